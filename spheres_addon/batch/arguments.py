@@ -1,0 +1,94 @@
+"""The command line's flags, made from the declared settings."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ..errors import SphereError
+from ..model.declaration import Setting, unknown
+from ..model.placement import Placement
+from ..model.sphere import Sphere
+from ..model.types import SPHERE_TYPES, sphere_type
+from .formats import FORMATS
+from .job import Job
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, usage: str, description: str | None, epilog: str | None = None) -> None:
+        formatter = argparse.RawDescriptionHelpFormatter
+        super().__init__("spheres", usage, description, epilog, formatter_class=formatter, allow_abbrev=False)
+        self._negative_number_matcher = re.compile(r"-(\.?\d|inf|nan)")  # argparse's own misses -1e3
+
+    def error(self, message: str) -> NoReturn:
+        raise SphereError(message)
+
+    def parse(self, arguments: list[str]) -> dict[str, Any]:
+        arguments = [re.sub(r"^--[\w-]+", lambda flag: as_flag(flag[0][2:]), each) for each in arguments]
+        flags = list(self._option_string_actions)
+        for flag in (each.split("=")[0] for each in arguments if each.startswith("--")):
+            if flag not in flags:
+                raise unknown("flag", flag, flags)
+        return vars(self.parse_args(arguments))
+
+
+def as_flag(name: str) -> str:
+    return "--" + name.lower().replace("_", "-")
+
+
+def _add_setting(group: Any, setting: Setting) -> None:
+    default = setting.default
+    details: dict[str, Any]
+    if isinstance(default, bool):
+        details, default = {"action": argparse.BooleanOptionalAction}, "on" if default else "off"
+    elif setting.choices:
+        details = {"metavar": "|".join(as_flag(choice.key)[2:] for choice in setting.choices)}
+        default = as_flag(default)[2:]
+    elif isinstance(default, tuple):
+        details = {"nargs": len(default), "type": float, "metavar": "X"}
+        default = " ".join(f"{part:g}" for part in default)
+    else:
+        details = {"type": type(default), "metavar": {int: "N", float: "X", str: "FILE"}[type(default)]}
+    text = setting.tooltip + (f" (default: {default})" if default != "" else "")
+    group.add_argument(
+        as_flag(setting.name), default=argparse.SUPPRESS, help=text.replace("%", "%%"), **details
+    )
+
+
+def _type_parser(cls: type[Sphere]) -> _Parser:
+    parser = _Parser(f"spheres {cls.type_name} [settings] --output FILE", cls.__doc__)
+    output = parser.add_argument_group("Output")
+    output.add_argument("-o", "--output", required=True, metavar="FILE", help="ends in " + ", ".join(FORMATS))
+    output.add_argument("--name", help="the object's name (default: the output's stem)")
+    groups: dict[str, Any] = {}
+    for setting in cls.settings().values():
+        if setting.group not in groups:
+            groups[setting.group] = parser.add_argument_group(setting.group)
+        _add_setting(groups[setting.group], setting)
+    transform = parser.add_argument_group("Transform")
+    for setting in Placement.settings().values():
+        _add_setting(transform, setting)
+    return parser
+
+
+def _overview() -> _Parser:
+    types = "\n".join(f"  {name:<13}{cls.__doc__}" for name, cls in SPHERE_TYPES.items())
+    return _Parser(
+        "spheres TYPE [settings] --output FILE",
+        f"Writes a sphere to a file. `spheres TYPE --help` lists a type's settings.\n\ntypes:\n{types}",
+        "example:\n  spheres icosphere --resolution 16 --output ball.glb\n\n"
+        f"formats: {' '.join(FORMATS)}\n"
+        "exit status: 0 done, 2 bad input with nothing written, 1 any other failure",
+    )
+
+
+def parse(arguments: list[str]) -> Job:
+    if not arguments or arguments[0].startswith("-"):
+        if {"-h", "--help"} & set(arguments):
+            _overview().parse(["--help"])
+        raise SphereError(f"name a type first: one of {', '.join(SPHERE_TYPES)}; or try --help")
+    cls = sphere_type(arguments[0])
+    values = _type_parser(cls).parse(arguments[1:])
+    output, name = Path(values.pop("output")).expanduser().absolute(), values.pop("name")
+    placement = Placement(**{key: values.pop(key) for key in Placement.settings() if key in values})
+    return Job(output.stem if name is None else name, cls(**values), placement, output)

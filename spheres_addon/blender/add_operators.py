@@ -1,0 +1,119 @@
+"""One Add operator for each sphere type, and their menu."""
+
+from typing import Any, ClassVar
+
+import bpy
+from bpy.types import Context, Event, Menu, Object
+from bpy_extras.object_utils import object_add_grid_scale_apply_operator
+from mathutils import Euler, Matrix
+
+from ..model.placement import Placement
+from ..model.sphere import Sphere
+from ..model.types import SPHERE_TYPES
+from .merging import add_in_edit_mode
+from .objects import create_object
+from .operator_base import RefusingOperator
+from .properties import as_property, draw_settings, folded_panel, values_of
+
+
+class AddSphere(RefusingOperator):
+    bl_options = {"REGISTER", "UNDO", "PRESET"}  # noqa: RUF012
+    sphere_type: ClassVar[type[Sphere]]
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return context.scene.library is None
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        object_add_grid_scale_apply_operator(self, context)
+        return self.execute(context)
+
+    def draw(self, context: Context) -> None:
+        layout: Any = self.layout
+        draw_settings(layout, self.sphere_type, self)
+        if body := folded_panel(layout, "Transform"):
+            for name in Placement.settings():
+                body.prop(self, name)
+
+    def run(self, context: Any) -> None:
+        sphere = self.sphere_type(**values_of(self.sphere_type, self))
+        matrix = _placement(self.properties, context)
+        if context.mode == "EDIT_MESH":
+            add_in_edit_mode(context.edit_object, sphere, matrix)
+        else:
+            _make_active(context, create_object(sphere, sphere.label, context.collection, matrix))
+
+
+def _placement(properties: Any, context: Any) -> Matrix:
+    """Fills in what the caller left out, as Blender's primitives do.
+
+    Blender's own helper for this ignores an `align` given without a rotation, and needs a window.
+    """
+    if not properties.is_property_set("location"):
+        properties.location = context.scene.cursor.location
+    if not properties.is_property_set("rotation"):
+        if not properties.is_property_set("align"):
+            properties.align = context.preferences.edit.object_align
+        view = getattr(context.space_data, "region_3d", None)
+        if properties.align == "CURSOR":
+            properties.rotation = context.scene.cursor.matrix.to_euler()
+        elif properties.align == "VIEW" and view:
+            properties.rotation = view.view_matrix.to_3x3().inverted().to_euler()
+    placement = Placement(location=properties.location[:], rotation=properties.rotation[:])
+    return Matrix.LocRotScale(placement.location, Euler(placement.rotation), None)
+
+
+def _forget_rotation(properties: Any, context: Context) -> None:
+    properties.property_unset("rotation")
+
+
+def _make_active(context: Any, obj: Object) -> None:
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    for selected in list(context.view_layer.objects.selected):
+        selected.select_set(False)
+    if getattr(context.space_data, "local_view", None):
+        for each in obj, *obj.children:
+            each.local_view_set(context.space_data, True)
+    obj.select_set(True)
+    context.view_layer.objects.active = obj
+    if context.preferences.edit.use_enter_edit_mode and obj.type == "MESH" and obj.visible_get():
+        bpy.ops.object.mode_set(mode="EDIT")
+
+
+def _operator_for(sphere_type: type[Sphere]) -> type[AddSphere]:
+    placement, each_time = Placement.settings(), {"SKIP_SAVE", "SKIP_PRESET"}
+    properties = {name: as_property(setting) for name, setting in sphere_type.settings().items()} | {
+        "align": as_property(placement["align"], options={"SKIP_SAVE"}, update=_forget_rotation),
+        "location": as_property(placement["location"], options=each_time, subtype="TRANSLATION"),
+        "rotation": as_property(
+            placement["rotation"], options=each_time, subtype="EULER", description="Turns about X, Y and Z"
+        ),
+    }
+    members = {
+        "bl_idname": f"spheres.add_{sphere_type.type_name}",
+        "bl_label": f"Add {sphere_type.label}",
+        "bl_description": sphere_type.__doc__,
+        "sphere_type": sphere_type,
+        "__annotations__": properties,
+    }
+    return type(f"SPHERES_OT_add_{sphere_type.type_name}", (AddSphere,), members)
+
+
+class SPHERES_MT_add(Menu):
+    bl_label = "Spheres"
+    bl_options = {"SEARCH_ON_KEY_PRESS"}  # noqa: RUF012
+
+    def draw(self, context: Context) -> None:
+        layout: Any = self.layout
+        layout.operator_context = "INVOKE_REGION_WIN"
+        for name, sphere_type in SPHERE_TYPES.items():
+            layout.operator(f"spheres.add_{name}", text=sphere_type.label, icon=sphere_type.icon)
+
+
+def draw_menu_entry(menu: Any, context: Context) -> None:
+    menu.layout.separator()
+    menu.layout.menu(SPHERES_MT_add.__name__, icon="SPHERE")
+
+
+CLASSES = (*(_operator_for(sphere_type) for sphere_type in SPHERE_TYPES.values()), SPHERES_MT_add)

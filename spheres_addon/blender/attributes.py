@@ -1,0 +1,38 @@
+"""Whole arrays into and out of a mesh's attributes."""
+
+from typing import Any
+
+import numpy as np
+from bpy.types import Mesh
+
+from ..geometry.arrays import Array
+
+# foreach_get and foreach_set are a plain copy only with Blender's own type: (member, type, width).
+_LAYOUTS: dict[str, tuple[str, type, int]] = {
+    "BOOLEAN": ("value", np.bool_, 1),
+    "INT": ("value", np.int32, 1),
+    "INT32_2D": ("value", np.int32, 2),
+    "FLOAT2": ("vector", np.float32, 2),
+    "FLOAT_VECTOR": ("vector", np.float32, 3),
+}
+
+
+def write(mesh: Mesh, name: str, data_type: Any, domain: Any, values: Array) -> None:
+    attribute: Any = mesh.attributes.get(name) or mesh.attributes.new(name, data_type, domain)
+    member, dtype, _ = _LAYOUTS[data_type]
+    attribute.data.foreach_set(member, np.ascontiguousarray(values, dtype).ravel())
+
+
+def read(mesh: Mesh, name: str) -> Array:
+    attribute: Any = mesh.attributes[name]
+    member, dtype, width = _LAYOUTS[attribute.data_type]
+    values: Array = np.empty(len(attribute.data) * width, dtype)
+    attribute.data.foreach_get(member, values)
+    return values.reshape(-1, width) if width > 1 else values
+
+
+def read_normals(normals: Any) -> Array:
+    """One of a mesh's `vertex_normals`, `polygon_normals` and `corner_normals`."""
+    values = np.empty(3 * len(normals), np.float32)
+    normals.foreach_get("vector", values)
+    return values.reshape(-1, 3)

@@ -1,0 +1,1 @@
+"""Shapes and mesh operations, in NumPy alone."""

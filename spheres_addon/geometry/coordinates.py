@@ -1,0 +1,29 @@
+"""Latitude and longitude in degrees: Z is north, longitude 0 is +X and 90° east is +Y."""
+
+import numpy as np
+
+from .arrays import Array, blocks
+
+# A vertex this many radii from the seam or from a pole counts as on it.
+NEAR = 1e-5
+
+
+def cos_sin(degrees: Array) -> tuple[Array, Array]:
+    """Exact at the right angles, so that points on an axis or on the seam are really there."""
+    radians = np.radians(degrees)
+    half_turn = np.abs(degrees) % 180
+    return np.where(half_turn == 90, 0.0, np.cos(radians)), np.where(half_turn == 0, 0.0, np.sin(radians))
+
+
+def map_points(positions: Array) -> Array:
+    """Float32 places on the lat/lon map about longitude 0. At a pole u is NaN."""
+    result = np.empty((len(positions), 2), np.float32)
+    for block in blocks(len(positions)):
+        x, y, z = (positions[block, axis] for axis in range(3))
+        from_axis = np.sqrt(x * x + y * y)
+        u = np.arctan2(y, x) * (0.5 / np.pi) + 0.5
+        v = np.arctan2(z, from_axis) * (1 / np.pi) + 0.5
+        poles = from_axis <= NEAR * np.abs(z)
+        u[poles], v[poles] = np.nan, z[poles] > 0
+        result[block, 0], result[block, 1] = u, v
+    return result

@@ -1,0 +1,1 @@
+"""UV layouts, the seam and pole fixes, and tangents, in NumPy alone."""

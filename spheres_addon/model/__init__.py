@@ -1,0 +1,1 @@
+"""The declared sphere types and the way from their settings to a finished surface."""

@@ -1,0 +1,36 @@
+"""Every choice that a setting offers. A number is never changed or given to another choice."""
+
+from .declaration import Choice
+
+LINEAR = Choice(0, "LINEAR", "Linear", "Divide the flat faces evenly, then project")
+TRIANGLE_SPACINGS = (
+    LINEAR,
+    Choice(1, "GEODESIC", "Geodesic", "Space the points by arc"),
+)
+SQUARE_SPACINGS = (
+    LINEAR,
+    Choice(1, "SPHERIFIED", "Spherified", "The classic closed formula from cube to sphere"),
+    Choice(2, "EQUAL_ANGLE", "Equal Angle", "Space the grid lines by angle"),
+)
+ORIENTATIONS = (
+    Choice(0, "POLES", "Poles", "A corner of the icosahedron at each pole"),
+    Choice(1, "AXES", "Axes", "The three golden rectangles in the coordinate planes"),
+)
+LAYOUTS = (
+    Choice(0, "EQUIRECT", "Lat/Lon", "Longitude across and latitude up, as on world maps and 360° photos"),
+    Choice(2, "NONE", "None", "No UVs"),
+)
+SEAMS = (
+    Choice(0, "WRAP", "Wrap", "Keep faces whole and let u pass 1, for repeating textures"),
+    Choice(1, "CUT", "Cut", "Divide faces along the seam so that UVs stay in 0..1, for baking and painting"),
+)
+NORMALS = (
+    Choice(0, "SMOOTH", "Smooth", "Blender's own, but exact ones where a split, cut or fan would show"),
+    Choice(1, "EXACT", "Exact", "The true surface's, as custom normals"),
+    Choice(2, "FLAT", "Flat", "One normal for each face"),
+)
+ALIGNMENTS = (
+    Choice(0, "WORLD", "World", "Align the new object to the world"),
+    Choice(1, "VIEW", "View", "Align the new object to the view"),
+    Choice(2, "CURSOR", "3D Cursor", "Use the 3D cursor's orientation for the new object"),
+)

@@ -1,0 +1,104 @@
+"""The settings that every type has, and what a type must add."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ..errors import SphereError
+from ..geometry.surface import Surface
+from . import choices
+from .declaration import Declared, Setting, declare, setting
+
+FACE_LIMIT = 32_000_000
+
+# Outside this range of sizes, Blender's single-precision arithmetic on the mesh under- or overflows.
+_SMALLEST, _LARGEST = 1e-9, 1e15
+
+
+def has_lat_lon_uvs(values: Any) -> bool:
+    return values.uv_layout in ("EQUIRECT", "MERCATOR")
+
+
+def has_uvs(values: Any) -> bool:
+    return values.uv_layout != "NONE"
+
+
+RADIUS = Setting(
+    1.0, "Radius", "Distance from the centre to the surface", positive=True, soft=(1e-3, 100), length=True
+)
+UV_LAYOUT = Setting("EQUIRECT", "Layout", "How a picture lies on the sphere", "UVs", choices=choices.LAYOUTS)
+SEAM = Setting("WRAP", "Seam", "What happens to a face that the seam crosses", "UVs", choices=choices.SEAMS)
+MAP_CENTER = Setting(
+    0.0,
+    "Map Center",
+    "The longitude at the middle of the image, in degrees: 180 for maps that run from 0 to 360",
+    "UVs",
+    soft=(-180, 180),
+)
+NORMALS = Setting("SMOOTH", "Normals", "How the surface is shaded", "Mesh", choices=choices.NORMALS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sphere(Declared, ABC):
+    type_name: ClassVar[str]
+    label: ClassVar[str]
+    icon: ClassVar[str]
+    density: ClassVar[tuple[str, ...]]  # the settings that decide the number of faces
+
+    radius: float = declare(RADIUS)
+    axis_scale: tuple[float, float, float] = setting(
+        (1.0, 1.0, 1.0),
+        "Axis Scale",
+        "Factors on X, Y and Z, built into the mesh: an ellipsoid",
+        positive=True,
+        soft=(0.01, 10),
+    )
+
+    uv_layout: str = declare(UV_LAYOUT)
+    seam: str = declare(SEAM, shown=has_lat_lon_uvs)
+    map_center: float = declare(MAP_CENTER, shown=has_lat_lon_uvs)
+    split_seams: bool = setting(
+        False,
+        "Split Seams",
+        "One vertex for each pair of position and UV, as game engines need",
+        group="UVs",
+        shown=has_uvs,
+    )
+
+    normals: str = declare(NORMALS)
+    triangulate: bool = setting(False, "Triangulate", "Make every face a triangle", group="Mesh")
+    tangents: bool = setting(
+        False, "Tangents", "Add the corner attribute 'tangent', along growing u. It needs UVs", group="Mesh"
+    )
+    inside: bool = setting(
+        False, "Inside", "Turn the faces inward, with the picture unmirrored from the centre", group="Mesh"
+    )
+
+    @abstractmethod
+    def shape(self) -> Surface:
+        """The bare surface, at radius 1."""
+
+    @abstractmethod
+    def counts(self) -> tuple[int, int]:
+        """The shape's faces, and the triangles that they divide into, without building it."""
+
+    def face_count(self) -> int:
+        """The finished mesh's faces, but for the few that a pole fan or a cut adds."""
+        return self.counts()[self.triangulate]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.check()
+        if (faces := self.face_count()) > FACE_LIMIT:
+            names = " and ".join(f"{name} {getattr(self, name)}" for name in self.density)
+            raise SphereError(f"{names} would make {faces:,} faces; the limit is {FACE_LIMIT:,}")
+
+    def check(self) -> None:
+        """Refuses settings that are each allowed, but not together."""
+        if not all(_SMALLEST <= self.radius * factor <= _LARGEST for factor in self.axis_scale):
+            raise SphereError(
+                f"radius × axis_scale must be from {_SMALLEST:g} to {_LARGEST:g}, "
+                f"not {self.radius:g} × {self.axis_scale}"
+            )
+        if self.tangents and not has_uvs(self):
+            raise SphereError("tangents need UVs: choose a uv_layout other than NONE")

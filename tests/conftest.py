@@ -1,0 +1,37 @@
+import os
+import sys
+
+import pytest
+
+_status = []
+
+
+@pytest.fixture(scope="session")
+def add_on():
+    import spheres_addon
+
+    spheres_addon.register()
+    yield
+    spheres_addon.unregister()
+
+
+@pytest.fixture
+def scene(add_on):
+    """A fresh, empty scene with the add-on registered."""
+    import bpy
+
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    return bpy.context.scene
+
+
+def pytest_sessionfinish(exitstatus):
+    _status.append(int(exitstatus))
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_unconfigure():
+    # The 4.2 wheel crashes in a normal exit after a glTF export, which would hide the true status.
+    bpy = sys.modules.get("bpy")
+    if bpy and not bpy.app.binary_path and _status:
+        sys.stdout.flush()
+        os._exit(_status[0])
