@@ -6,6 +6,7 @@ import numpy as np
 from bpy.types import Mesh
 
 from ..geometry.arrays import Array
+from ..geometry.surface import Surface
 
 # foreach_get and foreach_set are a plain copy only with Blender's own type: (member, type, width).
 _LAYOUTS: dict[str, tuple[str, type, int]] = {
@@ -36,3 +37,11 @@ def read_normals(normals: Any) -> Array:
     values = np.empty(3 * len(normals), np.float32)
     normals.foreach_get("vector", values)
     return values.reshape(-1, 3)
+
+
+def read_surface(mesh: Mesh) -> Surface:
+    """The bare shape of a mesh that has faces."""
+    starts = np.full(len(mesh.polygons) + 1, len(mesh.loops), np.int32)
+    mesh.polygons.foreach_get("loop_start", starts[:-1].view(np.uint32))
+    positions, verts = read(mesh, "position"), read(mesh, ".corner_vert")
+    return Surface(positions, verts, starts, read(mesh, ".edge_verts"), read(mesh, ".corner_edge"))

@@ -45,7 +45,7 @@ def write_with_bmesh(mesh: Mesh, surface: Surface) -> None:
     bm = bmesh.new()
     try:
         uv_layer = None if surface.uvs is None else bm.loops.layers.uv.new(UV_LAYER)
-        verts = [bm.verts.new(position) for position in surface.positions.tolist()]
+        verts = list(map(bm.verts.new, surface.positions.tolist()))
         edges = [bm.edges.new((verts[a], verts[b])) for a, b in surface.edges.tolist()]
         corners = [verts[index] for index in surface.corner_verts.tolist()]
         faces = [bm.faces.new(corners[start:end]) for start, end in pairwise(surface.face_starts.tolist())]

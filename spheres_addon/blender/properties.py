@@ -1,12 +1,15 @@
 """Blender properties, and the panel that shows them, from the declared settings."""
 
+import textwrap
 from types import SimpleNamespace
 from typing import Any
 
+import bpy
 import numpy as np
 from bpy import props
 from bpy.types import UILayout
 
+from ..errors import SphereError
 from ..model.declaration import Setting
 from ..model.sphere import Sphere
 
@@ -57,6 +60,32 @@ def draw_settings(layout: UILayout, sphere_type: type[Sphere], owner: Any) -> No
             bodies[setting.group] = folded_panel(layout, setting.group)
         if (body := bodies[setting.group]) and setting.shown(values):
             body.prop(owner, name)
+    if shape := bodies["Shape"]:
+        shape.separator()
+        for line in summary(sphere_type, owner):
+            shape.label(text=line)
+
+
+def summary(sphere_type: type[Sphere], owner: Any) -> list[str]:
+    """The face count and the departure from the true sphere, known without building anything."""
+    try:
+        sphere = sphere_type(**values_of(sphere_type, owner))
+    except SphereError as error:
+        return textwrap.wrap(str(error), 44)
+    lines = [f"{sphere.face_count():,} faces"]
+    if (departure := sphere.departure()) is not None:
+        lines.append(f"Within {_as_length(departure)} of the true surface")
+    return lines
+
+
+def _as_length(length: float) -> str:
+    scene: Any = bpy.context.scene
+    units: Any = bpy.utils.units
+    if scene.unit_settings.system == "NONE":
+        return f"{length:.3g}"
+    return units.to_string(
+        scene.unit_settings.system, "LENGTH", length * scene.unit_settings.scale_length, precision=3
+    )
 
 
 def folded_panel(layout: UILayout, title: str) -> UILayout | None:

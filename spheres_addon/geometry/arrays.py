@@ -47,6 +47,11 @@ def dot(a: Array, b: Array) -> Array:
     return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2]
 
 
+def cross(a: Array, b: Array) -> Array:
+    """Of rows, laid out as `empty_points` lays them out."""
+    return np.stack([a[:, i] * b[:, j] - a[:, j] * b[:, i] for i, j in ((1, 2), (2, 0), (0, 1))]).T
+
+
 def lengths(vectors: Array) -> Array:
     return np.sqrt(dot(vectors, vectors))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .arrays import Array, dot, gather, lengths, normalised
+from .arrays import Array, dot, gather, lengths, normalised, select
 from .solids import Solid
 from .stitching import Stitching
 from .surface import Surface, even_starts
@@ -71,9 +71,17 @@ def _points(solid: Solid, weights: Array, corners: Array, warp: Warp) -> Array:
     return normalised(a + b + c)
 
 
-def first_face(solid: Solid, patch: Surface, warp: Warp) -> Array:
-    """The patch's points on one face of the solid, which is enough to measure the whole sphere."""
-    return _points(solid, *_folded(solid, patch.positions, slice(1)), warp)[0]
+def unlike_triangles(resolution: int, skew: int) -> tuple[Array, Array]:
+    """Weights and triangles that stand for the whole sphere: a third of a face, or without a skew a sixth."""
+    patch = lattice_patch(resolution, skew)
+    triangles = patch.corner_verts.reshape(-1, 3)
+    a, b, c = (weights.take(triangles.T).sum(axis=0) for weights in patch.positions.T)
+    used, verts = _compacted(select(triangles, (a >= b) & ((a if skew else b) >= c)).ravel())
+    return patch.positions[used], verts.reshape(-1, 3)
+
+
+def first_face(solid: Solid, weights: Array, warp: Warp) -> Array:
+    return _points(solid, *_folded(solid, weights, slice(1)), warp)[0]
 
 
 def geodesic_sphere(solid: Solid, resolution: int, skew: int, warp: Warp) -> Surface:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Array, blocks, dot, gather, lengths, normalised
+from .arrays import Array, blocks, cross, dot, gather, lengths, normalised
 from .surface import Loops, Surface, faces_by_size
 from .triangulation import triangulated
 
@@ -12,20 +12,25 @@ DEPARTURE_BOUND = 8 * np.pi / (3 * np.sqrt(3))
 
 def triangle_departures(a: Array, b: Array, c: Array) -> Array:
     """How far inside the unit sphere the deepest point of each triangle lies."""
-    normal = np.cross(b - a, c - a)
+    normal = cross(b - a, c - a)
     nearest = np.abs(dot(normal, a)) / lengths(normal)
     for start, end in (a, b), (b, c), (c, a):
         step = end - start
-        foot_beyond = dot(np.cross(start, step), normal) < 0
-        nearest = np.where(foot_beyond, lengths(np.cross(start, step)) / lengths(step), nearest)
+        moment = cross(start, step)
+        foot_beyond = dot(moment, normal) < 0
+        nearest[foot_beyond] = lengths(moment[foot_beyond]) / lengths(step[foot_beyond])
     return 1 - nearest
 
 
 def departure(surface: Surface) -> float:
     """The largest distance from the unit sphere to the faces, as Blender triangulates quads."""
-    triangles = triangulated(surface).corner_verts.reshape(-1, 3)
+    return deepest(surface.positions, triangulated(surface).corner_verts.reshape(-1, 3))
+
+
+def deepest(positions: Array, triangles: Array) -> float:
+    by_axis = np.ascontiguousarray(positions.T, float)
     return max(
-        float(triangle_departures(*surface.positions[triangles[block].T].astype(float)).max())
+        float(triangle_departures(*(by_axis.take(verts, axis=1).T for verts in triangles[block].T)).max())
         for block in blocks(len(triangles))
     )
 

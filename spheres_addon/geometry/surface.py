@@ -33,6 +33,7 @@ class Surface:
     # What a shape knows about itself and later steps could not find, or not as quickly.
     _faceted: bool = False  # the faces are the true surface, and not chords of a sphere
     _map_points: Array | None = None  # (vertices, 2) as `coordinates.map_points` gives them
+    _columns: int = 0  # the faces are rows of this many between the same meridians, with any fans last
     _grid_points: Array | None = None  # (vertices, 3) the even grid on the cube, before any warp
     _parted_centres: Array | None = None  # (tiles, 3) when tiles share no vertex
     _divided: bool = False  # a pole fan or a cut has made some faces uneven

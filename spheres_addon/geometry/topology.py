@@ -73,6 +73,7 @@ def divide_faces(surface: Surface, points: Array, parents: Array, sizes: Array, 
         edges=edges,
         corner_edges=np.concatenate([surface.corner_edges[kept_corners], piece_edges]),
         _map_points=None,
+        _columns=0,
         _divided=True,
         **surface._carried(FACE_DATA, lambda data: np.concatenate([select(data, kept_faces), data[parents]])),
     )

@@ -59,6 +59,7 @@ def triangulated(surface: Surface) -> Surface:
     return replace(
         surface,
         face_starts=even_starts(count, 3),
+        _columns=0,
         edges=edges,
         corner_edges=corner_edges,
         **surface._carried(("corner_verts", *CORNER_DATA), fanned),

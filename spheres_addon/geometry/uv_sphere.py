@@ -39,7 +39,7 @@ def uv_sphere(
         positions[count + index] = 0, 0, z
         map_points[count + index] = np.nan, z > 0
         _fill_fan(surface, shape, segments, len(poles) - index, north=z > 0)
-    surface._map_points = map_points
+    surface._map_points, surface._columns = map_points, segments
     return surface
 
 

@@ -1,24 +1,70 @@
 """The spacings: how an even grid on a flat face is moved before it is projected onto the sphere."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 
-from . import cube_sphere, geodesic
+from . import cube_sphere, fitted, geodesic
 from .arrays import Array
 from .solids import Solid
 
+Coefficients = Sequence[float] | Array
 
-def triangle_warp(solid: Solid, spacing: str) -> geodesic.Warp:
+# How many powers of the first variable go with each power of the second.
+TRIANGLE_TERMS = (6, 4, 2, 1)
+SQUARE_TERMS = (5, 4, 3, 2, 1)
+
+
+def _polynomial(coefficients: Coefficients, terms: tuple[int, ...], x: Array, y: Array) -> Array:
+    """By Horner's rule, which unlike a matrix product rounds alike wherever a point is in the array."""
+    remaining = list(coefficients)
+    total: Array = np.zeros(())
+    for count in reversed(terms):
+        in_x = remaining.pop()
+        for _ in range(count - 1):
+            in_x = in_x * x + remaining.pop()
+        total = total * y + in_x
+    return total
+
+
+def fitted_triangle(coefficients: Coefficients, weights: Array) -> Array:
+    """Each weight b becomes b·(1 + p(b, o)), where o is the product of the other two."""
+    others = weights[..., [1, 2, 0]] * weights[..., [2, 0, 1]]
+    return weights * _polynomial([1, *coefficients], TRIANGLE_TERMS, weights, others)
+
+
+def fitted_square(coefficients: Coefficients, s: Array, t: Array) -> Array:
+    """Equal angles, after s has become s + s·(1 − s²)·q(s², t²)."""
+    return np.tan(np.pi / 4 * (s + s * (1 - s * s) * _polynomial(coefficients, SQUARE_TERMS, s * s, t * t)))
+
+
+def _fit_for(fits: fitted.Fits, resolution: int, skew: int = 0) -> Coefficients:
+    """A coarse lattice has a fit of its own. Any other shares that of its range of sizes."""
+    if own := fits.own.get((max(resolution, skew), min(resolution, skew))):
+        return own
+    size = geodesic.triangle_count(resolution, skew)
+    return fits.shared[max((start for start in fits.shared if start**2 <= size), default=min(fits.shared))]
+
+
+def triangle_warp(solid: Solid, spacing: str, resolution: int, skew: int) -> geodesic.Warp:
+    if spacing == "LINEAR":
+        return lambda weights: weights
     if spacing == "GEODESIC":
         return lambda weights: np.sin(weights * solid.edge_arc)
-    return lambda weights: weights
+    fits = fitted.ROUNDEST_OCTAHEDRON if len(solid.faces) == 8 else fitted.ROUNDEST_ICOSAHEDRON
+    return partial(fitted_triangle, _fit_for(fits, resolution, skew))
 
 
 def _spherified(s: Array, t: Array) -> Array:
     return s * np.sqrt((1 / 2 - t * t / 6) / (1 - s * s / 2 - t * t / 2 + s * s * t * t / 3))
 
 
-SQUARE_WARPS: dict[str, cube_sphere.Warp] = {
-    "LINEAR": lambda s, t: s,
-    "SPHERIFIED": _spherified,
-    "EQUAL_ANGLE": lambda s, t: np.tan(np.pi / 4 * s),
-}
+def square_warp(spacing: str, resolution: int) -> cube_sphere.Warp:
+    if spacing == "LINEAR":
+        return lambda s, t: s
+    if spacing == "SPHERIFIED":
+        return _spherified
+    if spacing == "EQUAL_ANGLE":
+        return lambda s, t: np.tan(np.pi / 4 * s)
+    return partial(fitted_square, _fit_for(fitted.EQUAL_AREA_CUBE, resolution))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..geometry.arrays import Array, as_items, blocks, dot, lengths, normalised
+from ..geometry.arrays import Array, as_items, blocks, dot, gather, lengths, normalised
 from ..geometry.coordinates import NEAR, map_points
 from ..geometry.surface import Loops, Surface, faces_of
 from ..geometry.triangulation import triangulated
@@ -21,7 +21,9 @@ def vertex_uvs(surface: Surface, centre: float) -> Array:
         u -= np.float32(centre / 360 % 1)
         u += u < 0
 
-    near = np.flatnonzero(np.abs(u - np.float32(0.5)) > 0.49)
+    near = np.concatenate(
+        [np.flatnonzero(np.abs(u[block] - np.float32(0.5)) > 0.49) + block.start for block in blocks(len(u))]
+    )
     points = normalised(surface.positions[near].astype(float))
     offsets = dot(points, seam_normal(centre))
     close = np.flatnonzero(np.abs(offsets) <= NEAR)
@@ -39,6 +41,8 @@ def spread(surface: Surface, per_vertex: Array) -> tuple[Array, Loops]:
 
     A face that spans half the map has a step this long even without its last edge, which goes unseen.
     """
+    if surface._columns:
+        return gather(per_vertex, surface.corner_verts), _suspect_columns(surface, per_vertex)
     longest_step = 0.45 / (int(surface.face_sizes.max()) - 1)
     uvs = np.empty((len(surface.corner_verts), 2), np.float32)
     source, target, jumps = as_items(per_vertex), as_items(uvs), []
@@ -49,6 +53,18 @@ def spread(surface: Surface, per_vertex: Array) -> tuple[Array, Loops]:
         steps = u[1:] - u[:-1]
         jumps.append(np.flatnonzero(~(np.abs(steps, out=steps) < longest_step)) + first)
     return uvs, Loops(surface.face_starts, faces_of(surface, np.concatenate(jumps)))
+
+
+def _suspect_columns(surface: Surface, per_vertex: Array) -> Loops:
+    """On a grid, the two rows that may be fans, and the columns at the seam."""
+    faces = np.arange(surface.face_count, dtype=np.int32).reshape(-1, surface._columns)
+    row = Loops(surface.face_starts, faces[len(faces) // 2 - 1])
+    u = per_vertex[surface.corner_verts[row.corners], 0]
+    crossed = row.reduce(np.fmax, u) - row.reduce(np.fmin, u) > 0.5
+    # Near a pole the closest meridian may count as the seam, which changes the columns on both its sides.
+    at_seam = crossed | np.roll(crossed, 1) | np.roll(crossed, -1)
+    at_seam[[0, -1]] = True
+    return Loops(surface.face_starts, np.concatenate([faces[:-2, at_seam].ravel(), faces[-2:].ravel()]))
 
 
 def wrapped(u: Array, loops: Loops) -> Array:
@@ -63,7 +79,7 @@ def faces_on_seam(surface: Surface, per_vertex: Array) -> tuple[Loops, Array]:
 
 
 def poles_without_vertex(surface: Surface, per_vertex: Array) -> list[HiddenPole]:
-    if len(np.unique(per_vertex[np.isnan(per_vertex[:, 0]), 1])) == 2:
+    if len(np.unique(per_vertex[np.flatnonzero(np.isnan(per_vertex)) // 2, 1])) == 2:
         return []
     return hidden_poles(surface, spread(surface, per_vertex)[1], per_vertex)
 

@@ -6,11 +6,13 @@ LINEAR = Choice(0, "LINEAR", "Linear", "Divide the flat faces evenly, then proje
 TRIANGLE_SPACINGS = (
     LINEAR,
     Choice(1, "GEODESIC", "Geodesic", "Space the points by arc"),
+    Choice(2, "ROUNDEST", "Roundest", "Fitted for the least departure from the true sphere"),
 )
 SQUARE_SPACINGS = (
     LINEAR,
     Choice(1, "SPHERIFIED", "Spherified", "The classic closed formula from cube to sphere"),
     Choice(2, "EQUAL_ANGLE", "Equal Angle", "Space the grid lines by angle"),
+    Choice(3, "EQUAL_AREA", "Equal Area", "Fitted so that all quads have one area"),
 )
 ORIENTATIONS = (
     Choice(0, "POLES", "Poles", "A corner of the icosahedron at each pole"),

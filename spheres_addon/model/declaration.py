@@ -146,11 +146,13 @@ class Declared:
 
 @cache
 def _settings_of(cls: type[Declared]) -> dict[str, Setting]:
-    """A type's own settings come before those it shares with every type."""
-    shared = [base for base in cls.__mro__ if Declared in base.__bases__]
-    common = {each.name for base in shared for each in dataclasses.fields(base)}
+    """A type's own settings come before those it inherits."""
+
+    def generation(each: dataclasses.Field) -> int:
+        return sum(each.name in getattr(base, "__dataclass_fields__", ()) for base in cls.__mro__)
+
     return {
         each.name: dataclasses.replace(each.metadata["setting"], name=each.name)
-        for each in sorted(dataclasses.fields(cls), key=lambda each: each.name in common)
+        for each in sorted(dataclasses.fields(cls), key=generation)
         if each.name not in cls.fixed
     }

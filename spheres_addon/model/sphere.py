@@ -84,7 +84,14 @@ class Sphere(Declared, ABC):
 
     def face_count(self) -> int:
         """The finished mesh's faces, but for the few that a pole fan or a cut adds."""
-        return self.counts()[self.triangulate]
+        return self.faces_of(self.counts())
+
+    def faces_of(self, counts: tuple[int, int]) -> int:
+        return counts[self.triangulate]
+
+    def departure(self) -> float | None:
+        """The largest distance from the true surface, for the types that know it without being built."""
+        return None
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -2,24 +2,34 @@
 
 from dataclasses import dataclass
 
-from ..geometry import solids
+from ..geometry import departure, solids
 from ..geometry.cube_sphere import cube_sphere
 from ..geometry.geodesic import geodesic_sphere, triangle_count
 from ..geometry.surface import Surface
 from ..geometry.uv_sphere import polar_solid, uv_sphere
-from ..geometry.warps import SQUARE_WARPS, triangle_warp
+from ..geometry.warps import square_warp, triangle_warp
 from . import choices
 from .declaration import Setting, as_word, declare, setting, unknown
 from .sphere import NORMALS, Sphere
+from .tolerance import Tolerant, set_by_hand
 
-SEGMENTS = Setting(32, "Segments", "Faces round the equator", least=3, soft=(3, 512))
-RINGS = Setting(16, "Rings", "Faces from pole to pole", least=2, soft=(2, 256))
-RESOLUTION = Setting(8, "Resolution", "Edges along one edge of the base solid", least=1, soft=(1, 128))
-SPACING = Setting("GEODESIC", "Spacing", "How the vertices are spread", choices=choices.TRIANGLE_SPACINGS)
+SEGMENTS = Setting(32, "Segments", "Faces round the equator", least=3, soft=(3, 512), shown=set_by_hand)
+RINGS = Setting(16, "Rings", "Faces from pole to pole", least=2, soft=(2, 256), shown=set_by_hand)
+RESOLUTION = Setting(
+    8, "Resolution", "Edges along one edge of the base solid", least=1, soft=(1, 128), shown=set_by_hand
+)
+SKEW = Setting(
+    0,
+    "Skew",
+    "Steps sideways from one corner of the base solid to the next, which twists the lattice",
+    least=0,
+    soft=(0, 32),
+)
+SPACING = Setting("ROUNDEST", "Spacing", "How the vertices are spread", choices=choices.TRIANGLE_SPACINGS)
 
 
 @dataclass(frozen=True, kw_only=True)
-class UVSphere(Sphere):
+class UVSphere(Tolerant):
     """A grid of meridians and parallels, with a fan of triangles at each pole"""
 
     type_name, label, icon = "uv_sphere", "UV Sphere", "MESH_UVSPHERE"
@@ -28,15 +38,25 @@ class UVSphere(Sphere):
     segments: int = declare(SEGMENTS)
     rings: int = declare(RINGS)
 
-    def shape(self) -> Surface:
-        return uv_sphere(self.segments, self.rings)
+    def _grid(self, rings: int) -> tuple[int, int]:
+        return 2 * rings if self.tolerance else self.segments, rings
 
-    def counts(self) -> tuple[int, int]:
-        return self.segments * self.rings, 2 * self.segments * (self.rings - 1)
+    def shape(self) -> Surface:
+        return uv_sphere(*self._grid(self.level))
+
+    def counts_at(self, level: int) -> tuple[int, int]:
+        segments, rings = self._grid(level)
+        return segments * rings, 2 * segments * (rings - 1)
+
+    def departure_at(self, level: int) -> float:
+        return departure.of_uv_sphere(*self._grid(level), (-90, 90), 360)
+
+    def estimate_at(self, level: int) -> float:
+        return self.departure_at(level)  # one column of faces is always quick
 
 
 @dataclass(frozen=True, kw_only=True)
-class Octasphere(Sphere):
+class Octasphere(Tolerant):
     """A divided octahedron, whose edges follow the seam and the equator"""
 
     type_name, label, icon = "octasphere", "Octasphere", "KEYFRAME"
@@ -47,48 +67,58 @@ class Octasphere(Sphere):
 
     def shape(self) -> Surface:
         solid = solids.octahedron()
-        return geodesic_sphere(solid, self.resolution, 0, triangle_warp(solid, self.spacing))
+        return geodesic_sphere(solid, self.level, 0, triangle_warp(solid, self.spacing, self.level, 0))
 
-    def counts(self) -> tuple[int, int]:
-        return (8 * self.resolution**2,) * 2
+    def counts_at(self, level: int) -> tuple[int, int]:
+        return (8 * level**2,) * 2
+
+    def departure_at(self, level: int) -> float:
+        return departure.of_geodesic(solids.octahedron(), self.spacing, level, 0)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Icosphere(Sphere):
+class Icosphere(Tolerant):
     """A divided icosahedron: the roundest sphere for its number of triangles"""
 
     type_name, label, icon = "icosphere", "Icosphere", "MESH_ICOSPHERE"
-    density = ("resolution",)
+    density = ("resolution", "skew")
 
     resolution: int = declare(RESOLUTION, default=4)
+    skew: int = declare(SKEW)
     spacing: str = declare(SPACING)
     orientation: str = setting(
         "POLES", "Orientation", "How the icosahedron stands", choices=choices.ORIENTATIONS
     )
 
     def shape(self) -> Surface:
-        solid = solids.icosahedron(self.orientation)
-        return geodesic_sphere(solid, self.resolution, 0, triangle_warp(solid, self.spacing))
+        solid, lattice = solids.icosahedron(self.orientation), (self.level, self.skew)
+        return geodesic_sphere(solid, *lattice, triangle_warp(solid, self.spacing, *lattice))
 
-    def counts(self) -> tuple[int, int]:
-        return (20 * triangle_count(self.resolution, 0),) * 2
+    def counts_at(self, level: int) -> tuple[int, int]:
+        return (20 * triangle_count(level, self.skew),) * 2
+
+    def departure_at(self, level: int) -> float:
+        return departure.of_geodesic(solids.icosahedron(), self.spacing, level, self.skew)
 
 
 @dataclass(frozen=True, kw_only=True)
-class CubeSphere(Sphere):
+class CubeSphere(Tolerant):
     """A divided cube: all quads, good for sculpting and subdivision"""
 
     type_name, label, icon = "cube_sphere", "Cube Sphere", "MESH_CUBE"
     density = ("resolution",)
 
     resolution: int = declare(RESOLUTION)
-    spacing: str = declare(SPACING, default="EQUAL_ANGLE", choices=choices.SQUARE_SPACINGS)
+    spacing: str = declare(SPACING, default="EQUAL_AREA", choices=choices.SQUARE_SPACINGS)
 
     def shape(self) -> Surface:
-        return cube_sphere(self.resolution, SQUARE_WARPS[self.spacing])
+        return cube_sphere(self.level, square_warp(self.spacing, self.level))
 
-    def counts(self) -> tuple[int, int]:
-        return 6 * self.resolution**2, 12 * self.resolution**2
+    def counts_at(self, level: int) -> tuple[int, int]:
+        return 6 * level**2, 12 * level**2
+
+    def departure_at(self, level: int) -> float:
+        return departure.of_cube_sphere(self.spacing, level)
 
 
 @dataclass(frozen=True, kw_only=True)

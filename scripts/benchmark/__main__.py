@@ -1,0 +1,59 @@
+"""Measures Spheres beside its peers, and prints the tables of docs/benchmark.md.
+
+Each case runs in a process of its own. Its time is the best of several runs, and its memory is the rise of
+the process's peak over the first. Needs Linux, the bpy wheel, trimesh and SciPy, and Matplotlib for --chart.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
+from cases import CASES
+from measuring import Result, measure
+from targets import TARGETS
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="only the targets whose title holds one of these")
+    parser.add_argument("--chart", type=Path, metavar="FILE.png", help="draw departure against face count")
+    parser.add_argument("--case", help=argparse.SUPPRESS)
+    parser.add_argument("--result", type=Path, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.case:
+        options.result.write_text(json.dumps(measure(CASES[options.case])))
+        os._exit(0)  # some wheels crash in a normal exit
+    measured: dict[str, Result] = {}
+
+    @cache
+    def result(name: str) -> Result:
+        with tempfile.NamedTemporaryFile() as file:
+            command = [sys.executable, Path(__file__).parent, "--case", name, "--result", file.name]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            measured[name] = Result(*json.load(file))
+        return measured[name]
+
+    print("| Case | Target | Measured | |\n|---|---|---|---|")
+    for target in TARGETS:
+        if not options.words or any(word.lower() in target.title.lower() for word in options.words):
+            print(target.row(result), flush=True)
+    if not options.words:
+        for name in CASES:
+            result(name)
+    print("\n| Case | Faces | Time, ms | Peak, MB | Roundness | Area ratio |\n|---|--:|--:|--:|--:|--:|")
+    for name in (name for name in CASES if name in measured):
+        print(measured[name].row(name))
+    if options.chart:
+        from chart import draw
+
+        draw(options.chart)
+
+
+main()

@@ -1,0 +1,62 @@
+"""Everything that is measured, by name."""
+
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+import bpy
+import peers
+from measuring import Case
+
+FIVE_TYPES = "uv_sphere", "octasphere", "icosphere", "cube_sphere", "polar_solid"
+MILLION = {
+    "icosphere": {"resolution": 224},
+    "cube_sphere": {"resolution": 408},
+    "uv_sphere": {"segments": 1414, "rings": 707},
+}
+TEN_MILLION = {
+    "icosphere": {"resolution": 708},
+    "cube_sphere": {"resolution": 1290},
+    "uv_sphere": {"segments": 4472, "rings": 2236},
+}
+OPTIONS: dict[str, dict[str, Any]] = {
+    "CUT": {"seam": "CUT", "map_center": 10.01},  # off the edges, so that there is something to cut
+    "split_seams": {"split_seams": True},
+    "triangulate": {"triangulate": True},
+    "tangents": {"tangents": True},
+    "EXACT": {"normals": "EXACT"},
+}
+
+
+def ours(kind: str, shape: bool = False, **settings: Any) -> Case:
+    return Case(lambda: getattr(bpy.ops.spheres, f"add_{kind}")(**settings), shape=shape)
+
+
+def blenders(kind: str, **settings: Any) -> Case:
+    return Case(lambda: getattr(bpy.ops.mesh, f"primitive_{kind}_add")(**settings), shape=True)
+
+
+_node_uv_sphere = partial(peers.node_sphere, "GeometryNodeMeshUVSphere", Segments=1024, Rings=512)
+_node_ico_sphere = partial(peers.node_sphere, "GeometryNodeMeshIcoSphere", Subdivisions=9)
+
+CASES = {
+    **{f"{kind}, defaults": ours(kind, kind != "polar_solid") for kind in FIVE_TYPES},
+    "Blender UV sphere, defaults": blenders("uv_sphere"),
+    "icosphere 256": ours("icosphere", True, resolution=256),
+    "Blender ico sphere 9": blenders("ico_sphere", subdivisions=9),
+    "Nodes Ico Sphere 9, applied": Case(peers.apply_modifier, _node_ico_sphere, True),
+    "trimesh icosphere 8, no UVs": Case(
+        partial(peers.trimesh_icosphere, 8), partial(import_module, "trimesh"), True
+    ),
+    "cube_sphere 500": ours("cube_sphere", True, resolution=500),
+    "Blender quad sphere 500": blenders("quad_sphere", segments=500),
+    "uv_sphere 256 × 128": ours("uv_sphere", True, segments=256, rings=128),
+    "Blender UV sphere 256 × 128": blenders("uv_sphere", segments=256, ring_count=128),
+    "uv_sphere 1024 × 512": ours("uv_sphere", True, segments=1024, rings=512),
+    "Nodes UV Sphere, applied": Case(peers.apply_modifier, _node_uv_sphere, True),
+    "Nodes UV Sphere, new_from_object": Case(peers.new_from_object, _node_uv_sphere, True),
+}
+for kind, size in MILLION.items():
+    CASES[f"{kind}, 1 million"] = ours(kind, **size)
+    CASES |= {f"{kind}, 1 million, {name}": ours(kind, **size, **option) for name, option in OPTIONS.items()}
+    CASES[f"{kind}, 10 million"] = ours(kind, **TEN_MILLION[kind])

@@ -1,0 +1,41 @@
+"""Other ways to make a sphere with UVs."""
+
+from typing import Any
+
+import bpy
+
+
+def node_sphere(kind: str, *, dual: bool = False, **inputs: Any) -> None:
+    """An active object whose Geometry Nodes modifier, still switched off, makes the sphere."""
+    tree = bpy.data.node_groups.new("Sphere", "GeometryNodeTree")
+    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+    sphere, store = tree.nodes.new(kind), tree.nodes.new("GeometryNodeStoreNamedAttribute")
+    for name, value in inputs.items():
+        sphere.inputs[name].default_value = value
+    store.data_type, store.domain, store.inputs["Name"].default_value = "FLOAT2", "CORNER", "UVMap"
+    tree.links.new(sphere.outputs["UV Map"], store.inputs["Value"])
+    last = tree.nodes.new("GeometryNodeDualMesh") if dual else store
+    tree.links.new(sphere.outputs["Mesh"], last.inputs[0])
+    tree.links.new(last.outputs[0], tree.nodes.new("NodeGroupOutput").inputs[0])
+
+    bpy.ops.object.add(type="MESH")
+    modifier = bpy.context.object.modifiers.new("Sphere", "NODES")
+    modifier.node_group, modifier.show_viewport = tree, False
+    bpy.context.view_layer.update()
+
+
+def apply_modifier() -> None:
+    modifier = bpy.context.object.modifiers[0]
+    bpy.ops.object.modifier_apply(modifier=modifier.name)
+
+
+def new_from_object() -> Any:
+    bpy.context.object.modifiers[0].show_viewport = True
+    evaluated = bpy.context.object.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return bpy.data.meshes.new_from_object(evaluated)
+
+
+def trimesh_icosphere(subdivisions: int) -> Any:
+    import trimesh
+
+    return trimesh.creation.icosphere(subdivisions)

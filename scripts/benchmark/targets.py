@@ -1,0 +1,119 @@
+"""The figures that Spheres aims for, each a ratio or a measure from one run."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from cases import FIVE_TYPES, MILLION, OPTIONS
+from measuring import Result
+
+from spheres_addon import CubeSphere, Icosphere, Octasphere, build
+from spheres_addon.geometry.measures import area_ratio, roundness
+
+Results = Callable[[str], Result]
+Figure = Callable[[Results], float]
+
+
+class Target(NamedTuple):
+    title: str
+    sense: str
+    limit: float
+    figure: Figure
+
+    def row(self, results: Results) -> str:
+        value = self.figure(results)
+        met = value <= self.limit if self.sense == "≤" else value >= self.limit
+        shown = f"{value:,.0f}" if value >= 100 else f"{value:.4g}"
+        return f"| {self.title} | {self.sense} {self.limit:,g} | {shown} | {'met' if met else '**missed**'} |"
+
+
+def times(one: str, other: str) -> Figure:
+    return lambda results: results(one).seconds / results(other).seconds
+
+
+def worst(figures: Iterable[Figure]) -> Figure:
+    figures = list(figures)
+    return lambda results: max(figure(results) for figure in figures)
+
+
+def worst_shape(cls: Any, measure: Callable, resolutions: Iterable[int]) -> Figure:
+    return lambda results: max(measure(build(cls(resolution=n, uv_layout="NONE"))) for n in resolutions)
+
+
+def bytes_a_face(name: str) -> Figure:
+    return lambda results: results(name).peak / results(name).faces
+
+
+TARGETS = [
+    Target(
+        "Icosphere roundness, n = 16 to 128", "≤", 1.03, worst_shape(Icosphere, roundness, range(16, 129))
+    ),
+    Target(
+        "Icosphere area ratio, n = 16 to 128", "≤", 1.12, worst_shape(Icosphere, area_ratio, range(16, 129))
+    ),
+    Target(
+        "Octasphere roundness, n = 16 to 128", "≤", 1.10, worst_shape(Octasphere, roundness, range(16, 129))
+    ),
+    Target(
+        "Cube sphere area ratio, n = 8 to 128 and 512",
+        "≤",
+        1.01,
+        worst_shape(CubeSphere, area_ratio, [*range(8, 129), 512]),
+    ),
+    Target(
+        "Icosphere, 1,310,720 triangles: speed over Blender's",
+        "≥",
+        15,
+        times("Blender ico sphere 9", "icosphere 256"),
+    ),
+    Target(
+        "Cube sphere, 1,500,000 quads: speed over Blender's",
+        "≥",
+        10,
+        times("Blender quad sphere 500", "cube_sphere 500"),
+    ),
+    Target(
+        "UV sphere, 256 × 128: speed over Blender's",
+        "≥",
+        400,
+        times("Blender UV sphere 256 × 128", "uv_sphere 256 × 128"),
+    ),
+    Target(
+        "UV sphere, 1024 × 512: time over the applied nodes'",
+        "≤",
+        1,
+        times("uv_sphere 1024 × 512", "Nodes UV Sphere, applied"),
+    ),
+    Target(
+        "UV sphere, 1024 × 512: time over `new_from_object`'s",
+        "≤",
+        2,
+        times("uv_sphere 1024 × 512", "Nodes UV Sphere, new_from_object"),
+    ),
+    Target(
+        "Defaults: the slowest type's time over Blender's UV sphere's",
+        "≤",
+        1,
+        worst(times(f"{kind}, defaults", "Blender UV sphere, defaults") for kind in FIVE_TYPES),
+    ),
+    *(
+        Target(
+            f"Option {name} on a million faces: time over the plain sphere's",
+            "≤",
+            3,
+            worst(times(f"{kind}, 1 million, {name}", f"{kind}, 1 million") for kind in MILLION),
+        )
+        for name in OPTIONS
+    ),
+    Target(
+        "Growth from 1 to 10 million faces: time",
+        "≤",
+        13,
+        worst(times(f"{kind}, 10 million", f"{kind}, 1 million") for kind in MILLION),
+    ),
+    Target(
+        "Growth from 1 to 10 million faces: peak bytes a face",
+        "≤",
+        200,
+        worst(bytes_a_face(f"{kind}, {size} million") for kind in MILLION for size in (1, 10)),
+    ),
+]
