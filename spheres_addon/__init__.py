@@ -2,11 +2,20 @@
 
 from typing import TYPE_CHECKING
 
-from .errors import SphereError
+from .errors import SphereError, SphereWarning
 from .geometry.surface import Surface
+from .mapping.conversions import (
+    lat_lon_to_position,
+    lat_lon_to_uv,
+    position_to_lat_lon,
+    position_to_uv,
+    uv_to_lat_lon,
+    uv_to_position,
+)
 from .model.build import build
+from .model.grid_types import Panorama, PolarSolid, UVSphere
+from .model.solid_types import CubeSphere, Icosphere, Octasphere
 from .model.sphere import Sphere
-from .model.types import CubeSphere, Icosphere, Octasphere, PolarSolid, UVSphere
 
 if TYPE_CHECKING:
     from bmesh.types import BMesh
@@ -16,15 +25,23 @@ __all__ = [
     "CubeSphere",
     "Icosphere",
     "Octasphere",
+    "Panorama",
     "PolarSolid",
     "Sphere",
     "SphereError",
+    "SphereWarning",
     "Surface",
     "UVSphere",
     "add_to_bmesh",
     "build",
+    "lat_lon_to_position",
+    "lat_lon_to_uv",
+    "position_to_lat_lon",
+    "position_to_uv",
     "register",
     "unregister",
+    "uv_to_lat_lon",
+    "uv_to_position",
 ]
 
 # Blender is imported on first use, so that the rest works without it.
@@ -32,9 +49,9 @@ __all__ = [
 
 def add_to_bmesh(bm: "BMesh", sphere: Sphere, matrix: "Matrix | None" = None) -> None:
     """Adds the sphere to `bm`, selected, after what is there and with its UVs in the active layer."""
-    from .blender.merging import merge_sphere
+    from .blender.merging import merge_surface
 
-    merge_sphere(bm, sphere, matrix)
+    merge_surface(bm, build(sphere), matrix)
 
 
 def register() -> None:

@@ -1,4 +1,4 @@
-"""Writing files so that an old one is only ever replaced by a finished one."""
+"""Checks on paths, and writing so that an old file is only ever replaced by a finished one."""
 
 import os
 import tempfile
@@ -9,6 +9,14 @@ from pathlib import Path
 from .errors import SphereError
 
 _PREFIX = ".spheres-"
+
+
+def check_readable(setting: str, path: Path) -> None:
+    try:
+        path.open("rb").close()
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise SphereError(f"{setting} {str(path)!r} cannot be read: {reason}") from None
 
 
 def check_writable(path: Path) -> None:

@@ -26,6 +26,11 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "tangents": {"tangents": True},
     "EXACT": {"normals": "EXACT"},
 }
+LAYOUTS = {
+    "MERCATOR": ("uv_sphere", MILLION["uv_sphere"]),
+    **dict.fromkeys(("CUBE_STRIP", "CUBE_CROSS", "CUBE_ATLAS"), ("cube_sphere", MILLION["cube_sphere"])),
+    "OCTAHEDRAL": ("octasphere", {"resolution": 354}),
+}
 
 
 def ours(kind: str, shape: bool = False, **settings: Any) -> Case:
@@ -56,6 +61,11 @@ CASES = {
     "Nodes UV Sphere, applied": Case(peers.apply_modifier, _node_uv_sphere, True),
     "Nodes UV Sphere, new_from_object": Case(peers.new_from_object, _node_uv_sphere, True),
 }
+CASES["fix_uvs, 327,680 faces"] = Case(lambda: bpy.ops.spheres.fix_uvs(), peers.ico_sphere_to_unwrap)
+CASES["Blender Sphere Projection"] = Case(peers.sphere_projection, peers.ico_sphere_to_unwrap)
+for layout, (kind, size) in LAYOUTS.items():
+    for each in "EQUIRECT", layout:
+        CASES[f"{kind}, 1 million" + f", {each}" * (each != "EQUIRECT")] = ours(kind, uv_layout=each, **size)
 for kind, size in MILLION.items():
     CASES[f"{kind}, 1 million"] = ours(kind, **size)
     CASES |= {f"{kind}, 1 million, {name}": ours(kind, **size, **option) for name, option in OPTIONS.items()}

@@ -39,3 +39,13 @@ def trimesh_icosphere(subdivisions: int) -> Any:
     import trimesh
 
     return trimesh.creation.icosphere(subdivisions)
+
+
+def ico_sphere_to_unwrap() -> None:
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=8)
+
+
+def sphere_projection() -> None:
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.uv.sphere_project(direction="ALIGN_TO_OBJECT")
+    bpy.ops.object.mode_set(mode="OBJECT")

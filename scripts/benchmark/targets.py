@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from cases import FIVE_TYPES, MILLION, OPTIONS
+from cases import FIVE_TYPES, LAYOUTS, MILLION, OPTIONS
 from measuring import Result
 
 from spheres_addon import CubeSphere, Icosphere, Octasphere, build
@@ -115,5 +115,20 @@ TARGETS = [
         "≤",
         200,
         worst(bytes_a_face(f"{kind}, {size} million") for kind in MILLION for size in (1, 10)),
+    ),
+    *(
+        Target(
+            f"Layout {name}: time over EQUIRECT's",
+            "≤",
+            1.5,
+            times(f"{kind}, 1 million, {name}", f"{kind}, 1 million"),
+        )
+        for name, (kind, _) in LAYOUTS.items()
+    ),
+    Target(
+        "`fix_uvs`: time over Sphere Projection's",
+        "≤",
+        1,
+        times("fix_uvs, 327,680 faces", "Blender Sphere Projection"),
     ),
 ]

@@ -11,7 +11,7 @@ from ..model.placement import Placement
 from ..model.sphere import Sphere
 from ..model.types import SPHERE_TYPES, sphere_type
 from .formats import FORMATS
-from .job import Job
+from .job import Job, Outputs
 
 
 class _Parser(argparse.ArgumentParser):
@@ -50,16 +50,18 @@ def _add_setting(group: Any, setting: Setting) -> None:
     else:
         details = {"type": type(default), "metavar": {int: "N", float: "X", str: "FILE"}[type(default)]}
     text = setting.tooltip + (f" (default: {default})" if default != "" else "")
-    group.add_argument(
-        as_flag(setting.name), default=argparse.SUPPRESS, help=text.replace("%", "%%"), **details
-    )
+    flags = ["-o"] * (setting.name == "output") + [as_flag(setting.name)]
+    group.add_argument(*flags, default=argparse.SUPPRESS, help=text.replace("%", "%%"), **details)
 
 
 def _type_parser(cls: type[Sphere]) -> _Parser:
     parser = _Parser(f"spheres {cls.type_name} [settings] --output FILE", cls.__doc__)
     output = parser.add_argument_group("Output")
-    output.add_argument("-o", "--output", required=True, metavar="FILE", help="ends in " + ", ".join(FORMATS))
-    output.add_argument("--name", help="the object's name (default: the output's stem)")
+    output.add_argument(
+        "--name", default=argparse.SUPPRESS, help="The object's name (default: the output's stem)"
+    )
+    for setting in Outputs.settings().values():
+        _add_setting(output, setting)
     groups: dict[str, Any] = {}
     for setting in cls.settings().values():
         if setting.group not in groups:
@@ -88,7 +90,4 @@ def parse(arguments: list[str]) -> Job:
             _overview().parse(["--help"])
         raise SphereError(f"name a type first: one of {', '.join(SPHERE_TYPES)}; or try --help")
     cls = sphere_type(arguments[0])
-    values = _type_parser(cls).parse(arguments[1:])
-    output, name = Path(values.pop("output")).expanduser().absolute(), values.pop("name")
-    placement = Placement(**{key: values.pop(key) for key in Placement.settings() if key in values})
-    return Job(output.stem if name is None else name, cls(**values), placement, output)
+    return Job.from_values(cls, _type_parser(cls).parse(arguments[1:]), Path.cwd())

@@ -5,7 +5,7 @@ import os
 import sys
 from typing import NoReturn
 
-from ..errors import SphereError
+from ..errors import SphereError, warnings_to
 from .arguments import parse
 
 DONE, FAILED, BAD_INPUT = 0, 1, 2
@@ -18,7 +18,8 @@ def main(arguments: list[str]) -> int:
             raise RuntimeError("writing a file needs Blender: install this package with its extra, [bpy]")
         from .runner import run_job
 
-        run_job(job)
+        with warnings_to(lambda message: print(f"spheres: warning: {message}", file=sys.stderr)):
+            run_job(job)
     except SystemExit:  # argparse has printed the help
         return DONE
     except Exception as error:

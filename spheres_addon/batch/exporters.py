@@ -7,7 +7,7 @@ from typing import Any
 import addon_utils
 import bpy
 
-from ..model.sphere import Sphere, has_uvs
+from ..model.sphere import Sphere
 from . import formats
 
 
@@ -16,9 +16,10 @@ def _gltf(path: Path, sphere: Sphere) -> None:
     bpy.ops.export_scene.gltf(
         filepath=str(path),
         export_format="GLB" if path.suffix == ".glb" else "GLTF_SEPARATE",
-        export_tangents=sphere.tangents,
+        export_tangents=formats.needs_tangents(sphere),
         export_attributes=True,
         export_animations=False,
+        export_cameras=True,
     )
 
 
@@ -30,8 +31,8 @@ def _obj(path: Path, sphere: Sphere) -> None:
 def _ply(path: Path, sphere: Sphere) -> None:
     bpy.ops.wm.ply_export(
         filepath=str(path),
-        export_normals=sphere.normals
-        != "FLAT",  # PLY keeps them on vertices: flat ones would part every face
+        # PLY keeps normals on vertices, so flat ones would part every face.
+        export_normals=sphere.normals != "FLAT",
         export_attributes=False,
         export_triangulated_mesh=True,  # many readers take a binary PLY's faces to be all of one size
     )
@@ -48,7 +49,7 @@ def _fbx(path: Path, sphere: Sphere) -> None:
         # Without these two, a Y-up engine shows the object turned by 90° and scaled by 100.
         apply_scale_options="FBX_SCALE_ALL",
         bake_space_transform=True,
-        use_tspace=sphere.tangents and has_uvs(sphere),
+        use_tspace=formats.needs_tangents(sphere),
         mesh_smooth_type="FACE",
         path_mode="COPY",
         embed_textures=True,

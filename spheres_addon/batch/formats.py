@@ -17,13 +17,13 @@ def _format(name: str, holds: str) -> Format:
     return Format(name, frozenset(holds.split()))
 
 
-GLTF = _format("glTF", "uvs normals tangents")
-OBJ = _format("OBJ", "uvs normals")
+GLTF = _format("glTF", "uvs normals tangents materials cameras")
+OBJ = _format("OBJ", "uvs normals materials")
 PLY = _format("PLY", "uvs normals")
 STL = _format("STL", "")
-FBX = _format("FBX", "uvs normals tangents")
-USD = _format("USD", "uvs normals tangents")
-BLEND = _format("blend", "uvs normals tangents")
+FBX = _format("FBX", "uvs normals tangents materials cameras")
+USD = _format("USD", "uvs normals tangents materials cameras")
+BLEND = _format("blend", "uvs normals tangents materials cameras nodes")
 
 FORMATS = {
     ".glb": GLTF,
@@ -47,17 +47,27 @@ def format_of(output: Path) -> Format:
 
 def losses(sphere: Sphere, file_format: Format) -> list[str]:
     """What was asked for, beyond the defaults, that the format cannot hold."""
-    asked = {
-        "uv_layout": ("uvs", has_uvs(sphere)),
-        "seam": ("uvs", True),
-        "split_seams": ("uvs", True),
-        "normals": ("normals", sphere.normals != "FLAT"),
-        "tangents": ("tangents", True),
+    needs = {
+        "uv_layout": has_uvs(sphere) and "uvs",
+        "normals": sphere.normals != "FLAT" and "normals",
+        "material": sphere.material != "NONE" and "materials",
+        "tangents": "tangents",
+        "camera": "cameras",
+        **dict.fromkeys(("seam", "split_seams", "map_center"), "uvs"),
+        **dict.fromkeys(sphere.images(), "materials"),
+        **dict.fromkeys(("per_pixel", "scroll_east", "scroll_north", "mask"), "nodes"),
     }
-    declared = sphere.settings()
-    return [
+    lost = [
         name
-        for name, (feature, applies) in asked.items()
-        if applies and feature not in file_format.holds and name in declared
-        if getattr(sphere, name) != declared[name].default
+        for name, declared in sphere.settings().items()
+        if needs.get(name) and needs[name] not in file_format.holds
+        if getattr(sphere, name) != declared.default and (name != "per_pixel" or sphere.per_pixel)
     ]
+    return lost + ["the motion of material RIPPLE"] * (
+        sphere.material == "RIPPLE" and file_format is not BLEND
+    )
+
+
+def needs_tangents(sphere: Sphere) -> bool:
+    """A viewer shows a normal map as Blender does only with Blender's tangents."""
+    return has_uvs(sphere) and (sphere.tangents or bool({"normal_map", "bump_map"} & sphere.images().keys()))

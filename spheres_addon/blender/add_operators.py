@@ -1,16 +1,16 @@
-"""One Add operator for each sphere type, and their menu."""
+"""One Add operator for each sphere type."""
 
 from typing import Any, ClassVar
 
 import bpy
-from bpy.types import Context, Event, Menu, Object
+from bpy.types import Context, Event, Object
 from bpy_extras.object_utils import object_add_grid_scale_apply_operator
 from mathutils import Euler, Matrix
 
 from ..model.placement import Placement
 from ..model.sphere import Sphere
 from ..model.types import SPHERE_TYPES
-from .merging import add_in_edit_mode
+from .edit_mode import add_in_edit_mode
 from .objects import create_object
 from .operator_base import RefusingOperator
 from .properties import as_property, draw_settings, folded_panel, values_of
@@ -100,20 +100,4 @@ def _operator_for(sphere_type: type[Sphere]) -> type[AddSphere]:
     return type(f"SPHERES_OT_add_{sphere_type.type_name}", (AddSphere,), members)
 
 
-class SPHERES_MT_add(Menu):
-    bl_label = "Spheres"
-    bl_options = {"SEARCH_ON_KEY_PRESS"}  # noqa: RUF012
-
-    def draw(self, context: Context) -> None:
-        layout: Any = self.layout
-        layout.operator_context = "INVOKE_REGION_WIN"
-        for name, sphere_type in SPHERE_TYPES.items():
-            layout.operator(f"spheres.add_{name}", text=sphere_type.label, icon=sphere_type.icon)
-
-
-def draw_menu_entry(menu: Any, context: Context) -> None:
-    menu.layout.separator()
-    menu.layout.menu(SPHERES_MT_add.__name__, icon="SPHERE")
-
-
-CLASSES = (*(_operator_for(sphere_type) for sphere_type in SPHERE_TYPES.values()), SPHERES_MT_add)
+CLASSES = tuple(_operator_for(sphere_type) for sphere_type in SPHERE_TYPES.values())

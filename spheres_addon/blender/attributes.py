@@ -45,3 +45,8 @@ def read_surface(mesh: Mesh) -> Surface:
     mesh.polygons.foreach_get("loop_start", starts[:-1].view(np.uint32))
     positions, verts = read(mesh, "position"), read(mesh, ".corner_vert")
     return Surface(positions, verts, starts, read(mesh, ".edge_verts"), read(mesh, ".corner_edge"))
+
+
+def has_tangents(mesh: Mesh) -> bool:
+    found = mesh.attributes.get("tangent")
+    return found is not None and (found.domain, found.data_type) == ("CORNER", "FLOAT_VECTOR")

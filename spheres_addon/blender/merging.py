@@ -1,33 +1,30 @@
-"""A sphere into a BMesh that already holds something: a caller's own, or the one in Edit Mode."""
+"""A surface into a BMesh that already holds something: a caller's own, or the one in Edit Mode."""
 
 from dataclasses import replace
 from typing import Any
 
-import bmesh
 import bpy
 import numpy as np
 from bmesh.types import BMesh
-from bpy.types import Mesh, Object
+from bpy.types import Mesh
 from mathutils import Matrix
 
 from ..errors import SphereError
 from ..geometry.arrays import normalised
 from ..geometry.surface import Surface
 from ..geometry.topology import reversed_faces
-from ..model.build import build
-from ..model.sphere import Sphere
 from . import attributes
 from .mesh_writers import UV_LAYER, write_mesh
 
 
-def merge_sphere(bm: BMesh, sphere: Sphere, matrix: Matrix | None, material_index: int = 0) -> None:
+def merge_surface(bm: BMesh, surface: Surface, matrix: Matrix | None, material_index: int = 0) -> None:
     transform = np.eye(4) if matrix is None else np.array(matrix.to_4x4())
     if not np.isfinite(transform).all() or np.linalg.det(transform) == 0:
         raise SphereError("the matrix must be finite, and must not flatten the sphere")
-    mesh = bpy.data.meshes.new(sphere.label)
+    mesh = bpy.data.meshes.new("Sphere")
     try:
         # Normals stored relative to the faces leave the other faces' alone, since zero means automatic.
-        write_mesh(mesh, _transformed(build(sphere), transform), normal_attribute=False)
+        write_mesh(mesh, _transformed(surface, transform), normal_attribute=False)
         _match_normal_attribute(mesh, bm)
         if mesh.uv_layers and bm.loops.layers.uv.active is not None:
             mesh.uv_layers[UV_LAYER].name = bm.loops.layers.uv.active.name
@@ -62,29 +59,11 @@ def _match_normal_attribute(mesh: Mesh, bm: BMesh) -> None:
     ]
     for domain, elements, source in domains:
         if "custom_normal" in elements.layers.float_vector:
-            _restate_normals(mesh, domain, source)
+            restate_normals(mesh, domain, source)
 
 
-def _restate_normals(mesh: Mesh, domain: str, source: str) -> None:
+def restate_normals(mesh: Mesh, domain: str, source: str) -> None:
     normals = attributes.read_normals(getattr(mesh, source))
     if "custom_normal" in mesh.attributes:
         mesh.attributes.remove(mesh.attributes["custom_normal"])
     attributes.write(mesh, "custom_normal", "FLOAT_VECTOR", domain, normals)
-
-
-def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
-    mesh: Any = obj.data
-    if obj.matrix_world.determinant() == 0:
-        raise SphereError(f"{obj.name!r} is scaled to nothing, so no sphere fits in it")
-    has_vertex_normals = bmesh.from_edit_mesh(mesh).verts.layers.float_vector.get("custom_normal") is not None
-    if has_vertex_normals and sphere.normals != "SMOOTH":
-        # One normal for each vertex could not show the new sphere's flat faces.
-        bpy.ops.object.mode_set(mode="OBJECT")
-        _restate_normals(mesh, "CORNER", "corner_normals")
-        bpy.ops.object.mode_set(mode="EDIT")
-    bpy.ops.mesh.select_all(action="DESELECT")
-    bm = bmesh.from_edit_mesh(mesh)
-    merge_sphere(bm, sphere, obj.matrix_world.inverted() @ world_matrix)
-    bm.select_history.clear()
-    bm.normal_update()
-    bmesh.update_edit_mesh(mesh)

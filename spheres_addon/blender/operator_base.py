@@ -1,10 +1,15 @@
 """What every operator here shares: a refusal is reported, and is no crash."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+import bpy
 from bpy.types import Context, Operator
 
-from ..errors import SphereError
+from ..errors import SphereError, warnings_to
+
+OUT_OF_MEMORY = "Not enough memory: ask for fewer faces or a smaller image"
 
 
 class RefusingOperator(Operator):
@@ -15,11 +20,32 @@ class RefusingOperator(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         try:
-            self.run(context)
+            with warnings_to(lambda message: self.report({"WARNING"}, message)):
+                self.run(context)
         except SphereError as error:
             self.report({"ERROR"}, str(error))
         except MemoryError:
-            self.report({"ERROR"}, "Not enough memory: ask for fewer faces or a smaller image")
+            self.report({"ERROR"}, OUT_OF_MEMORY)
         else:
             return {"FINISHED"}
         return {"CANCELLED"}
+
+
+def active_mesh_object(context: Any) -> Any:
+    obj = context.active_object
+    if obj is None or obj.type != "MESH":
+        raise SphereError("the active object must be a mesh")
+    return obj
+
+
+@contextmanager
+def in_object_mode(obj: Any) -> Iterator[None]:
+    """The active object's mesh holds its true arrays only outside Edit and Sculpt Mode."""
+    mode = obj.mode
+    if mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    try:
+        yield
+    finally:
+        if mode != "OBJECT":
+            bpy.ops.object.mode_set(mode=mode)

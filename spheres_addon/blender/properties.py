@@ -12,6 +12,7 @@ from bpy.types import UILayout
 from ..errors import SphereError
 from ..model.declaration import Setting
 from ..model.sphere import Sphere
+from .versions import RELATIVE_PATHS
 
 
 def as_property(setting: Setting, **extra: Any) -> Any:
@@ -22,6 +23,7 @@ def as_property(setting: Setting, **extra: Any) -> Any:
         items = [(choice.key, choice.label, choice.tooltip, choice.number) for choice in setting.choices]
         return props.EnumProperty(items=items, **arguments)
     if setting.is_path:
+        arguments["options"] = arguments["options"] | RELATIVE_PATHS
         return props.StringProperty(subtype="FILE_PATH", **arguments)
     if isinstance(setting.default, bool):
         return props.BoolProperty(**arguments)
@@ -31,7 +33,9 @@ def as_property(setting: Setting, **extra: Any) -> Any:
         return props.IntProperty(**arguments)
     arguments.setdefault("precision", 4 if setting.length else 3)
     if isinstance(setting.default, tuple):
-        arguments.setdefault("subtype", "XYZ" if len(setting.default) == 3 else "NONE")
+        arguments.setdefault(
+            "subtype", "COLOR" if setting.colour else "XYZ" if len(setting.default) == 3 else "NONE"
+        )
         return props.FloatVectorProperty(size=len(setting.default), **arguments)
     if setting.length:
         arguments.update(subtype="DISTANCE", unit="LENGTH")

@@ -7,8 +7,18 @@ from typing import Any
 
 import bpy
 
-from . import add_operators
+from . import add_operators, changes, menus, overlay, sculpt_export, uv_repair
 from .versions import IS_WHEEL
+
+_CLASSES: tuple[Any, ...] = (
+    *add_operators.CLASSES,
+    menus.SPHERES_MT_add,
+    uv_repair.SPHERES_OT_fix_uvs,
+    sculpt_export.SPHERES_OT_export_sculpt_map,
+    overlay.SpheresOverlay,
+    overlay.SPHERES_PT_overlay,
+)
+_POINTERS = ((bpy.types.Scene, "spheres_overlay", overlay.SpheresOverlay),)
 
 _registered: list[ExitStack] = []
 
@@ -17,10 +27,22 @@ def register(command: Callable[[list[str]], int]) -> None:
     if _registered:
         return
     with ExitStack() as undo:
-        for cls in add_operators.CLASSES:
+        for cls in _CLASSES:
             bpy.utils.register_class(cls)
             undo.callback(bpy.utils.unregister_class, cls)
-        _extend(undo, bpy.types.VIEW3D_MT_mesh_add, add_operators.draw_menu_entry)
+        props: Any = bpy.props
+        for owner, name, group in _POINTERS:
+            setattr(owner, name, props.PointerProperty(type=group))
+            undo.callback(delattr, owner, name)
+        for host, item in *menus.ENTRIES, *changes.HANDLERS:
+            _extend(undo, host, item)
+        if not bpy.app.background:
+            view = bpy.types.SpaceView3D
+            undo.callback(
+                view.draw_handler_remove,
+                view.draw_handler_add(overlay.draw, (), "WINDOW", "POST_VIEW"),
+                "WINDOW",
+            )
         utilities: Any = bpy.utils
         undo.callback(utilities.unregister_cli_command, utilities.register_cli_command("spheres", command))
         if IS_WHEEL:  # a wheel that still has operators at exit crashes (4.2) or hangs (4.5)

@@ -27,3 +27,13 @@ def map_points(positions: Array) -> Array:
         u[poles], v[poles] = np.nan, z[poles] > 0
         result[block, 0], result[block, 1] = u, v
     return result
+
+
+def directions(latitude: Array, longitude: Array) -> Array:
+    (across, up), (x, y) = cos_sin(latitude), cos_sin(longitude)
+    return np.stack(np.broadcast_arrays(across * x, across * y, up), axis=-1)
+
+
+def lat_lon(points: Array) -> tuple[Array, Array]:
+    x, y, z = np.moveaxis(points, -1, 0) + 0.0  # a −0 would turn a pole's longitude to 180
+    return np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x))

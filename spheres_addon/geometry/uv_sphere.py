@@ -14,7 +14,7 @@ def uv_sphere(
     segments: int, rings: int, latitudes: Range = (-90, 90), longitudes: Range = (-180, 180)
 ) -> Surface:
     """Rings from south to north, each running east, and then the poles. Quads come before the fans."""
-    wrap = longitudes[1] - longitudes[0] >= 360
+    wrap = longitudes[1] - longitudes[0] > 360 - 1e-9
     meridians = np.linspace(*longitudes, segments + 1)[: -1 if wrap else None]
     parallels = np.linspace(*latitudes, rings + 1)
     poles = [latitude / 90 for latitude in latitudes if abs(latitude) == 90]

@@ -9,6 +9,7 @@ from ..geometry.coordinates import NEAR, map_points
 from ..geometry.surface import Loops, Surface, faces_of
 from ..geometry.triangulation import triangulated
 from .cut import crossed_faces, cut_faces, seam_normal
+from .frame import MapFrame
 from .poles import HiddenPole, centred, fan_poles, hidden_poles
 from .seams import with_uvs
 
@@ -98,17 +99,21 @@ def mend(surface: Surface, per_vertex: Array) -> Surface:
     return with_uvs(replace(surface, _map_points=None), uvs, suspects, per_vertex)
 
 
-def lat_lon_layout(surface: Surface, centre: float, *, cut: bool, triangulate: bool = False) -> Surface:
+def lat_lon_layout(surface: Surface, frame: MapFrame, *, cut: bool, triangulate: bool = False) -> Surface:
     """Triangulation comes after the fans and the cut, and before the UVs, which depend on the faces."""
-    per_vertex = vertex_uvs(surface, centre)
+    per_vertex = vertex_uvs(surface, frame.centre)
     if poles := poles_without_vertex(surface, per_vertex):
         surface = fan_poles(surface, poles)
         per_vertex = extended(per_vertex, surface)
     if cut:
         crossed, sides = faces_on_seam(surface, per_vertex)
         if len(sides):
-            surface = cut_faces(surface, crossed, sides, centre)
+            surface = cut_faces(surface, crossed, sides, frame.centre)
             per_vertex = extended(per_vertex, surface)
     if triangulate:
         surface = triangulated(surface)
-    return mend(surface, per_vertex)
+    frame.fit_v(per_vertex)
+    surface = mend(surface, per_vertex)
+    assert surface.uvs is not None
+    frame.fit_u(surface.uvs)
+    return surface

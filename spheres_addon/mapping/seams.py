@@ -9,8 +9,8 @@ from ..geometry.surface import VERTEX_DATA, Loops, Surface, faces_of
 from ..geometry.topology import rejoin
 
 
-def _parted_edges(surface: Surface, loops: Loops, vertex_uvs: Array) -> Array:
-    """The edges of some faces at which the UVs part. Any other face has `vertex_uvs`."""
+def parted_edges(surface: Surface, loops: Loops, vertex_uvs: Array | None = None) -> Array:
+    """The edges of some faces at which the UVs part. Any other face has `vertex_uvs`, or is left out."""
     assert surface.uvs is not None
     verts, edges = surface.corner_verts[loops.corners], surface.corner_edges[loops.corners]
     here = as_items(surface.uvs)[loops.corners]
@@ -21,7 +21,7 @@ def _parted_edges(surface: Surface, loops: Loops, vertex_uvs: Array) -> Array:
     order = np.argsort(edges, kind="stable")
     twins = np.flatnonzero(np.diff(edges[order]) == 0)
     one, other = order[twins], order[twins + 1]
-    moved = here != as_items(vertex_uvs)[verts]
+    moved = here != (here if vertex_uvs is None else as_items(vertex_uvs)[verts])
     parted = moved | moved[loops.following]
     parted[one] = parted[other] = False
     if not surface.closed and parted.any():
@@ -34,7 +34,7 @@ def with_uvs(surface: Surface, uvs: Array, changed: Loops, vertex_uvs: Array) ->
     """The surface with UVs that are `vertex_uvs` in all but the `changed` faces, and with its seams."""
     surface = replace(surface, uvs=uvs, seams=np.zeros(len(surface.edges), bool))
     assert surface.seams is not None
-    surface.seams[_parted_edges(surface, changed, vertex_uvs)] = True
+    surface.seams[parted_edges(surface, changed, vertex_uvs)] = True
     return surface
 
 

@@ -3,8 +3,11 @@
 import numpy as np
 
 from ..geometry.arrays import Array, blocks, dot, gather, normalised, single
-from ..geometry.surface import Surface
+from ..geometry.measures import summed_at
+from ..geometry.surface import Loops, Surface
+from .frame import MapFrame
 from .poles import pole_corners
+from .seams import split_vertices
 
 
 def onto_surface(directions: Array, points: Array, normals: Array | None, scale: Array) -> Array:
@@ -19,12 +22,12 @@ def onto_surface(directions: Array, points: Array, normals: Array | None, scale:
     return result
 
 
-def eastward(surface: Surface, centre: float, scale: Array) -> Array:
+def eastward(surface: Surface, frame: MapFrame, scale: Array) -> Array:
     """For lat/lon layouts, on the unscaled surface. Each corner at a pole points east of its own u."""
     assert surface.uvs is not None
     poles = pole_corners(surface)
     pole_verts = surface.corner_verts[poles]
-    longitudes = np.radians(centre) + (surface.uvs[poles, 0].astype(float) - 0.5) * 2 * np.pi
+    longitudes = np.radians(frame.longitude(surface.uvs[poles, 0].astype(float)))
     at_poles = np.stack([-np.sin(longitudes), np.cos(longitudes), np.zeros(len(poles))], axis=1)
     points = surface.positions
     east = np.zeros_like(points)
@@ -39,3 +42,25 @@ def eastward(surface: Surface, centre: float, scale: Array) -> Array:
     normals = None if surface.normals is None else surface.normals[pole_verts]
     tangents[poles] = onto_surface(at_poles, points[pole_verts], normals, scale)
     return tangents
+
+
+def along_u(surface: Surface, normals: Array, scale: Array) -> Array:
+    """For any layout, from the faces, and averaged where they share a vertex and its UV.
+
+    `normals` has one for each corner. Where the UVs have no area, a tangent follows the face's edge.
+    """
+    assert surface.uvs is not None
+    loops, points = Loops(surface.face_starts), gather(surface.positions, surface.corner_verts)
+    sides, (u, v) = points[loops.following] - points, surface.uvs.astype(float).T
+    # By Green's theorem, the mean of ∂P/∂u over a face is −∮ v dP over its signed area in the map.
+    heights = v + v[loops.following] - 2 * loops.spread(v[loops.firsts])
+    turn = np.sign(loops.reduce(np.add, heights * (u[loops.following] - u)))
+    of_faces = loops.reduce(np.add, sides * heights[:, None]) * turn[:, None]
+
+    groups = surface.corner_verts.copy()
+    corners, copies, originals = split_vertices(surface)
+    groups[corners] = copies
+    sums = gather(summed_at(groups, loops.spread(of_faces), len(surface.positions) + len(originals)), groups)
+    unknown = ~sums.any(axis=1)
+    sums[unknown] = sides[unknown]
+    return single(normalised((sums - normals * dot(sums, normals)[:, None]) * scale))

@@ -20,7 +20,27 @@ ORIENTATIONS = (
 )
 LAYOUTS = (
     Choice(0, "EQUIRECT", "Lat/Lon", "Longitude across and latitude up, as on world maps and 360° photos"),
+    Choice(1, "MERCATOR", "Mercator", "The square map of web map tiles, which ends at 85.05°"),
     Choice(2, "NONE", "None", "No UVs"),
+)
+CUBE_LAYOUTS = (
+    *LAYOUTS,
+    Choice(3, "CUBE_STRIP", "Cube Strip", "A cube map with its six faces in a row"),
+    Choice(4, "CUBE_CROSS", "Cube Cross", "A cube map as a 4 × 3 cross"),
+    Choice(5, "CUBE_ATLAS", "Cube Atlas", "3 × 2 even grids with a margin, for baking"),
+)
+OCTAHEDRAL_LAYOUTS = (*LAYOUTS, Choice(6, "OCTAHEDRAL", "Octahedral", "One square, with north in the middle"))
+UV_FITS = (
+    Choice(0, "WORLD", "World", "Keep the part's place on the whole map"),
+    Choice(1, "RANGE", "Range", "Fill the image with the part"),
+)
+MATERIALS = (
+    Choice(0, "AUTO", "Auto", "Image when any image is given, and none otherwise"),
+    Choice(1, "NONE", "None", "No material"),
+    Choice(2, "FLAT", "Flat", "A plain lit colour"),
+    Choice(3, "RIPPLE", "Ripple", "Rings that travel from the north pole and move the surface"),
+    Choice(4, "IMAGE", "Image", "Images read through the UVs, or a test grid"),
+    Choice(5, "CUBEMAP", "Cube Map", "Strips or crosses read by direction"),
 )
 SEAMS = (
     Choice(0, "WRAP", "Wrap", "Keep faces whole and let u pass 1, for repeating textures"),

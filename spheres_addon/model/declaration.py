@@ -35,6 +35,7 @@ class Setting:
     positive: bool = False
     soft: tuple[float, float] | None = None  # the slider's range
     length: bool = False  # in scene units
+    colour: bool = False
     choices: tuple[Choice, ...] = ()
     shown: Callable[[Any], Any] = lambda values: True
     name: str = ""
@@ -101,6 +102,11 @@ def declare(setting: Setting, **changes: Any) -> Any:
 
 def setting(default: Any, label: str, tooltip: str, **details: Any) -> Any:
     return declare(Setting(default, label, tooltip, **details))
+
+
+def redeclare(base: type["Declared"], name: str, **changes: Any) -> Any:
+    """A field for an inherited setting, with some of its details changed."""
+    return declare(base.settings()[name], **changes)
 
 
 def as_word(text: str) -> str:

@@ -4,8 +4,12 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import numpy as np
+
 from ..errors import SphereError
+from ..geometry.arrays import Array
 from ..geometry.surface import Surface
+from ..mapping.frame import MapFrame
 from . import choices
 from .declaration import Declared, Setting, declare, setting
 
@@ -22,6 +26,20 @@ def has_lat_lon_uvs(values: Any) -> bool:
 def has_uvs(values: Any) -> bool:
     return values.uv_layout != "NONE"
 
+
+def _takes_images(values: Any) -> bool:
+    return values.material not in ("NONE", "FLAT")
+
+
+def _ripples(values: Any) -> bool:
+    return values.material == "RIPPLE"
+
+
+def _image(label: str, tooltip: str) -> Any:
+    return setting("", label, tooltip, group="Material", shown=_takes_images)
+
+
+IMAGE_SETTINGS = "texture", "normal_map", "bump_map", "roughness_map", "specular_map"
 
 RADIUS = Setting(
     1.0, "Radius", "Distance from the centre to the surface", positive=True, soft=(1e-3, 100), length=True
@@ -74,6 +92,62 @@ class Sphere(Declared, ABC):
         False, "Inside", "Turn the faces inward, with the picture unmirrored from the centre", group="Mesh"
     )
 
+    material: str = setting(
+        "AUTO", "Material", "What the sphere looks like", group="Material", choices=choices.MATERIALS
+    )
+    color: tuple[float, float, float] = setting(
+        (0.8, 0.8, 0.8),
+        "Color",
+        "Linear red, green and blue, where there is no texture",
+        group="Material",
+        least=0,
+        soft=(0, 1),
+        colour=True,
+        shown=lambda values: values.material in ("FLAT", "RIPPLE"),
+    )
+    texture: str = _image("Texture", "The image that gives the colour")
+    normal_map: str = _image("Normal Map", "In tangent space, with green up; for a cube map, in object space")
+    bump_map: str = _image("Bump Map", "Heights that change the shading and not the mesh")
+    bump_depth: float = setting(
+        0.01,
+        "Bump Depth",
+        "From black to white in the bump map, in radii",
+        group="Material",
+        soft=(0, 0.1),
+        shown=lambda values: _takes_images(values) and values.bump_map,
+    )
+    roughness_map: str = _image("Roughness Map", "White where the surface is matt")
+    specular_map: str = _image("Specular Map", "White where the surface shines: one minus the roughness")
+    per_pixel: bool = setting(
+        False,
+        "Per Pixel",
+        "Look up latitude and longitude for each pixel, so that a coarse mesh does not bend the image",
+        group="Material",
+        shown=lambda values: has_lat_lon_uvs(values) and values.material in ("AUTO", "IMAGE", "RIPPLE"),
+    )
+    ripple_period: float = setting(
+        0.5,
+        "Period",
+        "From one ring to the next, in radii",
+        group="Material",
+        positive=True,
+        soft=(0.05, 3),
+        shown=_ripples,
+    )
+    ripple_speed: float = setting(
+        1.0, "Speed", "Waves a second", group="Material", soft=(-5, 5), shown=_ripples
+    )
+    ripple_amplitude: float = setting(
+        0.02,
+        "Amplitude",
+        "How far the surface moves each way, in radii",
+        group="Material",
+        least=0,
+        most=1,
+        soft=(0, 0.2),
+        shown=_ripples,
+    )
+
     @abstractmethod
     def shape(self) -> Surface:
         """The bare surface, at radius 1."""
@@ -93,6 +167,22 @@ class Sphere(Declared, ABC):
         """The largest distance from the true surface, for the types that know it without being built."""
         return None
 
+    def signed_scale(self) -> Array:
+        """The factors from the bare shape to the finished one, the radius aside."""
+        return np.array(self.axis_scale) * (1, -1 if self.inside else 1, 1)
+
+    def map_frame(self) -> MapFrame:
+        return MapFrame(self.map_center, self.uv_layout == "MERCATOR")
+
+    def wave(self) -> tuple[float, ...]:
+        return self.ripple_period, self.ripple_speed, self.ripple_amplitude, self.radius
+
+    def images(self) -> dict[str, str]:
+        """The paths that the material uses, by setting."""
+        return {
+            name: path for name in IMAGE_SETTINGS if (path := getattr(self, name)) and _takes_images(self)
+        }
+
     def __post_init__(self) -> None:
         super().__post_init__()
         self.check()
@@ -109,3 +199,7 @@ class Sphere(Declared, ABC):
             )
         if self.tangents and not has_uvs(self):
             raise SphereError("tangents need UVs: choose a uv_layout other than NONE")
+        if {"roughness_map", "specular_map"} <= self.images().keys():
+            raise SphereError("give roughness_map or specular_map, not both")
+        if (self.material == "IMAGE" or self.images()) and self.material != "CUBEMAP" and not has_uvs(self):
+            raise SphereError("images need UVs: choose a uv_layout other than NONE, or the material CUBEMAP")

@@ -1,32 +1,14 @@
-import json
-import struct
-
 import bpy
 import numpy as np
 import pytest
-import trimesh
 from cases import WHOLE, by_name
+from commands import glb_json, spheres, welded
 from in_blender import ROOT, add, arrays, census, run_script
 
 from spheres_addon.batch import exporters, formats
 from spheres_addon.batch.cli import main
 
 pytestmark = pytest.mark.usefixtures("scene")
-
-
-def spheres(line, output):
-    return main([*line.split(), "--output", str(output)])
-
-
-def welded(path):
-    mesh = trimesh.load(path, force="mesh")
-    mesh.merge_vertices(merge_tex=True, merge_norm=True)
-    return mesh
-
-
-def glb_json(path):
-    data = path.read_bytes()
-    return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
 
 
 @pytest.mark.parametrize("extension", ["glb", "gltf", "obj", "ply", "stl"])

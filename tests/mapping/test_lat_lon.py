@@ -7,6 +7,7 @@ from checks import check_sphere, corner_points, face_vectors, following, per_cor
 
 from spheres_addon import CubeSphere, Icosphere, Octasphere, PolarSolid, UVSphere, build
 from spheres_addon.geometry.uv_sphere import uv_sphere
+from spheres_addon.mapping.frame import MapFrame
 from spheres_addon.mapping.lat_lon import lat_lon_layout
 
 
@@ -60,7 +61,7 @@ def test_a_vertex_near_the_seam_counts_as_on_it():
 
 @pytest.mark.parametrize("centre", [0, 0.01, 0.045])
 def test_crowded_meridians_beside_a_pole_keep_their_own_u(centre):
-    cap = lat_lon_layout(uv_sphere(4000, 4, (89.9, 90)), centre, cut=True)
+    cap = lat_lon_layout(uv_sphere(4000, 4, (89.9, 90)), MapFrame(centre), cut=True)
     assert (uv_areas(cap) > 0).all() and cap.uvs.max() <= 1
 
 

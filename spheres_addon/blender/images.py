@@ -1,0 +1,96 @@
+"""Image files and arrays as Blender's images, each loaded once."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Image
+
+from ..errors import SphereError
+from ..files import check_readable
+from ..geometry.arrays import Array
+from .transaction import Made
+
+_STAMP, _GENERATED = "spheres_file_stamp", "spheres_generated"
+
+
+def resolved(path: str) -> Path:
+    return Path(bpy.path.abspath(path)).expanduser().resolve()
+
+
+def stamp(setting: str, path: str) -> str:
+    """Changes when the file does."""
+    check_readable(setting, resolved(path))
+    status = resolved(path).stat()
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def load_new(setting: str, path: str, made: Made, *, data: bool) -> Image:
+    stamp(setting, path)
+    image: Any = None
+    with suppress(RuntimeError):
+        image = made(bpy.data.images.load(str(resolved(path))))
+        if data:
+            image.colorspace_settings.is_data = True
+            image.alpha_mode = "CHANNEL_PACKED"
+    if image is None or not all(image.size):
+        raise SphereError(f"{setting} {path!r} is not an image that Blender can read")
+    if data and image.source == "MOVIE":
+        raise SphereError(f"{setting} {path!r} is a movie: give a still image")
+    return image
+
+
+def load(setting: str, path: str, made: Made) -> Image:
+    """Any map but the texture is data, which no colour transform may touch."""
+    data, file = setting != "texture", resolved(path)
+    images: Any = bpy.data.images
+    for image in images:
+        same_use = image.colorspace_settings.is_data == data and not image.library
+        if same_use and image.filepath and resolved(image.filepath) == file:
+            if image.packed_file or image.is_dirty:
+                return image
+            if image.get(_STAMP) != (now := stamp(setting, path)):
+                image.reload()
+                image[_STAMP] = now
+            if all(image.size):
+                return image
+    image = load_new(setting, path, made, data=data)
+    image[_STAMP] = stamp(setting, path)
+    if path.startswith("//") and bpy.data.filepath:
+        image.filepath_raw = path
+    return image
+
+
+def pixels_of(image: Image) -> Array:
+    """Stored values as (rows from the bottom, columns, channels)."""
+    width, height = image.size
+    pixels = np.empty((height, width, image.channels), np.float32)
+    source: Any = image.pixels
+    source.foreach_get(pixels.ravel())
+    return pixels
+
+
+def from_pixels(name: str, colours: Array, *, data: bool) -> Image:
+    """An 8-bit image without alpha."""
+    height, width = colours.shape[:2]
+    image: Any = bpy.data.images.new(name, width, height, is_data=data)
+    pixels = np.ones((height, width, 4), np.float32)
+    pixels[..., :3] = colours
+    image.pixels.foreach_set(pixels.ravel())
+    return image
+
+
+def generated(
+    name: str, draw: Callable[[], Array], made: Made, *, data: bool = False, key: str = ""
+) -> Image:
+    """Packed, so that the file keeps it."""
+    for image in bpy.data.images:
+        if image.get(_GENERATED) == name + key:
+            return image
+    image = made(from_pixels(name, draw(), data=data))
+    image.pack()
+    image[_GENERATED] = name + key
+    return image

@@ -1,0 +1,73 @@
+"""Layouts made of flat charts whose borders are edges of the mesh: cube maps and the octahedral map."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ..geometry.arrays import Array, blocks
+from ..geometry.surface import Surface
+from .lat_lon import spread
+from .seams import with_uvs
+
+# From points, and for each a direction that picks the chart, to u and v. A direction on a border gives NaN.
+Chart = Callable[[Array, Array], tuple[Array, Array]]
+
+# The column, and the row from the bottom, of each face of the cube in OpenGL's order.
+STRIP_CELLS = np.array([[0, 0], [1, 0], [2, 0], [3, 0], [4, 0], [5, 0]])
+CROSS_CELLS = np.array([[2, 1], [0, 1], [1, 2], [1, 0], [1, 1], [3, 1]])
+ATLAS_CELLS = np.array([[0, 1], [1, 1], [2, 1], [0, 0], [1, 0], [2, 0]])
+ATLAS_MARGIN = 0.02  # of a cell, on each side
+
+
+def _cube(cells: Array, margin: float, points: Array, towards: Array) -> tuple[Array, Array]:
+    x, y, z = points
+    sizes = np.abs(towards)
+    along_x, along_y, along_z = (sizes[k] > np.maximum(sizes[k - 1], sizes[k - 2]) for k in range(3))
+    major = np.where(along_x, x, np.where(along_z, z, -y))
+    face = (major < 0) + 2 * (along_z + 2 * along_y.view(np.int8))
+    depth = np.abs(major)
+    right = np.where(along_x, y, x) / np.where(along_z, depth, major)
+    up = np.where(along_z, y, z) / np.where(along_z, major, depth)
+    right[~(along_x | along_y | along_z)] = np.nan
+    u, v = (
+        ((place + 0.5).astype(np.float32).take(face) + offset * (0.5 - margin)) / float(place.max() + 1)
+        for place, offset in zip(cells.T, (right, up), strict=True)
+    )
+    return u, v
+
+
+def _octahedral(points: Array, towards: Array) -> tuple[Array, Array]:
+    x, y, z = np.abs(points)
+    total, south = 2 * (x + y + z), towards[2] < 0
+    u = np.copysign(np.where(south, x + z, x) / total, towards[0]) + 0.5
+    v = np.copysign(np.where(south, y + z, y) / total, towards[1]) + 0.5
+    u[south & ((towards[0] == 0) | (towards[1] == 0))] = np.nan
+    return u, v
+
+
+CHARTS: dict[str, Chart] = {
+    "CUBE_STRIP": partial(_cube, STRIP_CELLS, 0.0),
+    "CUBE_CROSS": partial(_cube, CROSS_CELLS, 0.0),
+    "CUBE_ATLAS": partial(_cube, ATLAS_CELLS, ATLAS_MARGIN),
+    "OCTAHEDRAL": _octahedral,
+}
+
+
+def chart_layout(surface: Surface, layout: str) -> Surface:
+    """A vertex inside a chart has one UV. A face with a corner on a border takes the chart of its middle."""
+    chart = CHARTS[layout]
+    places = surface._grid_points if layout == "CUBE_ATLAS" else surface.positions
+    assert places is not None
+    per_vertex = np.empty((len(places), 2), np.float32)
+    with np.errstate(divide="ignore", invalid="ignore"):  # on the borders
+        for block in blocks(len(places)):
+            points = places[block].T.astype(np.float32, order="C")
+            per_vertex[block, 0], per_vertex[block, 1] = chart(points, points)
+
+    uvs, suspects = spread(surface, per_vertex)
+    corners = places[surface.corner_verts[suspects.corners]].astype(np.float32)
+    middles = suspects.spread(suspects.reduce(np.add, corners))
+    uvs[suspects.corners] = np.stack(chart(corners.T, middles.T), axis=1)
+    return with_uvs(replace(surface, _grid_points=None), uvs, suspects, per_vertex)

@@ -1,0 +1,57 @@
+"""What a sphere's material depends on, and nothing more, so that equal looks can share one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import warn
+from ..geometry.arrays import Array
+from ..mapping.frame import MapFrame
+from .grid_types import Panorama
+from .sphere import IMAGE_SETTINGS, Sphere, has_lat_lon_uvs
+
+Rows = tuple[tuple[float, ...], ...]
+WHOLE_IMAGE = (0.0, 0.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Look:
+    kind: str  # FLAT, RIPPLE, IMAGE, CUBEMAP or PANORAMA
+    images: dict[str, str]
+    color: tuple[float, float, float]
+    frame: MapFrame | None  # for lat/lon UVs
+    per_pixel: bool
+    to_sphere: Rows | None  # 3 × 4: from the object's space to the unscaled, unmirrored sphere's
+    inside: bool
+    bump_distance: float
+    scroll: tuple[float, float] = (0.0, 0.0)  # images a second
+    mask: tuple[float, float, float, float] = WHOLE_IMAGE
+    joined_ripple: tuple = ()  # within another mesh, a ripple finds its faces by a material of their own
+
+
+def to_sphere(sphere: Sphere, matrix: Array | None = None) -> Rows:
+    """`matrix` is where the sphere stands within the object."""
+    placed = (np.eye(4) if matrix is None else matrix) @ np.diag([*sphere.signed_scale(), 1])
+    return tuple(tuple(row) for row in (np.linalg.inv(placed)[:3] + 0.0).tolist())
+
+
+def look_of(sphere: Sphere, matrix: Array | None = None) -> Look | None:
+    images = sphere.images()
+    if unused := [name for name in IMAGE_SETTINGS if getattr(sphere, name) and name not in images]:
+        warn(f"material {sphere.material} does not use {' or '.join(unused)}")
+    kind = ("IMAGE" if images else "NONE") if sphere.material == "AUTO" else sphere.material
+    if kind == "NONE":
+        return None
+    through_uvs = kind == "IMAGE" or (kind == "RIPPLE" and images)
+    frame = sphere.map_frame() if through_uvs and has_lat_lon_uvs(sphere) else None
+    per_pixel = sphere.per_pixel and frame is not None
+    by_direction = per_pixel or kind == "CUBEMAP"
+    bump = sphere.bump_depth * sphere.radius if "bump_map" in images else 0.0
+    rows = to_sphere(sphere, matrix) if by_direction else None
+    common = images, sphere.color, frame, per_pixel, rows, by_direction and sphere.inside, bump
+    if isinstance(sphere, Panorama) and frame:
+        scroll = sphere.scroll_east / 360 / frame.width, sphere.scroll_north / 180 / frame.height
+        return Look("PANORAMA", *common, scroll, sphere.mask)
+    if kind == "RIPPLE" and matrix is not None:
+        return Look(kind, *common, joined_ripple=(to_sphere(sphere, matrix), sphere.wave()))
+    return Look(kind, *common)
