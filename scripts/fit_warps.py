@@ -1,6 +1,6 @@
-"""Fits the ROUNDEST and EQUAL_AREA spacings, and prints `spheres_addon/geometry/fitted.py`. Needs SciPy.
+"""Fits the warps of ROUNDEST, EQUAL_AREA and Goldberg, and prints `spheres_addon/geometry/fitted.py`.
 
-Released coefficients are frozen, since users' meshes depend on them: this is for new spacings.
+It needs SciPy. Released coefficients are frozen, since users' meshes depend on them.
 """
 
 import sys
@@ -13,7 +13,7 @@ from scipy.optimize import least_squares, linprog
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from spheres_addon.geometry import cube_sphere, geodesic, measures, solids, warps
+from spheres_addon.geometry import cube_sphere, geodesic, goldberg, measures, solids, warps
 from spheres_addon.geometry.arrays import Array, lengths
 from spheres_addon.geometry.triangulation import triangulated
 
@@ -30,6 +30,13 @@ RANGES = {
     16: [(16, 0), (22, 0), (31, 0)],
     32: [(32, 0), (63, 0)],
     64: [(64, 0), (128, 0)],
+}
+COARSE_TILES = [(1, 0), (1, 1), (2, 0), *COARSE, *COARSE_SKEWED]
+TILE_RANGES = {
+    5: [(8, 0), (5, 2), (6, 1), (3, 3), (4, 4)],
+    9: [(9, 0), (15, 0), (5, 5), (9, 9), (11, 3)],
+    16: [(16, 0), (31, 0), (10, 10), (18, 18), (12, 9)],
+    32: [(32, 0), (128, 0), (19, 19), (64, 64), (30, 11)],
 }
 
 HEADER = '''"""Coefficients of the fitted spacings, from scripts/fit_warps.py. Released ones never change."""
@@ -138,6 +145,38 @@ def equal_area(lattices: list[Lattice]) -> Array:
     return minimise_worst(groups, start)
 
 
+def even_tiles(lattices: list[Lattice]) -> Array:
+    """The least spread of the Goldberg tiles' areas, from the mildest warp that comes near it."""
+
+    def spread_of(lattice: Lattice) -> Measure:
+        patch, tiles = geodesic.lattice_patch(*lattice), goldberg.goldberg(*lattice, lambda weights: weights)
+        areas = lengths(measures.area_vectors(tiles))
+        _, unlike, copies = np.unique((areas / areas.mean()).round(10), return_index=True, return_counts=True)
+        corners = tiles.face_starts[unlike, None] + np.arange(6) % tiles.face_sizes[unlike, None]
+        verts = tiles.corner_verts[corners]
+
+        def spread(coefficients: Array) -> Array:
+            warp = partial(warps.fitted_tiles, coefficients)
+            points = goldberg.tile_corners(patch, warp)[verts]
+            spokes = points[:, 1:] - points[:, :1]
+            areas = lengths(np.cross(spokes[:, :-1], spokes[:, 1:]).sum(axis=1))
+            return areas / np.average(areas, weights=copies) - 1
+
+        return spread
+
+    spreads = [spread_of(lattice) for lattice in lattices]
+
+    def all_spreads(coefficients: Array) -> Array:
+        return np.concatenate([spread(coefficients) for spread in spreads])
+
+    start = least_squares_fit(all_spreads, 1 + TRIANGLE_UNKNOWNS, 0.003)
+    if len(lattices) == 1:
+        return start
+    return minimise_worst(
+        lambda c: [each := all_spreads(c), -each, 0.001 * np.r_[c - start, start - c]], start
+    )
+
+
 def print_fits(name: str, fit: Callable[[list[Lattice]], Array], coarse: list[Lattice], ranges: dict) -> None:
     print(f"{name} = Fits(")
     for field, rows in ("own", {lattice: [lattice] for lattice in coarse}), ("shared", ranges):
@@ -158,6 +197,7 @@ def main() -> None:
         "ROUNDEST_ICOSAHEDRON", partial(roundest, solids.icosahedron()), COARSE + COARSE_SKEWED, with_skew
     )
     print_fits("EQUAL_AREA_CUBE", equal_area, COARSE, RANGES)
+    print_fits("EVEN_TILES", even_tiles, COARSE_TILES, TILE_RANGES)
 
 
 if __name__ == "__main__":

@@ -12,25 +12,38 @@ from .mapping.conversions import (
     uv_to_lat_lon,
     uv_to_position,
 )
-from .model.build import build
+from .model import build as _building
 from .model.grid_types import Panorama, PolarSolid, UVSphere
+from .model.height_map import HeightMap
+from .model.planet import Planet
+from .model.point_types import Fibonacci
 from .model.solid_types import CubeSphere, Icosphere, Octasphere
 from .model.sphere import Sphere
+from .model.tile_types import Goldberg, Healpix
+from .model.tiles import Tiles, tile_at, tiled, tiles_of
 
 if TYPE_CHECKING:
     from bmesh.types import BMesh
     from mathutils import Matrix
+    from numpy.typing import ArrayLike
+
+    from .geometry.relief import Relief
 
 __all__ = [
     "CubeSphere",
+    "Fibonacci",
+    "Goldberg",
+    "Healpix",
     "Icosphere",
     "Octasphere",
     "Panorama",
+    "Planet",
     "PolarSolid",
     "Sphere",
     "SphereError",
     "SphereWarning",
     "Surface",
+    "Tiles",
     "UVSphere",
     "add_to_bmesh",
     "build",
@@ -39,12 +52,36 @@ __all__ = [
     "position_to_lat_lon",
     "position_to_uv",
     "register",
+    "tile_at",
+    "tile_data",
     "unregister",
     "uv_to_lat_lon",
     "uv_to_position",
 ]
 
 # Blender is imported on first use, so that the rest works without it.
+
+
+def build(sphere: Sphere, heights: "ArrayLike | None" = None) -> Surface:
+    """The finished mesh as arrays. `heights`, with north in its first row, stands in for `height_map`."""
+    return _building.build(sphere, _relief(sphere, heights))
+
+
+def tile_data(sphere: Sphere, heights: "ArrayLike | None" = None) -> Tiles:
+    """Each tile's id, centre, area and neighbours."""
+    return tiles_of(tiled(sphere), _relief(sphere, heights))
+
+
+def _relief(sphere: Sphere, heights: "ArrayLike | None") -> "Relief | None":
+    if heights is not None:
+        return HeightMap(heights, "heights").relief(sphere)
+    if not sphere.height_map:
+        return None
+    try:
+        from .blender.height_maps import relief_for
+    except ModuleNotFoundError:
+        raise SphereError("reading height_map needs Blender: without it, pass the array as heights") from None
+    return relief_for(sphere)
 
 
 def add_to_bmesh(bm: "BMesh", sphere: Sphere, matrix: "Matrix | None" = None) -> None:

@@ -25,7 +25,8 @@ def shapes(cls, steps=(0, 1, 2, 3, 4, 7)):
         values = {
             name: declared[name].least + step * (1 + place % 2) for place, name in enumerate(cls.density)
         }
-        yield values | dict(zip(choices, keys, strict=True))
+        values |= dict(zip(choices, keys, strict=True))
+        yield values | ({"nside": 2 ** min(step, 4)} if "NESTED" in keys else {})
 
 
 def mixtures(cls, count, seed=1):

@@ -1,7 +1,7 @@
 """Measures Spheres beside its peers, and prints the tables of docs/benchmark.md.
 
 Each case runs in a process of its own. Its time is the best of several runs, and its memory is the rise of
-the process's peak over the first. Needs Linux, the bpy wheel, trimesh and SciPy, and Matplotlib for --chart.
+the process's peak over the first. Needs Linux, the bpy wheel, and the dependency group `benchmark`.
 """
 
 import argparse
@@ -15,6 +15,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
+import workloads
 from cases import CASES
 from measuring import Result, measure
 from targets import TARGETS
@@ -29,6 +30,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.case:
         options.result.write_text(json.dumps(measure(CASES[options.case])))
+        workloads.SCRATCH.cleanup()
         os._exit(0)  # some wheels crash in a normal exit
     measured: dict[str, Result] = {}
 

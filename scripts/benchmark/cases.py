@@ -6,6 +6,7 @@ from typing import Any
 
 import bpy
 import peers
+import workloads
 from measuring import Case
 
 FIVE_TYPES = "uv_sphere", "octasphere", "icosphere", "cube_sphere", "polar_solid"
@@ -26,6 +27,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "tangents": {"tangents": True},
     "EXACT": {"normals": "EXACT"},
 }
+REBUILT = {**MILLION, "planet": {"resolution": 204}}
 LAYOUTS = {
     "MERCATOR": ("uv_sphere", MILLION["uv_sphere"]),
     **dict.fromkeys(("CUBE_STRIP", "CUBE_CROSS", "CUBE_ATLAS"), ("cube_sphere", MILLION["cube_sphere"])),
@@ -63,6 +65,27 @@ CASES = {
 }
 CASES["fix_uvs, 327,680 faces"] = Case(lambda: bpy.ops.spheres.fix_uvs(), peers.ico_sphere_to_unwrap)
 CASES["Blender Sphere Projection"] = Case(peers.sphere_projection, peers.ico_sphere_to_unwrap)
+CASES |= {
+    "planet 799, with relief": Case(partial(workloads.planet, 799), workloads.height_map),
+    "Blender quad sphere 1598, displaced": Case(
+        partial(peers.displaced_quad_sphere, 1598), workloads.height_map
+    ),
+    "goldberg 256": ours("goldberg", True, resolution=256),
+    "Nodes Ico Sphere 9 and Dual Mesh, applied": Case(
+        peers.apply_modifier, partial(_node_ico_sphere, dual=True), True
+    ),
+    "fibonacci 1,000,000": ours("fibonacci", True, count=1_000_000),
+    "SciPy hull of 1,000,000": Case(
+        partial(peers.fibonacci_hull, 1_000_000), partial(peers.fibonacci_points, 1_000_000)
+    ),
+    "healpix, 1 million": ours("healpix", nside=288),
+    "100 jobs in one file": Case(partial(workloads.job_file, 100)),
+    "100 jobs after 100": Case(*[partial(workloads.jobs_in_this_process, 100)] * 2),
+    "100 separate commands": Case(partial(workloads.separate_commands, 100)),
+}
+for kind, size in REBUILT.items():
+    CASES[f"{kind}, fresh"] = ours(kind, **size)
+    CASES[f"{kind}, rebuilt"] = Case(workloads.change_radius, ours(kind, **size).run)
 for layout, (kind, size) in LAYOUTS.items():
     for each in "EQUIRECT", layout:
         CASES[f"{kind}, 1 million" + f", {each}" * (each != "EQUIRECT")] = ours(kind, uv_layout=each, **size)

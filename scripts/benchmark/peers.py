@@ -1,8 +1,13 @@
 """Other ways to make a sphere with UVs."""
 
+from functools import cache
 from typing import Any
 
 import bpy
+from scipy.spatial import ConvexHull
+from workloads import height_map
+
+from spheres_addon import Fibonacci
 
 
 def node_sphere(kind: str, *, dual: bool = False, **inputs: Any) -> None:
@@ -49,3 +54,21 @@ def sphere_projection() -> None:
     bpy.ops.object.mode_set(mode="EDIT")
     bpy.ops.uv.sphere_project(direction="ALIGN_TO_OBJECT")
     bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def displaced_quad_sphere(segments: int) -> None:
+    bpy.ops.mesh.primitive_quad_sphere_add(segments=segments)
+    texture = bpy.data.textures.new("Heights", "IMAGE")
+    texture.image = bpy.data.images.load(height_map())
+    modifier = bpy.context.object.modifiers.new("Relief", "DISPLACE")
+    modifier.texture, modifier.texture_coords, modifier.strength = texture, "UV", 0.05
+    apply_modifier()
+
+
+@cache
+def fibonacci_points(count: int) -> Any:
+    return Fibonacci(count=count).shape().positions.copy()
+
+
+def fibonacci_hull(count: int) -> None:
+    ConvexHull(fibonacci_points(count))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from cases import FIVE_TYPES, LAYOUTS, MILLION, OPTIONS
+from cases import FIVE_TYPES, LAYOUTS, MILLION, OPTIONS, REBUILT
 from measuring import Result
 
 from spheres_addon import CubeSphere, Icosphere, Octasphere, build
@@ -130,5 +130,53 @@ TARGETS = [
         "≤",
         1,
         times("fix_uvs, 327,680 faces", "Blender Sphere Projection"),
+    ),
+    Target(
+        "Planet, 15.3 million faces: time over the displaced quad sphere's",
+        "≤",
+        0.5,
+        times("planet 799, with relief", "Blender quad sphere 1598, displaced"),
+    ),
+    Target(
+        "Planet, 15.3 million faces: peak GB",
+        "≤",
+        5,
+        lambda results: results("planet 799, with relief").peak / 1e9,
+    ),
+    Target(
+        "Goldberg, 655,362 tiles: speed over the applied nodes'",
+        "≥",
+        5,
+        times("Nodes Ico Sphere 9 and Dual Mesh, applied", "goldberg 256"),
+    ),
+    Target(
+        "Fibonacci, a million points: speed over SciPy's hull",
+        "≥",
+        5,
+        times("SciPy hull of 1,000,000", "fibonacci 1,000,000"),
+    ),
+    Target(
+        "HEALPix, a million faces: time over the cube sphere's",
+        "≤",
+        2,
+        times("healpix, 1 million", "cube_sphere, 1 million"),
+    ),
+    Target(
+        "Rebuild of a million faces: time over a fresh add's",
+        "≤",
+        1.3,
+        worst(times(f"{kind}, rebuilt", f"{kind}, fresh") for kind in REBUILT),
+    ),
+    Target(
+        "Job file of 100: time over 100 commands'",
+        "≤",
+        0.1,
+        times("100 jobs in one file", "100 separate commands"),
+    ),
+    Target(
+        "Job file: MB of growth over a second 100",
+        "≤",
+        5,
+        lambda results: results("100 jobs after 100").peak / 1e6,
     ),
 ]

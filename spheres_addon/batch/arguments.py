@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -12,6 +13,8 @@ from ..model.sphere import Sphere
 from ..model.types import SPHERE_TYPES, sphere_type
 from .formats import FORMATS
 from .job import Job, Outputs
+from .job_file import read_jobs
+from .plan import Plan, file_plan, single_plan
 
 
 class _Parser(argparse.ArgumentParser):
@@ -73,21 +76,43 @@ def _type_parser(cls: type[Sphere]) -> _Parser:
     return parser
 
 
-def _overview() -> _Parser:
+def _jobs_parser() -> _Parser:
     types = "\n".join(f"  {name:<13}{cls.__doc__}" for name, cls in SPHERE_TYPES.items())
-    return _Parser(
-        "spheres TYPE [settings] --output FILE",
-        f"Writes a sphere to a file. `spheres TYPE --help` lists a type's settings.\n\ntypes:\n{types}",
+    parser = _Parser(
+        "spheres TYPE [settings] --output FILE\n       spheres --jobs FILE.toml [--only NAME]",
+        f"Writes spheres to files. `spheres TYPE --help` lists a type's settings.\n\ntypes:\n{types}",
         "example:\n  spheres icosphere --resolution 16 --output ball.glb\n\n"
         f"formats: {' '.join(FORMATS)}\n"
         "exit status: 0 done, 2 bad input with nothing written, 1 any other failure",
     )
+    group = parser.add_argument_group("Job files")
+    group.add_argument("--jobs", required=True, type=Path, metavar="FILE", help="Many spheres, in TOML")
+    group.add_argument(
+        "--only", action="append", default=[], metavar="NAME", help="Just this job; may be repeated"
+    )
+    group.add_argument("--report", type=Path, metavar="FILE", help="One report on all jobs, ending in .json")
+    group.add_argument(
+        "--preview", default=argparse.SUPPRESS, metavar="FILE", help="A picture of each: put {name} in it"
+    )
+    _add_setting(group, Outputs.settings()["lods"])
+    return parser
 
 
-def parse(arguments: list[str]) -> Job:
-    if not arguments or arguments[0].startswith("-"):
-        if {"-h", "--help"} & set(arguments):
-            _overview().parse(["--help"])
-        raise SphereError(f"name a type first: one of {', '.join(SPHERE_TYPES)}; or try --help")
-    cls = sphere_type(arguments[0])
-    return Job.from_values(cls, _type_parser(cls).parse(arguments[1:]), Path.cwd())
+def parse(arguments: list[str]) -> Plan:
+    flags = {each.split("=")[0].lower() for each in arguments}
+    if arguments and not arguments[0].startswith("-"):
+        cls = sphere_type(arguments[0])
+        if flags & {"--jobs", "--only"}:
+            raise SphereError("--jobs and --only go without a type: the job file names the types")
+        return single_plan(Job.from_values(cls, _type_parser(cls).parse(arguments[1:]), Path.cwd()))
+    if not flags & {"-h", "--help", "--jobs", "--job", "--only"}:
+        raise SphereError(f"name a type first: one of {', '.join(SPHERE_TYPES)}; or try --jobs or --help")
+
+    values = _jobs_parser().parse(arguments)
+    path, only, report = (values.pop(key) for key in ("jobs", "only", "report"))
+    preview = values.pop("preview", "")
+    jobs = read_jobs(path.absolute(), values)
+    for place, job in enumerate(jobs):
+        if preview and (not only or job.name in only):
+            jobs[place] = replace(job, outputs=replace(job.outputs, preview=str(Path(preview).absolute())))
+    return file_plan(jobs, only, report and report.absolute())

@@ -2,33 +2,81 @@
 
 import importlib.util
 import os
+import signal
 import sys
+import time
+from functools import partial
 from typing import NoReturn
 
 from ..errors import SphereError, warnings_to
+from ..progress import progress_to
 from .arguments import parse
+from .plan import Plan
+from .reports import write_report
 
 DONE, FAILED, BAD_INPUT = 0, 1, 2
 
+# Each becomes an exception, so that an unfinished file is removed.
+_INTERRUPTIONS = signal.SIGINT, signal.SIGTERM
+
 
 def main(arguments: list[str]) -> int:
+    handlers = {each: signal.signal(each, signal.default_int_handler) for each in _INTERRUPTIONS}
     try:
-        job = parse(arguments)
-        if "bpy" not in sys.modules and importlib.util.find_spec("bpy") is None:
-            raise RuntimeError("writing a file needs Blender: install this package with its extra, [bpy]")
-        from .runner import run_job
-
-        with warnings_to(lambda message: print(f"spheres: warning: {message}", file=sys.stderr)):
-            run_job(job)
+        return _carry_out(parse(arguments))
     except SystemExit:  # argparse has printed the help
         return DONE
+    except KeyboardInterrupt:
+        _say("error: interrupted")
+        return FAILED
     except Exception as error:
-        print(f"spheres: error: {one_line(error)}", file=sys.stderr)
+        _say(f"error: {_one_line(error)}")
         return BAD_INPUT if isinstance(error, SphereError) else FAILED
-    return DONE
+    finally:
+        for each, handler in handlers.items():
+            signal.signal(each, handler or signal.SIG_DFL)
 
 
-def one_line(error: Exception) -> str:
+def _carry_out(plan: Plan) -> int:
+    if "bpy" not in sys.modules and importlib.util.find_spec("bpy") is None:
+        raise RuntimeError("writing a file needs Blender: install this package with its extra, [bpy]")
+    from .runner import run_job
+
+    entries, failures = [], {}
+    for job in plan.jobs:
+        subject = f"job {job.name!r}: " * plan.from_file
+        try:
+            with warnings_to(partial(_say, start=f"warning: {subject}")), progress_to(_Progress(subject)):
+                entries.append(run_job(job, measure=bool(plan.report)))
+        except Exception as error:
+            if not plan.from_file:
+                raise
+            failures[job.name] = _one_line(error)
+            _say(f"error: {subject}{failures[job.name]}")
+    if plan.report:
+        write_report(plan.report, entries, failures)
+    if failures:
+        _say(f"error: {len(failures)} of {len(plan.jobs)} jobs failed: {', '.join(failures)}")
+    return FAILED if failures else DONE
+
+
+def _say(text: str, start: str = "") -> None:
+    print(f"spheres: {start}{text}", file=sys.stderr, flush=True)
+
+
+class _Progress:
+    """A line for each quarter of a task, and more when it is slow."""
+
+    def __init__(self, subject: str) -> None:
+        self._subject, self._last, self._time = subject, ("", 0), 0.0
+
+    def __call__(self, task: str, share: float) -> None:
+        if (task, int(4 * share)) != self._last or time.monotonic() > self._time + 2:
+            self._last, self._time = (task, int(4 * share)), time.monotonic()
+            _say(f"{task}: {share:.0%}", self._subject)
+
+
+def _one_line(error: Exception) -> str:
     return " ".join(str(error).split("\n")).strip() or type(error).__name__
 
 

@@ -66,6 +66,7 @@ def _usd(path: Path, sphere: Sphere) -> None:
         export_global_forward_selection="NEGATIVE_Z",
         export_global_up_selection="Y",
         convert_world_material=False,
+        export_custom_properties=False,
     )
 
 

@@ -11,6 +11,7 @@ from ..errors import warn
 from ..files import replacing
 from ..model.look import look_of
 from ..model.sphere import Sphere
+from ..progress import NOTICEABLE_FACES, advance
 from . import formats
 from .exporters import EXPORTERS
 from .portable import portable_material
@@ -21,6 +22,8 @@ def export(sphere: Sphere, objects: list[Any], path: Path) -> None:
     file_format = formats.format_of(path)
     for name in formats.losses(sphere, file_format):
         warn(f"{file_format.name} cannot hold {name}")
+    if (faces := sum(len(obj.data.polygons) for obj in objects)) > NOTICEABLE_FACES:
+        advance(f"writing {faces:,} faces to {path.name}", 0)
     with tempfile.TemporaryDirectory() as images, replacing(path) as draft:
         if file_format is formats.BLEND:
             _pack_images()
@@ -40,6 +43,8 @@ def _simplify(sphere: Sphere, objects: list[Any], file_format: formats.Format, s
     material = portable_material(look, sphere, file_format, stem) if look else None
     for obj in objects:
         remove_ripple(obj)
+        if file_format is formats.GLTF and "tile_id" in obj.data.attributes:
+            obj.data.attributes["tile_id"].name = "_TILE_ID"  # the exporter drops any other name
         obj.data.materials.clear()
         if material:
             obj.data.materials.append(material)

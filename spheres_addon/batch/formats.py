@@ -1,6 +1,6 @@
 """The output formats, and what each can hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import SphereError
@@ -17,13 +17,13 @@ def _format(name: str, holds: str) -> Format:
     return Format(name, frozenset(holds.split()))
 
 
-GLTF = _format("glTF", "uvs normals tangents materials cameras")
-OBJ = _format("OBJ", "uvs normals materials")
+GLTF = _format("glTF", "uvs normals tangents materials cameras objects")
+OBJ = _format("OBJ", "uvs normals materials objects")
 PLY = _format("PLY", "uvs normals")
 STL = _format("STL", "")
-FBX = _format("FBX", "uvs normals tangents materials cameras")
-USD = _format("USD", "uvs normals tangents materials cameras")
-BLEND = _format("blend", "uvs normals tangents materials cameras nodes")
+FBX = _format("FBX", "uvs normals tangents materials cameras objects")
+USD = _format("USD", "uvs normals tangents materials cameras objects")
+BLEND = _format("blend", "uvs normals tangents materials cameras objects nodes")
 
 FORMATS = {
     ".glb": GLTF,
@@ -71,3 +71,14 @@ def losses(sphere: Sphere, file_format: Format) -> list[str]:
 def needs_tangents(sphere: Sphere) -> bool:
     """A viewer shows a normal map as Blender does only with Blender's tangents."""
     return has_uvs(sphere) and (sphere.tangents or bool({"normal_map", "bump_map"} & sphere.images().keys()))
+
+
+def as_exported(sphere: Sphere, file_format: Format) -> Sphere:
+    """Blender's exporters drop the tangents of a mesh in which any face has over four corners."""
+    counts = sphere.counts()
+    has_ngons = counts.triangles > counts.faces * (1 if sphere.seam == "CUT" else 2)
+    return (
+        replace(sphere, triangulate=True)
+        if has_ngons and file_format in (GLTF, FBX) and needs_tangents(sphere)
+        else sphere
+    )

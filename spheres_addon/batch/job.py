@@ -1,23 +1,45 @@
 """One sphere to write, checked without Blender."""
 
+import os
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from ..errors import SphereError
 from ..files import check_readable, check_writable
 from ..model import sculpt_map as sculpt
 from ..model.declaration import Declared, declare, setting
+from ..model.levels import levels_of
 from ..model.placement import Placement
 from ..model.sphere import Sphere
+from ..model.tiles import tiled
 from .formats import FORMATS, format_of
 
 
 @dataclass(frozen=True, kw_only=True)
 class Outputs(Declared):
     output: str = setting("", "Output", "The mesh, ending in " + ", ".join(FORMATS))
+    lods: int = setting(
+        1,
+        "Levels",
+        "Levels of detail, each with a quarter of the faces. With {lod} in the output, a file for each",
+        least=1,
+    )
+    preview: str = setting("", "Preview", "A rendered picture, ending in .png")
+    report: str = setting("", "Report", "Counts, roundness, area ratio and settings, ending in .json")
+    tiles: str = setting("", "Tiles", "Each tile's id, centre, area and neighbours, ending in .json")
     sculpt_map: str = setting("", "Sculpt Map", "The shape as a sculpt map, ending in .png or .tga")
     sculpt_size: int = declare(sculpt.SIZE)
+
+
+_ENDINGS = {"preview": ".png", "report": ".json", "tiles": ".json"}
+
+
+def keys_of(sphere_type: type[Sphere]) -> list[str]:
+    return ["name", *Outputs.settings(), *sphere_type.settings(), *Placement.settings()]
 
 
 @dataclass(frozen=True)
@@ -27,9 +49,10 @@ class Job:
     placement: Placement
     outputs: Outputs
     folder: Path  # where relative paths start
+    numbered: bool = False  # objects are named after their level of detail
 
     @classmethod
-    def from_values(cls, sphere_type: type[Sphere], values: dict[str, Any], folder: Path) -> "Job":
+    def from_values(cls, sphere_type: type[Sphere], values: dict[str, Any], folder: Path) -> Self:
         def taken(declared: type[Declared]) -> dict[str, Any]:
             return {key: value for key, value in values.items() if key in declared.settings()}
 
@@ -37,28 +60,66 @@ class Job:
         for key, declared in sphere_type.settings().items():
             if declared.is_path and declared.checked(settings.get(key, "")):
                 settings[key] = str(_located(folder, settings[key]))
-        name = values.get("name", Path(outputs.output or outputs.sculpt_map).stem)
-        return cls(name, sphere_type(**settings), Placement(**taken(Placement)), outputs, folder)
-
-    def path(self, key: str) -> Path | None:
-        text = getattr(self.outputs, key)
-        return _located(self.folder, text) if text else None
+        sphere, placement = sphere_type(**settings), Placement(**taken(Placement))
+        files = [value for value in outputs.values().values() if isinstance(value, str) and value]
+        if not files:
+            raise SphereError("output is missing: name the file to write")
+        stem = re.sub(r"(?i)[-_. ]*((lod)?\{lod\}|\{name\})", "", Path(files[0]).stem).lstrip("-_. ")
+        name = values.get("name", stem or sphere.type_name)
+        return cls(name, sphere, placement, outputs, folder, "lods" in values or "{lod}" in outputs.output)
 
     def __post_init__(self) -> None:
-        if not (self.outputs.output or self.outputs.sculpt_map):
-            raise SphereError("give an output file")
-        if not self.name.strip():
-            raise SphereError("name must not be empty")
+        if not isinstance(self.name, str) or not self.name.strip():
+            raise SphereError(f"name must be some text, not {self.name!r}")
         if output := self.path("output"):
-            format_of(output)
-            check_writable(output)
-        if path := self.path("sculpt_map"):
-            sculpt.check_path(path)
+            file_format = format_of(output)
+            if self.outputs.lods > 1 and not self.has_file_per_level and "objects" not in file_format.holds:
+                raise SphereError(f"{file_format.name} holds one mesh: with lods, put {{lod}} in the output")
+        for key, ending in _ENDINGS.items():
+            check_ending(key, self.path(key), ending)
+        if self.outputs.tiles:
+            tiled(self.sphere)
+        _ = self.levels
+
+    @cached_property
+    def levels(self) -> dict[str, Sphere]:
+        """By the name of each one's object."""
+        spheres = levels_of(self.sphere, self.outputs.lods)
+        return {self.name + f"_LOD{level}" * self.numbered: each for level, each in enumerate(spheres)}
+
+    @property
+    def has_file_per_level(self) -> bool:
+        return "{lod}" in self.outputs.output
+
+    def path(self, key: str, level: int = 0) -> Path | None:
+        words = {"{name}": self.name, "{lod}": str(level)}
+        text = re.sub(r"\{(name|lod)\}", lambda found: words[found[0]], getattr(self.outputs, key))
+        return _located(self.folder, text) if text else None
+
+    def written(self) -> Iterator[tuple[str, Path]]:
+        for key, declared in Outputs.settings().items():
+            count = self.outputs.lods if key == "output" and self.has_file_per_level else 1
+            yield from (
+                (key, path) for level in range(count) if declared.is_path and (path := self.path(key, level))
+            )
+
+    def read(self) -> Iterator[tuple[str, Path]]:
         for key, declared in self.sphere.settings().items():
             if declared.is_path and (text := getattr(self.sphere, key)):
-                check_readable(key, Path(text))
+                yield key, Path(text)
+
+    def check_files(self) -> None:
+        for key, path in self.read():
+            check_readable(key, path)
+        for key, path in self.written():
+            (sculpt.check_path if key == "sculpt_map" else check_writable)(path)
+
+
+def check_ending(key: str, path: Path | None, ending: str) -> None:
+    if path and path.suffix.lower() != ending:
+        raise SphereError(f"{key} {str(path)!r} must end in {ending}")
 
 
 def _located(folder: Path, text: str) -> Path:
     """In batch there is no .blend file, so Blender's `//` means the folder too."""
-    return folder / Path(text.removeprefix("//")).expanduser()
+    return folder / os.path.expanduser(text.removeprefix("//"))  # noqa: PTH111

@@ -18,11 +18,13 @@ from ..geometry.arrays import Array
 from ..mapping import map_images
 from ..model.look import Look
 from ..model.sphere import Sphere, has_lat_lon_uvs
+from ..model.tile_types import Goldberg
 from . import formats
 
 # The steradians that the whole image of a layout would cover, to a few percent.
 _IMAGE_AREAS = {"CUBE_CROSS": 25.1, "CUBE_ATLAS": 13.6}
 _SPHERE_AREA = 12.57
+_HEXAGON_AREA = 0.65  # of the unit square
 
 
 def portable_material(look: Look, sphere: Sphere, file_format: formats.Format, stem: Path) -> Material:
@@ -92,6 +94,8 @@ def _converted(look: Look, sphere: Sphere, loaded: Images) -> dict[str, Array]:
 
 
 def _image_area(sphere: Sphere) -> float:
+    if sphere.uv_layout == "TILE":
+        return _SPHERE_AREA / sphere.counts().faces / (_HEXAGON_AREA if isinstance(sphere, Goldberg) else 1)
     return _IMAGE_AREAS.get(sphere.uv_layout, _SPHERE_AREA)
 
 

@@ -22,6 +22,9 @@ class AddSphere(RefusingOperator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
+        if cls.sphere_type.in_chunks and context.mode == "EDIT_MESH":
+            cls.poll_message_set("A planet is several objects: add it in Object Mode")
+            return False
         return context.scene.library is None
 
     def invoke(self, context: Context, event: Event) -> set[Any]:

@@ -24,6 +24,10 @@ def write(mesh: Mesh, name: str, data_type: Any, domain: Any, values: Array) -> 
     attribute.data.foreach_set(member, np.ascontiguousarray(values, dtype).ravel())
 
 
+def is_readable(attribute: Any) -> bool:
+    return attribute is not None and attribute.data_type in _LAYOUTS
+
+
 def read(mesh: Mesh, name: str) -> Array:
     attribute: Any = mesh.attributes[name]
     member, dtype, width = _LAYOUTS[attribute.data_type]

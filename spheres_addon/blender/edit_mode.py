@@ -13,6 +13,7 @@ from ..model.build import build
 from ..model.look import look_of, to_sphere
 from ..model.sphere import Sphere
 from . import reuse
+from .height_maps import relief_for
 from .materials import material_for
 from .merging import merge_surface, restate_normals
 from .ripple import remove_ripple, ripple_group, ripple_modifiers
@@ -28,7 +29,7 @@ def add_in_edit_mode(obj: Any, sphere: Sphere, world_matrix: Matrix) -> None:
     with all_or_nothing() as made:
         look = look_of(sphere, np.array(matrix))
         material = material_for(look, made) if look else None
-        surface = build(sphere)
+        surface = build(sphere, relief_for(sphere))
 
     slot = _slot_for(obj, material)
     bm = _ready_bmesh(obj.data, sphere)
@@ -43,7 +44,7 @@ def add_in_edit_mode(obj: Any, sphere: Sphere, world_matrix: Matrix) -> None:
 
 def _ready_bmesh(mesh: Any, sphere: Sphere) -> Any:
     has_vertex_normals = bmesh.from_edit_mesh(mesh).verts.layers.float_vector.get("custom_normal") is not None
-    if has_vertex_normals and (sphere.normals != "SMOOTH" or sphere.values().get("thickness")):
+    if has_vertex_normals and (sphere.normals != "SMOOTH" or sphere.thickness):
         # One normal for each vertex could not show the new sphere's flat faces.
         bpy.ops.object.mode_set(mode="OBJECT")
         restate_normals(mesh, "CORNER", "corner_normals")

@@ -38,6 +38,8 @@ def material_from(look: Look, loaded: Images, surface: Shader, made: Made) -> Ma
         return found
     material: Any = made(bpy.data.materials.new(f"Sphere {look.kind.title()}"))
     material.diffuse_color = *look.color, 1
+    if look.kind == "PANORAMA" and hasattr(material, "cycles"):
+        material.cycles.emission_sampling = "NONE"  # every ray meets it anyway, and sampling it is slow
     graph = Graph(ensure_node_tree(material))
     graph.node("ShaderNodeOutputMaterial", {"Surface": surface(graph, look, loaded)})
     graph.arrange()

@@ -16,7 +16,8 @@ class SPHERES_MT_add(Menu):
         layout: Any = self.layout
         layout.operator_context = "INVOKE_REGION_WIN"
         for name, sphere_type in SPHERE_TYPES.items():
-            layout.operator(f"spheres.add_{name}", text=sphere_type.label, icon=sphere_type.icon)
+            if not (sphere_type.in_chunks and context.mode == "EDIT_MESH"):
+                layout.operator(f"spheres.add_{name}", text=sphere_type.label, icon=sphere_type.icon)
 
 
 def _add(menu: Any, context: Context) -> None:

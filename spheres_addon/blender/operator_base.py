@@ -8,6 +8,7 @@ import bpy
 from bpy.types import Context, Operator
 
 from ..errors import SphereError, warnings_to
+from ..progress import progress_to
 
 OUT_OF_MEMORY = "Not enough memory: ask for fewer faces or a smaller image"
 
@@ -20,7 +21,7 @@ class RefusingOperator(Operator):
 
     def execute(self, context: Context) -> set[Any]:
         try:
-            with warnings_to(lambda message: self.report({"WARNING"}, message)):
+            with warnings_to(lambda message: self.report({"WARNING"}, message)), showing_progress():
                 self.run(context)
         except SphereError as error:
             self.report({"ERROR"}, str(error))
@@ -29,6 +30,18 @@ class RefusingOperator(Operator):
         else:
             return {"FINISHED"}
         return {"CANCELLED"}
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """Blender's own indicator, at the mouse."""
+    manager: Any = bpy.context.window_manager
+    manager.progress_begin(0, 1)
+    try:
+        with progress_to(lambda task, share: manager.progress_update(share)):
+            yield
+    finally:
+        manager.progress_end()
 
 
 def active_mesh_object(context: Any) -> Any:

@@ -10,7 +10,7 @@ from bpy import props
 from bpy.types import UILayout
 
 from ..errors import SphereError
-from ..model.declaration import Setting
+from ..model.declaration import Declared, Setting
 from ..model.sphere import Sphere
 from .versions import RELATIVE_PATHS
 
@@ -49,8 +49,8 @@ def as_typed(value: Any) -> Any:
     return value if isinstance(value, str | int) else tuple(as_typed(part) for part in value)
 
 
-def values_of(sphere_type: type[Sphere], owner: Any) -> dict[str, Any]:
-    return {name: as_typed(getattr(owner, name)) for name in sphere_type.settings()}
+def values_of(declared: type[Declared], owner: Any) -> dict[str, Any]:
+    return {name: as_typed(getattr(owner, name)) for name in declared.settings()}
 
 
 def draw_settings(layout: UILayout, sphere_type: type[Sphere], owner: Any) -> None:

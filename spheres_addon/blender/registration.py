@@ -7,7 +7,21 @@ from typing import Any
 
 import bpy
 
-from . import add_operators, changes, menus, overlay, sculpt_export, uv_repair
+from . import (
+    add_operators,
+    changes,
+    height_maps,
+    live,
+    menus,
+    overlay,
+    picking,
+    placing,
+    rebuilding,
+    sculpt_export,
+    sidebar,
+    sphere_panel,
+    uv_repair,
+)
 from .versions import IS_WHEEL
 
 _CLASSES: tuple[Any, ...] = (
@@ -17,13 +31,24 @@ _CLASSES: tuple[Any, ...] = (
     sculpt_export.SPHERES_OT_export_sculpt_map,
     overlay.SpheresOverlay,
     overlay.SPHERES_PT_overlay,
+    *live.CLASSES,
+    rebuilding.SPHERES_OT_rebuild,
+    sphere_panel.SPHERES_PT_sphere,
+    placing.SPHERES_OT_place,
+    picking.SPHERES_OT_pick,
+    sidebar.SpheresSite,
+    sidebar.SPHERES_PT_sidebar,
 )
-_POINTERS = ((bpy.types.Scene, "spheres_overlay", overlay.SpheresOverlay),)
+_POINTERS = (
+    (bpy.types.Scene, "spheres_overlay", overlay.SpheresOverlay),
+    (bpy.types.Object, "spheres", live.SpheresRecord),
+    (bpy.types.WindowManager, "spheres_site", sidebar.SpheresSite),
+)
 
 _registered: list[ExitStack] = []
 
 
-def register(command: Callable[[list[str]], int]) -> None:
+def register(command: Callable[[list[str]], int] | None = None) -> None:
     if _registered:
         return
     with ExitStack() as undo:
@@ -43,8 +68,12 @@ def register(command: Callable[[list[str]], int]) -> None:
                 view.draw_handler_add(overlay.draw, (), "WINDOW", "POST_VIEW"),
                 "WINDOW",
             )
-        utilities: Any = bpy.utils
-        undo.callback(utilities.unregister_cli_command, utilities.register_cli_command("spheres", command))
+        if command:
+            utilities: Any = bpy.utils
+            undo.callback(
+                utilities.unregister_cli_command, utilities.register_cli_command("spheres", command)
+            )
+        undo.callback(height_maps.forget)
         if IS_WHEEL:  # a wheel that still has operators at exit crashes (4.2) or hangs (4.5)
             atexit.register(unregister)
             undo.callback(atexit.unregister, unregister)

@@ -81,3 +81,13 @@ def cube_sphere(resolution: int, warp: Warp, *, with_grid: bool = False) -> Surf
     if with_grid:
         surface._grid_points = on_all_faces(patch._grid_points)
     return surface
+
+
+def cube_chunk(resolution: int, warp: Warp, face: int, rows: range, columns: range) -> Surface:
+    surface = face_grid(resolution, warp, rows, columns)
+    assert surface._grid_points is not None
+    surface.positions, surface._grid_points = (
+        _turned(points, face, np.empty_like(points.T)) for points in (surface.positions, surface._grid_points)
+    )
+    surface._chunk = True
+    return surface

@@ -84,19 +84,23 @@ def first_face(solid: Solid, weights: Array, warp: Warp) -> Array:
     return _points(solid, *_folded(solid, weights, slice(1)), warp)[0]
 
 
-def geodesic_sphere(solid: Solid, resolution: int, skew: int, warp: Warp) -> Surface:
-    """The solid's own corners are the first vertices."""
-    total = triangle_count(resolution, skew)
-    stitching = Stitching(lattice_patch(resolution, skew))
+def geodesic_topology(solid: Solid, stitching: Stitching) -> tuple[Surface, Array, Array]:
+    """The surface without positions, and the weights and corners of the points on its faces' rims."""
+    total = stitching.patch.face_count
     weights, corners = _folded(solid, stitching.patch.positions[stitching.rim], slice(None))
-
     # Two weights with their corners, and the third corner, name a point whichever face it is seen from.
     span = 13 * (total + 1)
     codes = np.sort(np.where(weights > 0, (corners + 1) * (total + 1) + weights, 0).astype(np.int64), axis=2)
-    surface = stitching.join((codes[..., 0] * span + codes[..., 1]) * 13 + codes[..., 2] // (total + 1))
+    keys = (codes[..., 0] * span + codes[..., 1]) * 13 + codes[..., 2] // (total + 1)
+    return stitching.join(keys), weights, corners
 
+
+def geodesic_sphere(solid: Solid, resolution: int, skew: int, warp: Warp) -> Surface:
+    """The solid's own corners are the first vertices."""
+    stitching = Stitching(patch := lattice_patch(resolution, skew))
+    surface, weights, corners = geodesic_topology(solid, stitching)
     bases = solid.corners[solid.faces]
-    inner = warp(stitching.patch.positions.T[:, stitching.inner].T / total)
+    inner = warp(patch.positions.T[:, stitching.inner].T / patch.face_count)
     inner = inner / lengths(np.stack([dot(inner, axis) for axis in bases[0].T]).T)[:, None]
     surface.positions = stitching.turned(_points(solid, weights, corners, warp), inner, bases)
     return surface

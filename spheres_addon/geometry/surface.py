@@ -36,6 +36,7 @@ class Surface:
     _columns: int = 0  # the faces are rows of this many between the same meridians, with any fans last
     _grid_points: Array | None = None  # (vertices, 3) the even grid on the cube, before any warp
     _parted_centres: Array | None = None  # (tiles, 3) when tiles share no vertex
+    _chunk: bool = False  # other surfaces go on where this one ends
     _divided: bool = False  # a pole fan or a cut has made some faces uneven
 
     @property

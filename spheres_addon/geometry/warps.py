@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from . import cube_sphere, fitted, geodesic
-from .arrays import Array
-from .solids import Solid
+from .arrays import Array, normalised
+from .solids import Solid, icosahedron
 
 Coefficients = Sequence[float] | Array
 
@@ -34,6 +34,37 @@ def fitted_triangle(coefficients: Coefficients, weights: Array) -> Array:
     return weights * _polynomial([1, *coefficients], TRIANGLE_TERMS, weights, others)
 
 
+def fitted_tiles(coefficients: Coefficients, weights: Array) -> Array:
+    """For the middles of all triangles on one face of the icosahedron.
+
+    Even triangles would make a pentagon five sixths of a hexagon. It is grown to 1 + the first
+    coefficient times its share of the sphere; the other coefficients are those of `fitted_triangle`.
+    """
+    count, corners = len(weights), icosahedron().corners[icosahedron().faces[0]]
+    wanted = (1 + coefficients[0]) * 4 * np.pi / (10 * count + 2)
+    nearest = weights[weights[:, 0].argmax(), None]
+
+    def pentagon_area(push: float) -> float:
+        point = normalised(fitted_triangle(coefficients[1:], _pushed(nearest, push / count)) @ corners)
+        return 2.5 * np.sin(0.4 * np.pi) * float(np.sum(np.cross(point, corners[0]) ** 2))
+
+    push, plain = 0.1, pentagon_area(0)
+    for _ in range(3 if count > 1 else 0):  # the area is nearly linear in the push
+        push *= (wanted - plain) / (pentagon_area(push) - plain)
+    return fitted_triangle(coefficients[1:], _pushed(weights, push / count))
+
+
+def _pushed(weights: Array, push: float) -> Array:
+    """Adding to the squared distance from each corner moves its surroundings out and keeps their areas."""
+    result = weights.copy(order="K")
+    for corner in range(3):
+        own, a, b = (weights[:, corner - step] for step in range(3))
+        result += (weights - np.eye(3)[corner]) * (np.sqrt(1 + push * own / (a * a + a * b + b * b)) - 1)[
+            :, None
+        ]
+    return result
+
+
 def fitted_square(coefficients: Coefficients, s: Array, t: Array) -> Array:
     """Equal angles, after s has become s + s·(1 − s²)·q(s², t²)."""
     return np.tan(np.pi / 4 * (s + s * (1 - s * s) * _polynomial(coefficients, SQUARE_TERMS, s * s, t * t)))
@@ -54,6 +85,10 @@ def triangle_warp(solid: Solid, spacing: str, resolution: int, skew: int) -> geo
         return lambda weights: np.sin(weights * solid.edge_arc)
     fits = fitted.ROUNDEST_OCTAHEDRON if len(solid.faces) == 8 else fitted.ROUNDEST_ICOSAHEDRON
     return partial(fitted_triangle, _fit_for(fits, resolution, skew))
+
+
+def tile_warp(resolution: int, skew: int) -> geodesic.Warp:
+    return partial(fitted_tiles, _fit_for(fitted.EVEN_TILES, resolution, skew))
 
 
 def _spherified(s: Array, t: Array) -> Array:

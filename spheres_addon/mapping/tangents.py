@@ -55,12 +55,13 @@ def along_u(surface: Surface, normals: Array, scale: Array) -> Array:
     # By Green's theorem, the mean of ∂P/∂u over a face is −∮ v dP over its signed area in the map.
     heights = v + v[loops.following] - 2 * loops.spread(v[loops.firsts])
     turn = np.sign(loops.reduce(np.add, heights * (u[loops.following] - u)))
-    of_faces = loops.reduce(np.add, sides * heights[:, None]) * turn[:, None]
+    own = loops.spread(loops.reduce(np.add, sides * heights[:, None]) * turn[:, None])
 
     groups = surface.corner_verts.copy()
     corners, copies, originals = split_vertices(surface)
     groups[corners] = copies
-    sums = gather(summed_at(groups, loops.spread(of_faces), len(surface.positions) + len(originals)), groups)
-    unknown = ~sums.any(axis=1)
-    sums[unknown] = sides[unknown]
+    sums = gather(summed_at(groups, own, len(surface.positions) + len(originals)), groups)
+    # Tiles can meet at one UV and still run in opposite directions.
+    opposed = dot(sums, own) <= 0.5 * dot(own, own)
+    sums[opposed] = np.where(own[opposed].any(axis=1, keepdims=True), own[opposed], sides[opposed])
     return single(normalised((sums - normals * dot(sums, normals)[:, None]) * scale))

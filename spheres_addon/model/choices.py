@@ -30,6 +30,11 @@ CUBE_LAYOUTS = (
     Choice(5, "CUBE_ATLAS", "Cube Atlas", "3 × 2 even grids with a margin, for baking"),
 )
 OCTAHEDRAL_LAYOUTS = (*LAYOUTS, Choice(6, "OCTAHEDRAL", "Octahedral", "One square, with north in the middle"))
+TILE_LAYOUTS = (*LAYOUTS, Choice(7, "TILE", "Tile", "Each tile alone in the unit square"))
+ORDERINGS = (
+    Choice(0, "RING", "Ring", "Number the pixels along each parallel, from north to south"),
+    Choice(1, "NESTED", "Nested", "Number them so that each four make one of the next coarser level"),
+)
 UV_FITS = (
     Choice(0, "WORLD", "World", "Keep the part's place on the whole map"),
     Choice(1, "RANGE", "Range", "Fill the image with the part"),

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -138,13 +138,6 @@ class Declared:
     def settings(cls) -> Mapping[str, Setting]:
         declared: Any = cls
         return _settings_of(declared)
-
-    @classmethod
-    def from_values(cls, values: Mapping[str, Any]) -> Self:
-        for name in values:
-            if name not in cls.settings():
-                raise unknown("setting", name, cls.settings())
-        return cls(**values)
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.settings()}

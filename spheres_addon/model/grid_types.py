@@ -1,6 +1,7 @@
 """The types that lie on a grid of meridians and parallels."""
 
 from dataclasses import dataclass, replace
+from math import pi, radians
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,13 @@ import numpy as np
 from ..errors import SphereError
 from ..geometry import departure
 from ..geometry.coordinates import NEAR
+from ..geometry.relief import Steps
 from ..geometry.surface import Surface
 from ..geometry.uv_sphere import Range, polar_solid, uv_sphere
 from ..mapping.frame import MERCATOR_LIMIT, MapFrame
 from . import choices
 from .declaration import Setting, declare, redeclare, setting
-from .sphere import IMAGE_SETTINGS, Sphere
+from .sphere import IMAGE_SETTINGS, Counts, Sphere
 from .tolerance import Tolerant, set_by_hand
 
 SEGMENTS = Setting(32, "Segments", "Faces from west to east", least=3, soft=(3, 512), shown=set_by_hand)
@@ -84,10 +86,17 @@ class UVSphere(Tolerant):
     def shape(self) -> Surface:
         return uv_sphere(*self._grid(self.level), *self.ranges())
 
-    def counts_at(self, level: int) -> tuple[int, int]:
+    def counts_at(self, level: int) -> Counts:
         segments, rings = self._grid(level)
-        poles = sum(abs(latitude) == 90 for latitude in self.ranges()[0])
-        return segments * rings, segments * (2 * rings - poles)
+        latitudes, (west, east) = self.ranges()
+        poles, is_wedge = sum(abs(latitude) == 90 for latitude in latitudes), east - west <= 360 - 1e-9
+        return Counts(
+            segments * rings, segments * (2 * rings - poles), segments * (2 - poles) + 2 * rings * is_wedge
+        )
+
+    def steps(self) -> Steps:
+        (segments, rings), ((south, north), (west, east)) = self._grid(self.level), self.ranges()
+        return radians(east - west) / segments, radians(north - south) / rings
 
     def departure_at(self, level: int) -> float:
         latitudes, (west, east) = self.ranges()
@@ -159,6 +168,10 @@ class PolarSolid(Sphere):
     def shape(self) -> Surface:
         return polar_solid(*self._grid(), self.sides)
 
-    def counts(self) -> tuple[int, int]:
+    def counts(self) -> Counts:
         segments, rings = self._grid()
-        return segments * rings, 2 * segments * (rings - 1)
+        return Counts(segments * rings, 2 * segments * (rings - 1))
+
+    def steps(self) -> Steps:
+        segments, rings = self._grid()
+        return 2 * pi / segments, pi / rings

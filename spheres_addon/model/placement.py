@@ -1,4 +1,4 @@
-"""Where a new sphere goes."""
+"""Where a new sphere goes, and where something stands on one."""
 
 from dataclasses import dataclass
 
@@ -15,3 +15,10 @@ class Placement(Declared):
     rotation: tuple[float, float, float] = setting(
         (0.0, 0.0, 0.0), "Rotation", "Turns about X, Y and Z, in degrees"
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site(Declared):
+    latitude: float = setting(0.0, "Latitude", "Degrees north of the equator", soft=(-90, 90))
+    longitude: float = setting(0.0, "Longitude", "Degrees east, from -180 to 360", soft=(-180, 180))
+    altitude: float = setting(0.0, "Altitude", "Distance above the surface", length=True)

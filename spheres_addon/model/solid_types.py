@@ -1,6 +1,7 @@
 """The types that divide a regular solid."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from ..geometry import departure, solids
 from ..geometry.cube_sphere import cube_sphere
@@ -9,7 +10,7 @@ from ..geometry.surface import Surface
 from ..geometry.warps import square_warp, triangle_warp
 from . import choices
 from .declaration import Setting, declare, redeclare, setting
-from .sphere import Sphere
+from .sphere import Counts, Sphere
 from .tolerance import Tolerant, set_by_hand
 
 RESOLUTION = Setting(
@@ -40,8 +41,8 @@ class Octasphere(Tolerant):
         solid = solids.octahedron()
         return geodesic_sphere(solid, self.level, 0, triangle_warp(solid, self.spacing, self.level, 0))
 
-    def counts_at(self, level: int) -> tuple[int, int]:
-        return (8 * level**2,) * 2
+    def counts_at(self, level: int) -> Counts:
+        return Counts(8 * level**2, 8 * level**2)
 
     def departure_at(self, level: int) -> float:
         return departure.of_geodesic(solids.octahedron(), self.spacing, level, 0)
@@ -65,8 +66,9 @@ class Icosphere(Tolerant):
         solid, lattice = solids.icosahedron(self.orientation), (self.level, self.skew)
         return geodesic_sphere(solid, *lattice, triangle_warp(solid, self.spacing, *lattice))
 
-    def counts_at(self, level: int) -> tuple[int, int]:
-        return (20 * triangle_count(level, self.skew),) * 2
+    def counts_at(self, level: int) -> Counts:
+        faces = 20 * triangle_count(level, self.skew)
+        return Counts(faces, faces)
 
     def departure_at(self, level: int) -> float:
         return departure.of_geodesic(solids.icosahedron(), self.spacing, level, self.skew)
@@ -77,7 +79,7 @@ class CubeSphere(Tolerant):
     """A divided cube: all quads, good for sculpting and subdivision"""
 
     type_name, label, icon = "cube_sphere", "Cube Sphere", "MESH_CUBE"
-    density = ("resolution",)
+    density: ClassVar[tuple[str, ...]] = ("resolution",)
 
     resolution: int = declare(RESOLUTION)
     spacing: str = declare(SPACING, default="EQUAL_AREA", choices=choices.SQUARE_SPACINGS)
@@ -88,8 +90,8 @@ class CubeSphere(Tolerant):
             self.level, square_warp(self.spacing, self.level), with_grid=self.uv_layout == "CUBE_ATLAS"
         )
 
-    def counts_at(self, level: int) -> tuple[int, int]:
-        return 6 * level**2, 12 * level**2
+    def counts_at(self, level: int) -> Counts:
+        return Counts(6 * level**2, 12 * level**2)
 
     def departure_at(self, level: int) -> float:
         return departure.of_cube_sphere(self.spacing, level)

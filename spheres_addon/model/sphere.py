@@ -1,13 +1,16 @@
 """The settings that every type has, and what a type must add."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from math import pi, sqrt
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from ..errors import SphereError
 from ..geometry.arrays import Array
+from ..geometry.relief import Steps
 from ..geometry.surface import Surface
 from ..mapping.frame import MapFrame
 from . import choices
@@ -17,6 +20,12 @@ FACE_LIMIT = 32_000_000
 
 # Outside this range of sizes, Blender's single-precision arithmetic on the mesh under- or overflows.
 _SMALLEST, _LARGEST = 1e-9, 1e15
+
+
+class Counts(NamedTuple):
+    faces: int
+    triangles: int  # that the faces divide into
+    open_edges: int = 0
 
 
 def has_lat_lon_uvs(values: Any) -> bool:
@@ -33,6 +42,10 @@ def _takes_images(values: Any) -> bool:
 
 def _ripples(values: Any) -> bool:
     return values.material == "RIPPLE"
+
+
+def _has_relief(values: Any) -> bool:
+    return bool(values.height_map)
 
 
 def _image(label: str, tooltip: str) -> Any:
@@ -61,6 +74,7 @@ class Sphere(Declared, ABC):
     type_name: ClassVar[str]
     label: ClassVar[str]
     icon: ClassVar[str]
+    in_chunks: ClassVar[bool] = False
     density: ClassVar[tuple[str, ...]]  # the settings that decide the number of faces
 
     radius: float = declare(RADIUS)
@@ -74,7 +88,9 @@ class Sphere(Declared, ABC):
 
     uv_layout: str = declare(UV_LAYOUT)
     seam: str = declare(SEAM, shown=has_lat_lon_uvs)
-    map_center: float = declare(MAP_CENTER, shown=has_lat_lon_uvs)
+    map_center: float = declare(
+        MAP_CENTER, shown=lambda values: has_lat_lon_uvs(values) or _has_relief(values)
+    )
     split_seams: bool = setting(
         False,
         "Split Seams",
@@ -90,6 +106,38 @@ class Sphere(Declared, ABC):
     )
     inside: bool = setting(
         False, "Inside", "Turn the faces inward, with the picture unmirrored from the centre", group="Mesh"
+    )
+
+    height_map: str = setting(
+        "", "Height Map", "A lat/lon image whose red channel moves the vertices", group="Relief"
+    )
+    relief: float = setting(
+        0.05,
+        "Relief",
+        "How far one height span moves the surface, in radii",
+        group="Relief",
+        soft=(-0.5, 0.5),
+        shown=_has_relief,
+    )
+    height_zero: float = setting(
+        0.0, "Zero", "The height that stays at the radius", group="Relief", shown=_has_relief
+    )
+    height_span: float = setting(
+        1.0,
+        "Span",
+        "The height that Relief stands for. With the real planet's radius, Relief is the exaggeration",
+        group="Relief",
+        positive=True,
+        shown=_has_relief,
+    )
+    thickness: float = setting(
+        0.0,
+        "Thickness",
+        "Make a closed shell, with a smooth inner wall this far below the radius; 0 is off",
+        group="Relief",
+        least=0,
+        soft=(0, 1),
+        length=True,
     )
 
     material: str = setting(
@@ -153,15 +201,23 @@ class Sphere(Declared, ABC):
         """The bare surface, at radius 1."""
 
     @abstractmethod
-    def counts(self) -> tuple[int, int]:
-        """The shape's faces, and the triangles that they divide into, without building it."""
+    def counts(self) -> Counts:
+        """Of the shape, without building it."""
+
+    def parts(self) -> dict[str, Callable[[], Surface]]:
+        """The shape of each mesh, by the end of its name."""
+        return {"": self.shape}
+
+    def steps(self) -> Steps:
+        return (sqrt(8 * pi / self.counts().triangles),) * 2
 
     def face_count(self) -> int:
         """The finished mesh's faces, but for the few that a pole fan or a cut adds."""
         return self.faces_of(self.counts())
 
-    def faces_of(self, counts: tuple[int, int]) -> int:
-        return counts[self.triangulate]
+    def faces_of(self, counts: Counts) -> int:
+        wall = counts.triangles if self.triangulate else counts.faces
+        return 2 * wall + counts.open_edges * (1 + self.triangulate) if self.thickness else wall
 
     def departure(self) -> float | None:
         """The largest distance from the true surface, for the types that know it without being built."""
@@ -196,6 +252,11 @@ class Sphere(Declared, ABC):
             raise SphereError(
                 f"radius × axis_scale must be from {_SMALLEST:g} to {_LARGEST:g}, "
                 f"not {self.radius:g} × {self.axis_scale}"
+            )
+        if self.thickness and not 1e-6 <= self.thickness / self.radius <= 1 - 1e-6:
+            raise SphereError(
+                f"thickness {self.thickness:g} must be less than the radius {self.radius:g}, "
+                "and at least a millionth of it"
             )
         if self.tangents and not has_uvs(self):
             raise SphereError("tangents need UVs: choose a uv_layout other than NONE")

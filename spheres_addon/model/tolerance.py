@@ -2,14 +2,14 @@
 
 from abc import abstractmethod
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil, floor, log10, sqrt
 from typing import Any
 
 from ..errors import SphereError
 from .declaration import setting
-from .sphere import FACE_LIMIT, Sphere
+from .sphere import FACE_LIMIT, Counts, Sphere
 
 # Rounding to single precision moves a vertex by at most this share of its distance from the centre.
 ROUNDING = 2.0**-24
@@ -35,7 +35,7 @@ class Tolerant(Sphere):
     )
 
     @abstractmethod
-    def counts_at(self, level: int) -> tuple[int, int]: ...
+    def counts_at(self, level: int) -> Counts: ...
 
     @abstractmethod
     def departure_at(self, level: int) -> float:
@@ -44,13 +44,26 @@ class Tolerant(Sphere):
     def estimate_at(self, level: int) -> float:
         if level <= _QUICK_LEVEL:
             return self.departure_at(level)
-        return self.departure_at(_QUICK_LEVEL) * self.counts_at(_QUICK_LEVEL)[1] / self.counts_at(level)[1]
+        return (
+            self.departure_at(_QUICK_LEVEL)
+            * self.counts_at(_QUICK_LEVEL).triangles
+            / self.counts_at(level).triangles
+        )
 
-    def counts(self) -> tuple[int, int]:
+    def counts(self) -> Counts:
         return self.counts_at(self.level)
 
     def departure(self) -> float | None:
         return self._in_scene_units(self.estimate_at(self.level))
+
+    def resolved(self) -> Sphere:
+        """The same sphere, with the density that the tolerance chose set by hand."""
+        if not self.tolerance:
+            return self
+        size: dict = {"resolution": self.level}
+        if "rings" in self.density:
+            size = {"segments": 2 * self.level, "rings": self.level}
+        return replace(self, tolerance=0, **size)
 
     def _in_scene_units(self, departure: float) -> float:
         return (departure + ROUNDING) * self.radius * max(self.axis_scale)

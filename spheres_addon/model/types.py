@@ -2,10 +2,24 @@
 
 from .declaration import as_word, unknown
 from .grid_types import Panorama, PolarSolid, UVSphere
+from .planet import Planet
+from .point_types import Fibonacci
 from .solid_types import CubeSphere, Icosphere, Octasphere
 from .sphere import Sphere
+from .tile_types import Goldberg, Healpix
 
-_IN_MENU_ORDER: tuple[type[Sphere], ...] = (UVSphere, Octasphere, Icosphere, CubeSphere, PolarSolid, Panorama)
+_IN_MENU_ORDER: tuple[type[Sphere], ...] = (
+    UVSphere,
+    Octasphere,
+    Icosphere,
+    CubeSphere,
+    PolarSolid,
+    Goldberg,
+    Healpix,
+    Fibonacci,
+    Panorama,
+    Planet,
+)
 SPHERE_TYPES = {cls.type_name: cls for cls in _IN_MENU_ORDER}
 
 

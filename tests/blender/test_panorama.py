@@ -20,6 +20,7 @@ def photo(tmp_path):
 def world_views(folder, photo, turn=0.0):
     bpy.data.batch_remove(list(bpy.data.objects))
     bpy.context.scene.world = world = bpy.data.worlds.new("World")
+    world.cycles.sampling_method = "NONE"  # saves a second on each render
     tree = ensure_node_tree(world)
     texture = tree.nodes.new("ShaderNodeTexEnvironment")
     texture.image, texture.texture_mapping.rotation.z = bpy.data.images.load(photo), np.radians(turn)

@@ -1,0 +1,61 @@
+"""The cases that need files, or more than one call."""
+
+import subprocess
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from spheres_addon.batch.cli import main
+from spheres_addon.blender import height_maps
+
+GENERATE = Path(__file__).parents[1] / "generate.py"
+SCRATCH = tempfile.TemporaryDirectory()
+
+
+@cache
+def height_map() -> str:
+    """8192 × 4096, as a 16-bit PNG."""
+    from PIL import Image
+
+    waves = np.sin(np.arange(4096, dtype=np.float32)[:, None] / 37) * np.sin(
+        np.arange(8192, dtype=np.float32) / 53
+    )
+    Image.fromarray(((waves + 1) * 32767).astype(np.uint16)).save(
+        path := f"{SCRATCH.name}/heights.png", compress_level=1
+    )
+    return path
+
+
+def planet(resolution: int) -> None:
+    height_maps.forget()
+    bpy.ops.spheres.add_planet(resolution=resolution, height_map=height_map())
+
+
+def change_radius() -> None:
+    record = bpy.context.object.spheres
+    getattr(record, record.type).radius = 2
+    assert record.built == record.accepted and not record.error
+
+
+def _jobs(count: int) -> list[str]:
+    job = '[[sphere]]\ntype = "icosphere"\nradius = {0}\nmaterial = "flat"\noutput = "{0}.glb"\n'
+    (path := Path(SCRATCH.name, "jobs.toml")).write_text("".join(job.format(n + 1) for n in range(count)))
+    return ["--jobs", str(path)]
+
+
+def job_file(count: int) -> None:
+    subprocess.run([sys.executable, GENERATE, *_jobs(count)], check=True)
+
+
+def separate_commands(count: int) -> None:
+    for number in range(1, count + 1):
+        flags = ["--radius", str(number), "--material", "flat", "--output", f"{SCRATCH.name}/{number}.glb"]
+        subprocess.run([sys.executable, GENERATE, "icosphere", *flags], check=True)
+
+
+def jobs_in_this_process(count: int) -> None:
+    main(_jobs(count))

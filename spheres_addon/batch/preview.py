@@ -1,0 +1,78 @@
+"""A rendered picture of a sphere, from a scene of its own."""
+
+from math import radians, sin
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ..blender.transaction import Made
+from ..blender.versions import ensure_node_tree
+from ..files import replacing
+from ..geometry.coordinates import directions
+from ..model.grid_types import UVSphere
+from ..model.sphere import Sphere
+
+_ANGLE = radians(20)  # of the lens, from outside
+
+
+def render_preview(
+    root: Any, sphere: Sphere, path: Path, *, size: int = 512, site: tuple[float, float] | None = None
+) -> None:
+    """Looks at a latitude and longitude: from outside, or from the centre of an inside-out sphere."""
+    made, images = Made(), set(bpy.data.images)
+    try:
+        scene = _studio(size, made)
+        for obj in root, *root.children_recursive:
+            scene.collection.objects.link(obj)
+        scene.view_layers[0].update()
+        _add_camera_and_light(scene, root, sphere, site or _best_site(sphere), made)
+        with replacing(path) as draft:
+            bpy.ops.render.render(scene=scene.name)
+            (result,) = (image for image in bpy.data.images if image.type == "RENDER_RESULT")
+            result.save_render(str(draft), scene=scene)
+    finally:
+        bpy.data.batch_remove([*made.blocks, *set(bpy.data.images) - images])
+
+
+def _studio(size: int, made: Made) -> Any:
+    scene: Any = made(bpy.data.scenes.new("Preview"))
+    scene.render.engine, scene.view_settings.view_transform = "CYCLES", "Standard"
+    scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.max_bounces = 12, False, 0
+    scene.render.resolution_x = scene.render.resolution_y = size
+    scene.render.film_transparent, scene.render.dither_intensity = True, 0
+    scene.world = made(bpy.data.worlds.new("Preview"))
+    scene.world.cycles.sampling_method = "NONE"
+    ensure_node_tree(scene.world).nodes["Background"].inputs[0].default_value = 0.3, 0.3, 0.3, 1
+    return scene
+
+
+def _best_site(sphere: Sphere) -> tuple[float, float]:
+    latitude, longitude = 0.0, sphere.map_center
+    if isinstance(sphere, UVSphere):
+        latitude, longitude = sum(sphere.ranges()[0]) / 2, sum(sphere.ranges()[1]) / 2 + longitude
+    return latitude if sphere.inside else min(latitude + 20, 60), longitude
+
+
+def _add_camera_and_light(
+    scene: Any, root: Any, sphere: Sphere, site: tuple[float, float], made: Made
+) -> None:
+    meshes = [obj for obj in (root, *root.children) if obj.type == "MESH"]
+    reach = max(np.abs(np.array(obj.bound_box)).max() for obj in meshes if obj == root or obj.spheres.chunk)
+    outward = Vector((directions(*np.array(site)) * np.sign(sphere.signed_scale())).tolist())
+    turn = root.matrix_world @ outward.to_track_quat("-Z" if sphere.inside else "Z", "Y").to_matrix().to_4x4()
+    distance = 0 if sphere.inside else 1.08 * reach / sin(_ANGLE / 2)
+
+    lens: Any = made(bpy.data.cameras.new("Preview"))
+    lens.angle = radians(100) if sphere.inside else _ANGLE
+    lens.clip_start, lens.clip_end = reach / 1000, reach * 20
+    lamp: Any = made(bpy.data.lights.new("Preview", "POINT" if sphere.inside else "SUN"))
+    lamp.energy = 25 * reach**2 if sphere.inside else 2.4
+    to_the_side = Matrix.Rotation(radians(-35), 4, "Y") @ Matrix.Rotation(radians(-25), 4, "X")
+    for data, matrix in (lamp, turn @ to_the_side), (lens, turn @ Matrix.Translation((0, 0, distance))):
+        obj = made(bpy.data.objects.new("Preview", data))
+        obj.matrix_world = matrix
+        scene.collection.objects.link(obj)
+    scene.camera = obj

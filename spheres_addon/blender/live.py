@@ -1,0 +1,75 @@
+"""The properties at `obj.spheres`, which rebuild the sphere when they are assigned."""
+
+from typing import Any
+
+from bpy import props
+from bpy.types import Context, PropertyGroup
+
+from ..errors import SphereError, warnings_to
+from ..model.sphere import Sphere
+from ..model.types import SPHERE_TYPES
+from . import images, stored
+from .operator_base import OUT_OF_MEMORY, showing_progress
+from .properties import as_property
+from .rebuilding import is_edited, linked_duplicates, rebuild
+
+
+def _changed(group: Any, context: Context) -> None:
+    """An exception here would never reach whoever assigned the value, so a refusal is left in `error`."""
+    root = group.id_data
+    if stored.is_quiet() or not root.spheres.type:
+        return
+    warnings: list[str] = []
+    try:
+        with warnings_to(warnings.append), showing_progress():
+            _follow(root)
+    except (SphereError, MemoryError) as error:
+        if root.spheres.version <= stored.VERSION and root.spheres.type in SPHERE_TYPES:
+            stored.accept(root, stored.as_accepted(root))
+        root.spheres.error = str(error) if isinstance(error, SphereError) else OUT_OF_MEMORY
+    else:
+        root.spheres.error, root.spheres.warning = "", "; ".join(warnings)
+
+
+def _follow(root: Any) -> None:
+    sphere, before = stored.as_set(root), stored.as_accepted(root)
+    for name, setting in sphere.settings().items():
+        if setting.is_path and (path := getattr(sphere, name)) and path != getattr(before, name):
+            images.stamp(name, path)
+    in_use = any(part.data.is_editmode or part.mode != "OBJECT" for part in stored.parts_of(root).values())
+    if not root.spheres.live or in_use or is_edited(root):
+        for each in root, *linked_duplicates(root):
+            stored.accept(each, sphere)
+    elif sphere != stored.as_built(root):
+        rebuild(root, sphere)
+    else:
+        stored.accept(root, sphere)
+
+
+def _group_for(sphere_type: type[Sphere]) -> type[PropertyGroup]:
+    members = {name: as_property(each, update=_changed) for name, each in sphere_type.settings().items()}
+    return type(f"Spheres{sphere_type.__name__}", (PropertyGroup,), {"__annotations__": members})
+
+
+_GROUPS = {name: _group_for(sphere_type) for name, sphere_type in SPHERE_TYPES.items()}
+_make: Any = props
+
+
+class SpheresRecord(PropertyGroup):
+    __annotations__ = {
+        **{name: _make.PointerProperty(type=group) for name, group in _GROUPS.items()},
+        "type": _make.StringProperty(description="The type of sphere, or empty on any other object"),
+        "version": _make.IntProperty(description="The format of these settings", options=set()),
+        "live": _make.BoolProperty(
+            name="Live", description="Rebuild at every change", default=True, options=set(), update=_changed
+        ),
+        "error": _make.StringProperty(description="Why the last value was refused"),
+        "warning": _make.StringProperty(description="What the last change could not do"),
+        "accepted": _make.StringProperty(description="The last good settings, as JSON", options={"HIDDEN"}),
+        "built": _make.StringProperty(description="The settings of the mesh, as JSON", options={"HIDDEN"}),
+        "chunk": _make.StringProperty(description="On a planet's chunk: its cube face, row and column"),
+        "placed": _make.BoolProperty(description="Stay on the parent sphere's surface", options=set()),
+    }
+
+
+CLASSES = (*_GROUPS.values(), SpheresRecord)

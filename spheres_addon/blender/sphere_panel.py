@@ -1,0 +1,54 @@
+"""The Sphere panel in the Properties editor."""
+
+import textwrap
+from typing import Any
+
+from bpy.types import Panel
+
+from ..errors import SphereError
+from . import stored
+from .changes import until_changed
+from .properties import draw_settings
+from .rebuilding import is_edited
+
+
+class SPHERES_PT_sphere(Panel):
+    bl_space_type, bl_region_type, bl_context = "PROPERTIES", "WINDOW", "data"
+    bl_label, bl_order = "Sphere", -1
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return stored.root_of(context.object) is not None
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        root = stored.root_of(context.object)
+        record = root.spheres
+        try:
+            sphere_type = stored.type_of(root)
+        except SphereError as error:
+            _notice(layout, str(error), "ERROR")
+            return
+        row = layout.row()
+        row.label(text=sphere_type.label, icon=sphere_type.icon)
+        row.prop(record, "live")
+        row.operator("spheres.rebuild", text="Rebuild", icon="FILE_REFRESH")
+        if context.mode != "OBJECT":
+            _notice(layout, "Outside Object Mode, changes wait for Rebuild", "INFO")
+        elif until_changed(root, "edited", lambda: is_edited(root)):
+            _notice(
+                layout,
+                "The mesh was edited by hand. Changes wait for Rebuild, which discards those edits",
+                "ERROR",
+            )
+        elif record.accepted != record.built:
+            _notice(layout, "Changes wait for Rebuild", "INFO")
+        _notice(layout, record.error, "CANCEL")
+        _notice(layout, record.warning, "INFO")
+        draw_settings(layout, sphere_type, getattr(record, record.type))
+
+
+def _notice(layout: Any, text: str, icon: str) -> None:
+    column = layout.column(align=True)
+    for number, line in enumerate(textwrap.wrap(text, 36)):
+        column.label(text=line, icon="BLANK1" if number else icon)
