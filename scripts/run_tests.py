@@ -1,4 +1,4 @@
-"""Runs the tests without a window, on bpy wheels or in a Blender program. It installs what they need with uv.
+"""Runs the tests, on bpy wheels or in a Blender program. It installs what they need with uv.
 
 Arguments that it does not know go to pytest.
 """
@@ -72,7 +72,11 @@ def main() -> int:
     where.add_argument("--wheel", action="append", choices=WHEELS, help=f"default: {DEFAULT_WHEEL}")
     where.add_argument("--matrix", action="store_true", help="every supported wheel")
     where.add_argument("--blender", metavar="PROGRAM", help="this Blender, in background mode")
+    where.add_argument("--window", metavar="PROGRAM", help="test the window of this Blender, under Xvfb")
     options, arguments = parser.parse_known_args()
+    if options.window:
+        launcher = environment("window", sys.executable, "pytest>=8,<9")
+        return pytest(launcher, ["tests/window", *arguments], SPHERES_TEST_BLENDER=options.window)
     if options.blender:
         return in_blender(options.blender, arguments)
     failed = []

@@ -67,8 +67,8 @@ CASES["fix_uvs, 327,680 faces"] = Case(lambda: bpy.ops.spheres.fix_uvs(), peers.
 CASES["Blender Sphere Projection"] = Case(peers.sphere_projection, peers.ico_sphere_to_unwrap)
 CASES |= {
     "planet 799, with relief": Case(partial(workloads.planet, 799), workloads.height_map),
-    "Blender quad sphere 1598, displaced": Case(
-        partial(peers.displaced_quad_sphere, 1598), workloads.height_map
+    "Blender quad spheres, displaced": Case(
+        partial(peers.displaced_quad_spheres, 24 * 799**2), workloads.height_map
     ),
     "goldberg 256": ours("goldberg", True, resolution=256),
     "Nodes Ico Sphere 9 and Dual Mesh, applied": Case(
@@ -81,7 +81,7 @@ CASES |= {
     "healpix, 1 million": ours("healpix", nside=288),
     "100 jobs in one file": Case(partial(workloads.job_file, 100)),
     "100 jobs after 100": Case(*[partial(workloads.jobs_in_this_process, 100)] * 2),
-    "100 separate commands": Case(partial(workloads.separate_commands, 100)),
+    "10 separate commands": Case(partial(workloads.separate_commands, 10)),
 }
 for kind, size in REBUILT.items():
     CASES[f"{kind}, fresh"] = ours(kind, **size)

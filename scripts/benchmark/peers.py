@@ -1,6 +1,7 @@
 """Other ways to make a sphere with UVs."""
 
 from functools import cache
+from math import isqrt
 from typing import Any
 
 import bpy
@@ -56,13 +57,16 @@ def sphere_projection() -> None:
     bpy.ops.object.mode_set(mode="OBJECT")
 
 
-def displaced_quad_sphere(segments: int) -> None:
-    bpy.ops.mesh.primitive_quad_sphere_add(segments=segments)
+def displaced_quad_spheres(faces: int) -> None:
+    """Blender's operator stops at 500 segments, so it takes several spheres to make this many faces."""
     texture = bpy.data.textures.new("Heights", "IMAGE")
     texture.image = bpy.data.images.load(height_map())
-    modifier = bpy.context.object.modifiers.new("Relief", "DISPLACE")
-    modifier.texture, modifier.texture_coords, modifier.strength = texture, "UV", 0.05
-    apply_modifier()
+    while segments := min(isqrt(faces // 6), 500):
+        bpy.ops.mesh.primitive_quad_sphere_add(segments=segments)
+        modifier = bpy.context.object.modifiers.new("Relief", "DISPLACE")
+        modifier.texture, modifier.texture_coords, modifier.strength = texture, "UV", 0.05
+        apply_modifier()
+        faces -= 6 * segments**2
 
 
 @cache

@@ -135,7 +135,7 @@ TARGETS = [
         "Planet, 15.3 million faces: time over the displaced quad sphere's",
         "≤",
         0.5,
-        times("planet 799, with relief", "Blender quad sphere 1598, displaced"),
+        times("planet 799, with relief", "Blender quad spheres, displaced"),
     ),
     Target(
         "Planet, 15.3 million faces: peak GB",
@@ -171,7 +171,7 @@ TARGETS = [
         "Job file of 100: time over 100 commands'",
         "≤",
         0.1,
-        times("100 jobs in one file", "100 separate commands"),
+        lambda results: times("100 jobs in one file", "10 separate commands")(results) / 10,
     ),
     Target(
         "Job file: MB of growth over a second 100",

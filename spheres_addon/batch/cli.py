@@ -5,7 +5,9 @@ import os
 import signal
 import sys
 import time
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import NoReturn
 
 from ..errors import SphereError, warnings_to
@@ -85,7 +87,14 @@ def run() -> NoReturn:
     if getattr(getattr(sys.modules.get("bpy"), "app", None), "binary_path", ""):
         sys.exit(main(sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []))
     status = main(sys.argv[2:] if sys.argv[1:2] == ["--"] else sys.argv[1:])
-    # The 4.2 wheel crashes in a normal exit after a glTF export, which would hide the true status.
+    _leave(status)
+
+
+def _leave(status: int) -> NoReturn:
+    """The 4.2 wheel crashes in a normal exit, which would hide the true status."""
+    if bpy := sys.modules.get("bpy"):
+        with suppress(OSError):
+            Path(bpy.app.tempdir).rmdir()  # as a normal exit would
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(status)

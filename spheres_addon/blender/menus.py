@@ -30,13 +30,27 @@ def _fix_uvs(menu: Any, context: Context) -> None:
     menu.layout.operator("spheres.fix_uvs")
 
 
+class SPHERES_MT_object(Menu):
+    bl_label = "Spheres"
+
+    def draw(self, context: Context) -> None:
+        layout: Any = self.layout
+        for name in "rebuild", "place", "pick", "fix_uvs":
+            layout.operator(f"spheres.{name}")
+
+
+def _object(menu: Any, context: Context) -> None:
+    menu.layout.separator()
+    menu.layout.menu(SPHERES_MT_object.__name__)
+
+
 def _export(menu: Any, context: Context) -> None:
     menu.layout.operator("spheres.export_sculpt_map", text="Sculpt Map (.png/.tga)")
 
 
 ENTRIES = (
     (bpy.types.VIEW3D_MT_mesh_add, _add),
-    (bpy.types.VIEW3D_MT_object, _fix_uvs),
+    (bpy.types.VIEW3D_MT_object, _object),
     (bpy.types.VIEW3D_MT_uv_map, _fix_uvs),
     (bpy.types.TOPBAR_MT_file_export, _export),
 )

@@ -1,14 +1,17 @@
 """Building a sphere again in the objects and meshes that it already has."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import islice
 from typing import Any
 
 import bpy
 from bpy.types import Material
 
 from ..errors import SphereError, warn, warnings_to
+from ..geometry.surface import Surface
 from ..model.build import build_parts
-from ..model.look import Look, look_of
+from ..model.look import look_of
 from ..model.sphere import Sphere
 from . import fingerprint, reuse, stored
 from .height_maps import relief_for
@@ -48,28 +51,39 @@ def linked_duplicates(root: Any) -> list[Any]:
 
 def rebuild(root: Any, sphere: Sphere, *, asked: bool = False) -> None:
     """All that can be refused comes before the first change."""
-    old_parts = stored.parts_of(root)
-    if any(block.library for part in old_parts.values() for block in (root, part.data)):
+    if root.library or any(part.data.library for part in stored.parts_of(root).values()):
         raise SphereError(f"{root.name!r} is linked from another file, and cannot be changed")
+    old, twins = stored.as_built(root), linked_duplicates(root)
     with warnings_to(lambda message: None):
-        old_look = look_of(stored.as_built(root))
-    look, twins = look_of(sphere), linked_duplicates(root)
+        old_look = look_of(old)
+    look = look_of(sphere)
     restyled = asked or look != old_look
     with all_or_nothing() as made:
         material = material_for(look, made) if look and restyled else None
-        surfaces = list(build_parts(sphere, relief_for(sphere)))[::-1]
-
-    with ExitStack() as afterwards:
-        for each in root, *twins:
-            afterwards.enter_context(keeping_placed(each))
-        parts = fill(root, (surfaces.pop() for _ in range(len(surfaces))), made)
-        for key in parts.keys() - old_parts.keys() if old_parts else ():
-            for each in next(iter(old_parts.values())).data.materials:
-                parts[key].data.materials.append(each)
-        for each in root, *twins:
-            furnish(each, _matched(each, parts, made), sphere, made)
+        surfaces = build_parts(sphere, relief_for(sphere))
+        with ExitStack() as afterwards:
+            for each in root, *twins:
+                afterwards.enter_context(keeping_placed(each))
+            parts = _refilled(root, surfaces, old, made)
+            for each in root, *twins:
+                furnish(each, _matched(each, parts, made), sphere, made)
     if restyled:
-        _restyle([part.data for part in parts.values()], material, look if look != old_look else None)
+        _restyle([part.data for part in parts.values()], material, changed=look != old_look)
+
+
+def _refilled(root: Any, surfaces: Iterator[tuple[str, Surface]], old: Sphere, made: Made) -> dict[str, Any]:
+    """Chunks are replaced one by one. If memory runs out midway, the old ones are built again."""
+    old_parts = stored.parts_of(root)
+    parts = fill(root, islice(surfaces, 1), made)
+    try:
+        parts |= fill(root, surfaces, made)
+    except MemoryError:
+        fill(root, build_parts(old, relief_for(old)), Made())
+        raise
+    for key in parts.keys() - old_parts.keys() if old_parts else ():
+        for material in next(iter(old_parts.values())).data.materials:
+            parts[key].data.materials.append(material)
+    return parts
 
 
 def _matched(root: Any, model: dict[str, Any], made: Made) -> dict[str, Any]:
@@ -87,13 +101,13 @@ def _matched(root: Any, model: dict[str, Any], made: Made) -> dict[str, Any]:
     return parts
 
 
-def _restyle(meshes: list[Any], material: Material | None, changed_look: Look | None) -> None:
+def _restyle(meshes: list[Any], material: Material | None, *, changed: bool) -> None:
     """The first slot takes the new material, unless it holds someone's own work."""
     replaced = {material}
     for slots in (mesh.materials for mesh in meshes):
         old = slots[0] if slots else None
         if old is not None and not reuse.is_untouched(old):
-            if changed_look:
+            if changed:
                 warn(f"your own material {old.name!r} stays: to replace it, remove it and rebuild")
             continue
         replaced.add(old)

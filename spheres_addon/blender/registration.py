@@ -27,6 +27,7 @@ from .versions import IS_WHEEL
 _CLASSES: tuple[Any, ...] = (
     *add_operators.CLASSES,
     menus.SPHERES_MT_add,
+    menus.SPHERES_MT_object,
     uv_repair.SPHERES_OT_fix_uvs,
     sculpt_export.SPHERES_OT_export_sculpt_map,
     overlay.SpheresOverlay,

@@ -14,14 +14,22 @@ from .rebuilding import is_edited
 
 class SPHERES_PT_sphere(Panel):
     bl_space_type, bl_region_type, bl_context = "PROPERTIES", "WINDOW", "data"
-    bl_label, bl_order = "Sphere", -1
+    bl_label = "Sphere"
+    bl_options = {"HIDE_HEADER"}  # noqa: RUF012
 
     @classmethod
     def poll(cls, context: Any) -> bool:
         return stored.root_of(context.object) is not None
 
     def draw(self, context: Any) -> None:
-        layout: Any = self.layout
+        # Only a panel without a header of its own comes before Blender's, at the top.
+        outer: Any = self.layout
+        header, layout = outer.panel("spheres_sphere")
+        header.label(text=self.bl_label)
+        if layout:
+            self._draw_body(layout, context)
+
+    def _draw_body(self, layout: Any, context: Any) -> None:
         root = stored.root_of(context.object)
         record = root.spheres
         try:
@@ -29,8 +37,8 @@ class SPHERES_PT_sphere(Panel):
         except SphereError as error:
             _notice(layout, str(error), "ERROR")
             return
+        layout.label(text=sphere_type.label, icon=sphere_type.icon)
         row = layout.row()
-        row.label(text=sphere_type.label, icon=sphere_type.icon)
         row.prop(record, "live")
         row.operator("spheres.rebuild", text="Rebuild", icon="FILE_REFRESH")
         if context.mode != "OBJECT":

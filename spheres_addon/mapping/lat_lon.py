@@ -46,26 +46,31 @@ def spread(surface: Surface, per_vertex: Array) -> tuple[Array, Loops]:
         return gather(per_vertex, surface.corner_verts), _suspect_columns(surface, per_vertex)
     longest_step = 0.45 / (int(surface.face_sizes.max()) - 1)
     uvs = np.empty((len(surface.corner_verts), 2), np.float32)
-    source, target, jumps = as_items(per_vertex), as_items(uvs), []
+    source, target, jumps = as_items(per_vertex), as_items(uvs), [np.empty(0, np.int32)]
     for block in blocks(len(uvs)):
         source.take(surface.corner_verts[block], out=target[block], mode="clip")
         first = max(block.start - 1, 0)
         u = uvs[first : block.stop, 0].copy()
         steps = u[1:] - u[:-1]
-        jumps.append(np.flatnonzero(~(np.abs(steps, out=steps) < longest_step)) + first)
+        ends = np.flatnonzero(~(np.abs(steps, out=steps) < longest_step)).astype(np.int32) + (first + 1)
+        if len(ends):  # a step from one face to the next says nothing of either
+            jumps.append(ends[surface.face_starts[np.searchsorted(surface.face_starts, ends)] != ends])
     return uvs, Loops(surface.face_starts, faces_of(surface, np.concatenate(jumps)))
 
 
 def _suspect_columns(surface: Surface, per_vertex: Array) -> Loops:
     """On a grid, the two rows that may be fans, and the columns at the seam."""
-    faces = np.arange(surface.face_count, dtype=np.int32).reshape(-1, surface._columns)
-    row = Loops(surface.face_starts, faces[len(faces) // 2 - 1])
+    columns = np.arange(surface._columns, dtype=np.int32)
+    rows = np.arange(0, surface.face_count, surface._columns, dtype=np.int32)[:, None]
+    row = Loops(surface.face_starts, rows[len(rows) // 2 - 1] + columns)
     u = per_vertex[surface.corner_verts[row.corners], 0]
     crossed = row.reduce(np.fmax, u) - row.reduce(np.fmin, u) > 0.5
     # Near a pole the closest meridian may count as the seam, which changes the columns on both its sides.
     at_seam = crossed | np.roll(crossed, 1) | np.roll(crossed, -1)
     at_seam[[0, -1]] = True
-    return Loops(surface.face_starts, np.concatenate([faces[:-2, at_seam].ravel(), faces[-2:].ravel()]))
+    return Loops(
+        surface.face_starts, np.concatenate([rows[:-2] + columns[at_seam], rows[-2:] + columns], axis=None)
+    )
 
 
 def wrapped(u: Array, loops: Loops) -> Array:

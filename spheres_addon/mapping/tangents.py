@@ -61,7 +61,9 @@ def along_u(surface: Surface, normals: Array, scale: Array) -> Array:
     corners, copies, originals = split_vertices(surface)
     groups[corners] = copies
     sums = gather(summed_at(groups, own, len(surface.positions) + len(originals)), groups)
+    sums, own = (each - normals * dot(each, normals)[:, None] for each in (sums, own))
     # Tiles can meet at one UV and still run in opposite directions.
-    opposed = dot(sums, own) <= 0.5 * dot(own, own)
-    sums[opposed] = np.where(own[opposed].any(axis=1, keepdims=True), own[opposed], sides[opposed])
-    return single(normalised((sums - normals * dot(sums, normals)[:, None]) * scale))
+    opposed = np.flatnonzero(dot(sums, own) <= 0.5 * dot(own, own))
+    sides = sides[opposed] - normals[opposed] * dot(sides[opposed], normals[opposed])[:, None]
+    sums[opposed] = np.where(own[opposed].any(axis=1, keepdims=True), own[opposed], sides)
+    return single(normalised(sums * scale))

@@ -1,3 +1,5 @@
+import itertools
+
 import bpy
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ from in_blender import add, arrays, assert_same, census
 from rendering import direction, save
 
 import spheres_addon
+from spheres_addon.blender import objects
 from spheres_addon.blender.rebuilding import is_edited
 from spheres_addon.blender.stored import parts_of
 from spheres_addon.model.types import SPHERE_TYPES
@@ -117,9 +120,7 @@ EDITS = {
     "shape key": lambda obj: obj.shape_key_add(),
     "material index": lambda obj: setattr(obj.data.polygons[3], "material_index", 1),
     "flat face": lambda obj: setattr(obj.data.polygons[3], "use_smooth", False),
-    "normals": lambda obj: obj.data.normals_split_custom_set_from_vertices(
-        [(0, 0, 1)] * len(obj.data.vertices)
-    ),
+    "normals": in_edit_mode(lambda: bpy.ops.mesh.point_normals(target_location=(0, 0, 9))),
     "flip": in_edit_mode(lambda: bpy.ops.mesh.flip_normals()),
     "seams": in_edit_mode(lambda: bpy.ops.mesh.mark_seam()),
     "joined sphere": in_edit_mode(lambda: bpy.ops.spheres.add_octasphere()),
@@ -223,3 +224,18 @@ def test_a_sphere_from_a_newer_release_is_left_alone():
     assert "newer" in obj.spheres.error and faces(obj) == 320
     with pytest.raises(RuntimeError, match="newer"):
         bpy.ops.spheres.rebuild()
+
+
+def test_a_planet_that_runs_out_of_memory_midway_is_as_it_was(monkeypatch):
+    planet, write, calls = add("planet", resolution=2), objects.write_mesh, itertools.count()
+
+    def fail_once(mesh, surface):
+        if next(calls) == 11:
+            raise MemoryError
+        write(mesh, surface)
+
+    monkeypatch.setattr(objects, "write_mesh", fail_once)
+    before = census()
+    planet.spheres.planet.chunks = 3
+    assert "memory" in planet.spheres.error and planet.spheres.planet.chunks == 2
+    assert census() == before and faces(planet) == 96 and not is_edited(planet)

@@ -74,7 +74,7 @@ def test_tangents_follow_growing_u_in_a_chart(layout, inside):
     onward, points = following(surface), corner_points(surface)
     du, dv = (surface.uvs[onward] - surface.uvs).T
     rightward = (du > 0) & (np.abs(dv) < 1e-6)
-    rightward &= np.ptp(np.abs(points), axis=1) > 0  # where the cross's faces join, u turns a corner
+    rightward &= np.diff(np.sort(np.abs(points)))[:, 1] > 0  # where the cross's faces join, u turns a corner
     assert np.sum(unit(points[onward] - points) * surface.tangents, axis=1)[rightward].min() > 0.995
 
 

@@ -1,0 +1,145 @@
+"""Blender's real window under Xvfb, worked with the mouse and keyboard. See `run_tests.py --window`."""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+WIDTH, HEIGHT, PATIENCE = 1400, 900, 90
+FACES = "[len(each.data.polygons) for each in bpy.data.objects if each.spheres.type]"
+ORPHANS = "[each.name for each in (*bpy.data.meshes, *bpy.data.node_groups) if not each.users]"
+
+
+class Window:
+    def __init__(self, folder, display):
+        self.folder, self.environment = folder, os.environ | {"DISPLAY": display}
+
+    def ask(self, code):
+        """The value of the last of some statements, which Blender runs between two events."""
+        (draft := self.folder / "asking").write_text(code)
+        draft.rename(self.folder / "question")
+        deadline = time.monotonic() + PATIENCE
+        while not (answer := self.folder / "answer").exists():
+            assert time.monotonic() < deadline, "Blender does not answer"
+            time.sleep(0.02)
+        result = json.loads(answer.read_text())
+        answer.unlink()
+        return result
+
+    def expect(self, code, value):
+        deadline = time.monotonic() + PATIENCE / 3
+        while (found := self.ask(code)) != value and time.monotonic() < deadline:
+            pass
+        assert found == value
+
+    def do(self, *actions):
+        for action in actions:
+            subprocess.run(["xdotool", *action.split()], env=self.environment, check=True)
+            for _ in range(4):  # each answer means one more round of events and drawing
+                self.ask("0")
+
+    def point_at(self, x, y):
+        self.do(f"mousemove {x - 2} {y}", f"mousemove {x} {y}")
+
+    def corner(self, area, region):
+        """The top left of a region, in the screen's pixels."""
+        x, top = self.ask(
+            f"r = next(r for r in area({area!r}).regions if r.type == {region!r}); r.x, r.y + r.height"
+        )
+        return x, HEIGHT - top
+
+    def click(self, area, region, right, down):
+        x, y = self.corner(area, region)
+        self.point_at(x + right, y + down)
+        self.do("click 1")
+
+    def type_into(self, area, region, right, down, text):
+        self.click(area, region, right, down)
+        self.do("key ctrl+a", f"type {text}", "key Return")
+
+    def undo(self):
+        self.point_at(700, 200)
+        self.do("key ctrl+z")
+
+
+@pytest.fixture
+def window(tmp_path):
+    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{WIDTH}x{HEIGHT}x24"]
+    with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as server:
+        window = Window(tmp_path, ":" + server.stdout.readline().strip())
+        command = [
+            os.environ["SPHERES_TEST_BLENDER"],
+            "--factory-startup",
+            "-p",
+            "0",
+            "0",
+            str(WIDTH),
+            str(HEIGHT),
+        ]
+        command += ["--python", Path(__file__).with_name("remote_control.py"), "--", tmp_path]
+        with (tmp_path / "log").open("w") as log:
+            blender = subprocess.Popen(command, env=window.environment, stdout=log, stderr=log)
+        try:
+            window.ask("area('PROPERTIES').spaces[0].context = 'DATA'; 0")
+            yield window
+        finally:
+            blender.kill()
+            blender.wait()
+            server.terminate()
+    assert "Traceback" not in (tmp_path / "log").read_text()
+
+
+def test_add_redo_undo_and_edit_later(window):
+    def add_icosphere():
+        window.point_at(300, 200)
+        window.do(
+            *(f"key {key}" for key in ("shift+a", "Down", "Right", "Up", "Right", "Down", "Down", "Return"))
+        )
+        window.expect(FACES, [320])
+
+    add_icosphere()
+    window.click("VIEW_3D", "HUD", 14, 12)
+    window.type_into("VIEW_3D", "HUD", 200, 68, "7")
+    window.expect(FACES, [980])
+    assert window.ask(ORPHANS) == []
+    window.undo()
+    window.expect(FACES, [])
+
+    window.do("key ctrl+shift+z")
+    window.expect(FACES, [980])
+    window.type_into("PROPERTIES", "WINDOW", 170, 185, "2")
+    window.expect(FACES, [80])
+    window.undo()
+    window.expect(FACES, [980])
+    window.type_into("PROPERTIES", "WINDOW", 170, 185, "0")
+    window.expect(
+        "r = bpy.data.objects['Icosphere'].spheres; r.icosphere.resolution, bool(r.error)", [7, True]
+    )
+
+
+def test_pick_copies_a_marker_s_coordinates_and_every_panel_draws(window):
+    window.ask("bpy.data.batch_remove(list(bpy.data.objects)); o = bpy.context.scene.spheres_overlay; 0")
+    window.ask(
+        "o.vertices = o.normals = o.tangents = True; area('VIEW_3D').spaces[0].show_region_ui = True; 0"
+    )
+    for name in window.ask("[name for name in dir(bpy.ops.spheres) if name.startswith('add_')]"):
+        assert window.ask(f"bpy.ops.spheres.{name}(location=(0, 40, 0))") == ["FINISHED"]
+        window.point_at(700, 200)
+
+    window.ask("bpy.ops.mesh.primitive_cube_add(size=0.4); marker = bpy.context.view_layer.objects.active; 0")
+    window.ask("bpy.ops.spheres.add_goldberg(radius=3); marker.select_set(True); 0")
+    assert window.ask("bpy.ops.spheres.place(latitude=12.5, longitude=-40)") == ["FINISHED"]
+    window.point_at(700, 200)
+    window.do("key F3", "type Pick", "key space", "type Coordinates", "key Return", "click 4")
+    x, y = window.ask(
+        "from bpy_extras.view3d_utils import location_3d_to_region_2d as seen; r = area('VIEW_3D').regions[-1]; "
+        "p = seen(r, r.data, marker.matrix_world.translation); round(r.x + p.x), round(r.y + p.y)"
+    )
+    window.point_at(x, HEIGHT - y)
+    window.do("click 1")
+    window.expect(
+        "[round(float(each), 4) for each in bpy.context.window_manager.clipboard.split(', ')]", [12.5, -40]
+    )
