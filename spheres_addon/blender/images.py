@@ -83,14 +83,12 @@ def from_pixels(name: str, colours: Array, *, data: bool) -> Image:
     return image
 
 
-def generated(
-    name: str, draw: Callable[[], Array], made: Made, *, data: bool = False, key: str = ""
-) -> Image:
+def generated(name: str, draw: Callable[[], Array], made: Made, *, key: str = "") -> Image:
     """Packed, so that the file keeps it."""
     for image in bpy.data.images:
         if image.get(_GENERATED) == name + key:
             return image
-    image = made(from_pixels(name, draw(), data=data))
+    image = made(from_pixels(name, draw(), data=False))
     image.pack()
     image[_GENERATED] = name + key
     return image

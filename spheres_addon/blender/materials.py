@@ -1,11 +1,13 @@
 """A look as a Blender material."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import bpy
 from bpy.types import Material
 
+from ..mapping.frame import MapFrame
 from ..mapping.grid_images import cube_grid, lat_lon_grid
 from ..model.look import Look
 from . import images, reuse
@@ -24,8 +26,10 @@ def images_for(look: Look, made: Made) -> Images:
         check_cube_map(name, look.images[name], image)
     if loaded or look.kind in ("FLAT", "RIPPLE"):
         return loaded
-    name, draw = ("Cube Grid", cube_grid) if look.kind == "CUBEMAP" else ("Lat-Lon Grid", lat_lon_grid)
-    return {"texture": images.generated(name, draw, made)}
+    if look.kind == "CUBEMAP":
+        return {"texture": images.generated("Cube Grid", cube_grid, made)}
+    frame = look.frame or MapFrame()
+    return {"texture": images.generated("Lat-Lon Grid", partial(lat_lon_grid, frame), made, key=repr(frame))}
 
 
 def material_for(look: Look, made: Made) -> Material:

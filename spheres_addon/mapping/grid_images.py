@@ -5,6 +5,7 @@ import numpy as np
 from ..geometry.arrays import Array, normalised
 from ..geometry.coordinates import lat_lon
 from ..geometry.cube_sphere import CUBE_FACES
+from .frame import MapFrame
 
 # Five rows from the top, each an octal digit for three pixels.
 _GLYPHS = {
@@ -33,7 +34,16 @@ def _label(degrees: int, signs: str) -> str:
     return str(abs(degrees)) + ("" if degrees % 180 == 0 else signs[degrees > 0])
 
 
-def lat_lon_grid(height: int = 1024) -> Array:
+def lat_lon_grid(frame: MapFrame) -> Array:
+    """The part of the world that the frame shows."""
+    world = _world_grid(1024)
+    rows, columns = ((np.arange(count) + 0.5) / count for count in world.shape[:2])
+    rows = (frame.latitude(rows) / 180 + 0.5) * len(rows)
+    columns = (frame.longitude(columns) / 360 + 0.5) % 1 * len(columns)
+    return world.take(rows.astype(int), axis=0, mode="clip").take(columns.astype(int), axis=1, mode="clip")
+
+
+def _world_grid(height: int) -> Array:
     """Each label's middle is at the latitude and longitude that it gives."""
     latitude, longitude = (
         (np.arange(count) + 0.5 - count / 2) * 180 / height for count in (height, 2 * height)

@@ -135,7 +135,8 @@ def test_pick_copies_a_marker_s_coordinates_and_every_panel_draws(window):
     window.point_at(700, 200)
     window.do("key F3", "type Pick", "key space", "type Coordinates", "key Return", "click 4")
     x, y = window.ask(
-        "from bpy_extras.view3d_utils import location_3d_to_region_2d as seen; r = area('VIEW_3D').regions[-1]; "
+        "from bpy_extras.view3d_utils import location_3d_to_region_2d as seen; "
+        "r = area('VIEW_3D').regions[-1]; "
         "p = seen(r, r.data, marker.matrix_world.translation); round(r.x + p.x), round(r.y + p.y)"
     )
     window.point_at(x, HEIGHT - y)

@@ -1,0 +1,64 @@
+"""Writes docs/settings.md from the declared settings. A test fails when that page is stale."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT))
+
+from spheres_addon.batch.job import Outputs  # noqa: E402
+from spheres_addon.model.declaration import Setting  # noqa: E402
+from spheres_addon.model.placement import Placement  # noqa: E402
+from spheres_addon.model.sphere import Sphere  # noqa: E402
+from spheres_addon.model.types import SPHERE_TYPES  # noqa: E402
+
+PAGE = ROOT / "docs" / "settings.md"
+INTRODUCTION = """# Settings
+
+<!-- Written by scripts/write_settings_reference.py. Change the declarations, then run it. -->
+
+A setting has one name as an operator's property, a stored setting, a Python argument and a job file's key.
+Its flag has `-` for `_`. Lengths are in scene units and angles in degrees, but for the operators'
+`rotation`, which is in radians as on Blender's own.
+"""
+
+
+def shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, tuple):
+        return ", ".join(map(shown, value))
+    return f"{value:g}" if isinstance(value, int | float) else value and f"`{value}`"
+
+
+def table(title: str, text: str, settings: Iterable[Setting], explained: set) -> Iterator[str]:
+    yield f"## {title}\n"
+    yield from [f"{text}\n"] * bool(text)
+    yield "| Setting | Default | Allowed | Meaning |\n|---|---|---|---|"
+    for setting in settings:
+        allowed = ", ".join(f"`{choice.key}`" for choice in setting.choices) or setting.allowed
+        new = [choice for choice in setting.choices if choice not in explained]
+        meaning = "<br>".join([setting.tooltip, *(f"`{choice.key}`: {choice.tooltip}" for choice in new)])
+        yield f"| `{setting.name}` | {shown(setting.default)} | {allowed} | {meaning} |"
+    yield ""
+
+
+def page() -> str:
+    common, lines = Sphere.settings(), [INTRODUCTION]
+    lines += table("Every type", "", common.values(), set())
+    explained = {choice for setting in common.values() for choice in setting.choices}
+    for name, cls in SPHERE_TYPES.items():
+        own = [setting for key, setting in cls.settings().items() if setting != common.get(key)]
+        absent = ", ".join(f"`{key}`" for key in common if key in cls.fixed)
+        text = f"{cls.__doc__}. In Python: `{cls.__name__}`." + f" It has no {absent}." * bool(absent)
+        lines += table(f"`{name}`", text, own, explained)
+    lines += table("Placement", "For the operators and batch.", Placement.settings().values(), set())
+    lines += table(
+        "Outputs", "For batch, with `name`, the object's name.", Outputs.settings().values(), set()
+    )
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
