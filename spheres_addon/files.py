@@ -11,6 +11,11 @@ from .errors import SphereError
 _PREFIX = ".spheres-"
 
 
+def located(text: str, folder: Path) -> Path:
+    """A path as typed, which may start at `~`, or else starts at the folder."""
+    return folder / os.path.expanduser(text)  # noqa: PTH111  pathlib's raises at an unknown user
+
+
 def check_readable(setting: str, path: Path) -> None:
     try:
         path.open("rb").close()

@@ -5,7 +5,8 @@ import os
 import signal
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
@@ -18,14 +19,11 @@ from .reports import write_report
 
 DONE, FAILED, BAD_INPUT = 0, 1, 2
 
-# Each becomes an exception, so that an unfinished file is removed.
-_INTERRUPTIONS = signal.SIGINT, signal.SIGTERM
-
 
 def main(arguments: list[str]) -> int:
-    handlers = {each: signal.signal(each, signal.default_int_handler) for each in _INTERRUPTIONS}
     try:
-        return _carry_out(parse(arguments))
+        with _interruptible() as interruptions:
+            return _carry_out(parse(arguments), interruptions)
     except SystemExit:  # argparse has printed the help
         return DONE
     except KeyboardInterrupt:
@@ -34,12 +32,26 @@ def main(arguments: list[str]) -> int:
     except Exception as error:
         _say(f"error: {_one_line(error)}")
         return BAD_INPUT if isinstance(error, SphereError) else FAILED
+
+
+@contextmanager
+def _interruptible() -> Iterator[list[int]]:
+    """A signal becomes an exception, so that an unfinished file is removed, and is noted in the list."""
+    received: list[int] = []
+
+    def interrupt(number: int, frame: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    handlers = {each: signal.signal(each, interrupt) for each in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield received
     finally:
         for each, handler in handlers.items():
             signal.signal(each, handler or signal.SIG_DFL)
 
 
-def _carry_out(plan: Plan) -> int:
+def _carry_out(plan: Plan, interruptions: list[int]) -> int:
     if "bpy" not in sys.modules and importlib.util.find_spec("bpy") is None:
         raise RuntimeError("writing a file needs Blender: install this package with its extra, [bpy]")
     from .runner import run_job
@@ -51,6 +63,8 @@ def _carry_out(plan: Plan) -> int:
             with warnings_to(partial(_say, start=f"warning: {subject}")), progress_to(_Progress(subject)):
                 entries.append(run_job(job, measure=bool(plan.report)))
         except Exception as error:
+            if interruptions:  # within an exporter, Blender turns it into an ordinary error
+                raise KeyboardInterrupt from None
             if not plan.from_file:
                 raise
             failures[job.name] = _one_line(error)

@@ -1,6 +1,5 @@
 """One sphere to write, checked without Blender."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..errors import SphereError
-from ..files import check_readable, check_writable
+from ..files import check_readable, check_writable, located
 from ..model import sculpt_map as sculpt
 from ..model.declaration import Declared, declare, setting
 from ..model.levels import levels_of
@@ -122,4 +121,4 @@ def check_ending(key: str, path: Path | None, ending: str) -> None:
 
 def _located(folder: Path, text: str) -> Path:
     """In batch there is no .blend file, so Blender's `//` means the folder too."""
-    return folder / os.path.expanduser(text.removeprefix("//"))  # noqa: PTH111
+    return located(text.removeprefix("//"), folder)

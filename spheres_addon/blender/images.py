@@ -10,7 +10,7 @@ import numpy as np
 from bpy.types import Image
 
 from ..errors import SphereError
-from ..files import check_readable
+from ..files import check_readable, located
 from ..geometry.arrays import Array
 from .transaction import Made
 
@@ -18,7 +18,7 @@ _STAMP, _GENERATED = "spheres_file_stamp", "spheres_generated"
 
 
 def resolved(path: str) -> Path:
-    return Path(bpy.path.abspath(path)).expanduser().resolve()
+    return located(bpy.path.abspath(path), Path.cwd()).resolve()
 
 
 def stamp(setting: str, path: str) -> str:

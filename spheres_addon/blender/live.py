@@ -1,5 +1,6 @@
 """The properties at `obj.spheres`, which rebuild the sphere when they are assigned."""
 
+from contextlib import suppress
 from typing import Any
 
 from bpy import props
@@ -17,14 +18,14 @@ from .rebuilding import is_edited, linked_duplicates, rebuild
 def _changed(group: Any, context: Context) -> None:
     """An exception here would never reach whoever assigned the value, so a refusal is left in `error`."""
     root = group.id_data
-    if stored.is_quiet() or not root.spheres.type:
+    if stored.is_quiet() or not root.spheres.built:
         return
     warnings: list[str] = []
     try:
         with warnings_to(warnings.append), showing_progress():
             _follow(root)
     except (SphereError, MemoryError) as error:
-        if root.spheres.version <= stored.VERSION and root.spheres.type in SPHERE_TYPES:
+        with suppress(SphereError):  # a newer release's settings are left as they are
             stored.accept(root, stored.as_accepted(root))
         root.spheres.error = str(error) if isinstance(error, SphereError) else OUT_OF_MEMORY
     else:
@@ -58,7 +59,9 @@ _make: Any = props
 class SpheresRecord(PropertyGroup):
     __annotations__ = {
         **{name: _make.PointerProperty(type=group) for name, group in _GROUPS.items()},
-        "type": _make.StringProperty(description="The type of sphere, or empty on any other object"),
+        "type": _make.StringProperty(
+            description="The type of sphere, or empty on any other object", update=_changed
+        ),
         "version": _make.IntProperty(description="The format of these settings", options=set()),
         "live": _make.BoolProperty(
             name="Live", description="Rebuild at every change", default=True, options=set(), update=_changed

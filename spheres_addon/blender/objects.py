@@ -24,6 +24,7 @@ _LONGEST_NAME = 63  # bytes, before Blender 5.0
 
 
 def create_object(sphere: Sphere, name: str, collection: Collection, matrix: Matrix) -> Object:
+    name = _name(name)
     with all_or_nothing() as made:
         look, relief = look_of(sphere), relief_for(sphere)
         material = material_for(look, made) if look else None
@@ -55,10 +56,15 @@ def fill(root: Any, surfaces: Iterable[tuple[str, Surface]], made: Made) -> dict
     return parts
 
 
+def _name(whole: str, key: str = "") -> str:
+    """Short enough to keep its ending. A level of detail stays last, where engines look for it."""
+    stem, level = re.split(r"(?=(?:_LOD\d+)?$)", whole, maxsplit=1)
+    ending = f"_{key}{level}" if key else level
+    return stem.encode()[: _LONGEST_NAME - len(ending)].decode(errors="ignore") + ending
+
+
 def new_chunk(root: Any, key: str, mesh: Mesh | None, made: Made) -> Any:
-    stem, level = re.split(r"(?=(?:_LOD\d+)?$)", root.name, maxsplit=1)  # engines look for a level at the end
-    ending = f"_{key}{level}"
-    name = stem.encode()[: _LONGEST_NAME - len(ending)].decode(errors="ignore") + ending
+    name = _name(root.name, key)
     chunk: Any = made(bpy.data.objects.new(name, mesh or made(bpy.data.meshes.new(name))))
     chunk.parent, chunk.spheres.chunk = root, key
     for collection in root.users_collection:

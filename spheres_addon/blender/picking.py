@@ -48,7 +48,7 @@ def _placed(obj: Any) -> Any:
     """The placed object that this is, or is a part of."""
     while obj.parent and not obj.spheres.placed:
         obj = obj.parent
-    return obj if obj.parent and obj.parent.spheres.type else None
+    return obj if obj.parent and obj.parent.spheres.built else None
 
 
 def _at(root: Any, point: Vector) -> Picked:

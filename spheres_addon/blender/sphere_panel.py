@@ -33,7 +33,7 @@ class SPHERES_PT_sphere(Panel):
         root = stored.root_of(context.object)
         record = root.spheres
         try:
-            sphere_type = stored.type_of(root)
+            sphere_type = type(stored.as_built(root))
         except SphereError as error:
             _notice(layout, str(error), "ERROR")
             return
@@ -53,7 +53,7 @@ class SPHERES_PT_sphere(Panel):
             _notice(layout, "Changes wait for Rebuild", "INFO")
         _notice(layout, record.error, "CANCEL")
         _notice(layout, record.warning, "INFO")
-        draw_settings(layout, sphere_type, getattr(record, record.type))
+        draw_settings(layout, sphere_type, getattr(record, sphere_type.type_name))
 
 
 def _notice(layout: Any, text: str, icon: str) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import SphereError
+from ..files import located
 from ..model.sphere import Sphere
 from ..model.types import SPHERE_TYPES
 from .properties import values_of
@@ -35,7 +36,7 @@ def _anchored(sphere: Sphere) -> dict[str, Any]:
     values = sphere.values()
     for name, setting in sphere.settings().items():
         if setting.is_path and values[name] and not values[name].startswith("//"):
-            values[name] = str(Path(values[name]).expanduser().absolute())
+            values[name] = str(located(values[name], Path.cwd()))
     return values
 
 
@@ -46,7 +47,8 @@ def accept(obj: Any, sphere: Sphere) -> None:
     with quietly():
         for name, value in values.items():
             setattr(group, name, value)
-    record.type, record.version, record.accepted = sphere.type_name, VERSION, json.dumps(values)
+        record.type = sphere.type_name
+    record.version, record.accepted = VERSION, json.dumps([sphere.type_name, values])
 
 
 def store(obj: Any, sphere: Sphere) -> None:
@@ -55,31 +57,33 @@ def store(obj: Any, sphere: Sphere) -> None:
     obj.spheres.built, obj.spheres.error = obj.spheres.accepted, ""
 
 
-def type_of(obj: Any) -> type[Sphere]:
-    record = obj.spheres
-    if record.version > VERSION or record.type not in SPHERE_TYPES:
+def _restored(obj: Any, text: str) -> Sphere:
+    type_name, values = json.loads(text) if obj.spheres.version <= VERSION else ("", {})
+    if type_name not in SPHERE_TYPES or values.keys() - SPHERE_TYPES[type_name].settings().keys():
         raise SphereError(f"{obj.name!r} was made by a newer Spheres: update the add-on to change it")
-    return SPHERE_TYPES[record.type]
-
-
-def as_set(obj: Any) -> Sphere:
-    sphere_type = type_of(obj)
-    return sphere_type(**values_of(sphere_type, getattr(obj.spheres, sphere_type.type_name)))
+    return SPHERE_TYPES[type_name](**values)
 
 
 def as_accepted(obj: Any) -> Sphere:
-    return type_of(obj)(**json.loads(obj.spheres.accepted))
+    return _restored(obj, obj.spheres.accepted)
 
 
 def as_built(obj: Any) -> Sphere:
-    return type_of(obj)(**json.loads(obj.spheres.built))
+    return _restored(obj, obj.spheres.built)
+
+
+def as_set(obj: Any) -> Sphere:
+    sphere_type = type(as_built(obj))
+    if obj.spheres.type != sphere_type.type_name:
+        raise SphereError(f"the type of {obj.name!r} cannot change: add a new sphere")
+    return sphere_type(**values_of(sphere_type, getattr(obj.spheres, sphere_type.type_name)))
 
 
 def root_of(obj: Any) -> Any:
     """The object that holds the settings: the sphere itself, a chunk's planet, or none."""
     if obj is not None and obj.spheres.chunk:
         obj = obj.parent
-    return obj if obj is not None and obj.spheres.type else None
+    return obj if obj is not None and obj.spheres.built else None
 
 
 def active_root(context: Any) -> Any:

@@ -130,6 +130,22 @@ def test_an_interrupted_run_leaves_no_half_written_file(interruption, tmp_path, 
     assert names_in(tmp_path / "out") == ["Bäll.stl"]
 
 
+def test_an_interruption_within_an_exporter_stops_the_later_jobs_too(tmp_path, monkeypatch):
+    assert spheres("icosphere", tmp_path / "warm.glb") == 0
+    import io_scene_gltf2
+
+    monkeypatch.setattr(
+        io_scene_gltf2.ExportGLTF2, "execute", lambda *_: signal.raise_signal(signal.SIGTERM), raising=False
+    )
+    assert run_jobs(tmp_path, TWO_JOBS.replace(".stl", ".glb")) == 1
+    assert names_in(tmp_path / "out") == []
+
+
+def test_a_long_name_keeps_its_level(tmp_path):
+    assert spheres(f"planet --resolution 2 --lods 2 --name {'é' * 40}", tmp_path / "a.glb") == 0
+    assert {node["name"][-5:] for node in glb_json(tmp_path / "a.glb")["nodes"]} == {"_LOD0", "_LOD1"}
+
+
 def test_an_output_never_replaces_an_input(tmp_path, capsys):
     texture = save(tmp_path / "a.png", np.ones((2, 4)))
     assert spheres(f"icosphere --texture {texture} --preview {texture}", tmp_path / "a.glb") == 2

@@ -94,6 +94,12 @@ def test_a_bad_value_reverts_and_says_why(name, value, live):
     assert obj.spheres.error == ""
 
 
+def test_the_type_cannot_be_assigned():
+    obj = add("icosphere")
+    obj.spheres.type = "planet"
+    assert obj.spheres.type == "icosphere" and "cannot change" in obj.spheres.error
+
+
 def test_while_live_is_off_only_rebuild_rebuilds():
     obj = add("octasphere", resolution=1)
     obj.spheres.live, obj.spheres.octasphere.resolution = False, 2
