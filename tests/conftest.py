@@ -1,3 +1,4 @@
+import itertools
 import os
 import sys
 
@@ -22,6 +23,24 @@ def scene(add_on):
 
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     return bpy.context.scene
+
+
+@pytest.fixture
+def no_memory_for_mesh(monkeypatch):
+    """Makes the nth mesh from now fail to be written."""
+    from spheres_addon.blender import objects
+
+    def arm(number):
+        write, calls = objects.write_mesh, itertools.count(1)
+
+        def write_or_fail(mesh, surface):
+            if next(calls) == number:
+                raise MemoryError
+            write(mesh, surface)
+
+        monkeypatch.setattr(objects, "write_mesh", write_or_fail)
+
+    return arm
 
 
 def pytest_sessionfinish(exitstatus):

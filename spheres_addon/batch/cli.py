@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ..errors import SphereError, warnings_to
 from ..progress import progress_to
@@ -98,6 +98,8 @@ def _one_line(error: Exception) -> str:
 
 def run() -> NoReturn:
     """Runs the command with this process's arguments, in Blender or in plain Python, and exits."""
+    stdout: Any = sys.stdout
+    stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a letter of a file's name
     if getattr(getattr(sys.modules.get("bpy"), "app", None), "binary_path", ""):
         sys.exit(main(sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []))
     status = main(sys.argv[2:] if sys.argv[1:2] == ["--"] else sys.argv[1:])

@@ -11,6 +11,7 @@ from ..model.placement import Placement
 from ..model.sphere import Sphere
 from ..model.types import SPHERE_TYPES
 from .edit_mode import add_in_edit_mode
+from .images import resolved
 from .objects import create_object
 from .operator_base import RefusingOperator
 from .properties import as_property, draw_settings, folded_panel, values_of
@@ -29,6 +30,7 @@ class AddSphere(RefusingOperator):
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         object_add_grid_scale_apply_operator(self, context)
+        _forget_lost_files(self.properties, self.sphere_type)
         return self.execute(context)
 
     def draw(self, context: Context) -> None:
@@ -64,6 +66,14 @@ def _placement(properties: Any, context: Any) -> Matrix:
             properties.rotation = view.view_matrix.to_3x3().inverted().to_euler()
     placement = Placement(location=properties.location[:], rotation=properties.rotation[:])
     return Matrix.LocRotScale(placement.location, Euler(placement.rotation), None)
+
+
+def _forget_lost_files(properties: Any, sphere_type: type[Sphere]) -> None:
+    """Blender fills in the last run's values. A refusal would leave no redo panel to mend them in."""
+    for name, setting in sphere_type.settings().items():
+        remembered = setting.is_path and not properties.is_property_set(name) and getattr(properties, name)
+        if remembered and not resolved(remembered).is_file():
+            properties.property_unset(name)
 
 
 def _forget_rotation(properties: Any, context: Context) -> None:

@@ -6,17 +6,13 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-_results: dict[int, dict[str, Any]] = {}
+_results: dict[str, tuple[int, Any]] = {}  # for each question, the last object asked about and its answer
 
 
 def until_changed(obj: Any, question: str, answer: Callable[[], Any]) -> Any:
-    if obj.session_uid not in _results:
-        _results.clear()
-    known = _results.get(obj.session_uid, {})
-    if question not in known:
-        known[question] = answer()  # may itself set off an update
-        _results[obj.session_uid] = known
-    return known[question]
+    if question not in _results or _results[question][0] != obj.session_uid:
+        _results[question] = obj.session_uid, answer()
+    return _results[question][1]
 
 
 @persistent

@@ -77,11 +77,8 @@ def test_a_refusal_leaves_the_file_as_it_was(settings, named):
     assert census() == before and bpy.context.object.select_get()
 
 
-def test_running_out_of_memory_leaves_nothing(monkeypatch):
-    def fail(*arguments, **options):
-        raise MemoryError
-
-    monkeypatch.setattr(spheres_addon.blender.mesh_writers, "write_with_bmesh", fail)
+def test_running_out_of_memory_leaves_nothing(no_memory_for_mesh):
+    no_memory_for_mesh(1)
     before = census()
     with pytest.raises(RuntimeError, match="memory"):
         add("icosphere")

@@ -10,7 +10,6 @@ from PIL import Image
 from rendering import map_directions
 
 from spheres_addon import CubeSphere, build
-from spheres_addon.blender import objects
 
 pytestmark = pytest.mark.usefixtures("scene")
 
@@ -95,15 +94,8 @@ def test_alpha_and_other_channels_do_not_change_the_height(tmp_path):
     assert np.allclose(np.linalg.norm(mesh.positions, axis=1), 1.2)
 
 
-def test_a_planet_that_fails_halfway_leaves_nothing(monkeypatch, terrain):
-    write, calls = objects.write_mesh, itertools.count()
-
-    def fail_later(mesh, surface):
-        if next(calls) == 11:
-            raise MemoryError
-        write(mesh, surface)
-
-    monkeypatch.setattr(objects, "write_mesh", fail_later)
+def test_a_planet_that_fails_halfway_leaves_nothing(no_memory_for_mesh, terrain):
+    no_memory_for_mesh(12)
     before = census()
     with pytest.raises(RuntimeError, match="memory"):
         add("planet", resolution=2, texture=terrain)

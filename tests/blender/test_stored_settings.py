@@ -1,5 +1,3 @@
-import itertools
-
 import bpy
 import numpy as np
 import pytest
@@ -8,7 +6,6 @@ from in_blender import add, arrays, assert_same, census
 from rendering import direction, save
 
 import spheres_addon
-from spheres_addon.blender import objects
 from spheres_addon.blender.rebuilding import is_edited
 from spheres_addon.blender.stored import parts_of
 from spheres_addon.model.types import SPHERE_TYPES
@@ -232,15 +229,9 @@ def test_a_sphere_from_a_newer_release_is_left_alone():
         bpy.ops.spheres.rebuild()
 
 
-def test_a_planet_that_runs_out_of_memory_midway_is_as_it_was(monkeypatch):
-    planet, write, calls = add("planet", resolution=2), objects.write_mesh, itertools.count()
-
-    def fail_once(mesh, surface):
-        if next(calls) == 11:
-            raise MemoryError
-        write(mesh, surface)
-
-    monkeypatch.setattr(objects, "write_mesh", fail_once)
+def test_a_planet_that_runs_out_of_memory_midway_is_as_it_was(no_memory_for_mesh):
+    planet = add("planet", resolution=2)
+    no_memory_for_mesh(12)
     before = census()
     planet.spheres.planet.chunks = 3
     assert "memory" in planet.spheres.error and planet.spheres.planet.chunks == 2

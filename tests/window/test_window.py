@@ -93,14 +93,14 @@ def window(tmp_path):
 
 
 def test_add_redo_undo_and_edit_later(window):
-    def add_icosphere():
-        window.point_at(300, 200)
-        window.do(
-            *(f"key {key}" for key in ("shift+a", "Down", "Right", "Up", "Right", "Down", "Down", "Return"))
-        )
-        window.expect(FACES, [320])
-
-    add_icosphere()
+    # The last run's texture is remembered, but has since gone.
+    window.ask("last = bpy.context.window_manager.operator_properties_last; 0")
+    window.ask("last('spheres.add_icosphere').texture = 'gone.png'; 0")
+    window.point_at(300, 200)
+    window.do(
+        *(f"key {key}" for key in ("shift+a", "Down", "Right", "Up", "Right", "Down", "Down", "Return"))
+    )
+    window.expect(FACES, [320])
     window.click("VIEW_3D", "HUD", 14, 12)
     window.type_into("VIEW_3D", "HUD", 200, 68, "7")
     window.expect(FACES, [980])
