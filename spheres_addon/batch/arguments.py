@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..errors import SphereError
-from ..model.declaration import Setting, unknown
+from ..model.declaration import Setting, as_word, unknown
 from ..model.placement import Placement
 from ..model.sphere import Sphere
-from ..model.types import SPHERE_TYPES, sphere_type
+from ..model.types import SPHERE_TYPES, check_not_foreign, sphere_type
 from .formats import FORMATS
-from .job import Job, Outputs
+from .job import Job, Outputs, keys_of
 from .job_file import read_jobs
 from .plan import Plan, file_plan, single_plan
 
@@ -100,14 +100,22 @@ def _jobs_parser() -> _Parser:
 
 def parse(arguments: list[str]) -> Plan:
     flags = {each.split("=")[0].lower() for each in arguments}
+    names = sorted(as_word(flag[2:]) for flag in flags if flag.startswith("--"))
     if arguments and not arguments[0].startswith("-"):
         cls = sphere_type(arguments[0])
         if flags & {"--jobs", "--only"}:
             raise SphereError("--jobs and --only go without a type: the job file names the types")
+        for name in names:
+            check_not_foreign(cls, name)
         return single_plan(Job.from_values(cls, _type_parser(cls).parse(arguments[1:]), Path.cwd()))
     if not flags & {"-h", "--help", "--jobs", "--job", "--only"}:
         raise SphereError(f"name a type first: one of {', '.join(SPHERE_TYPES)}; or try --jobs or --help")
 
+    for name in names if not flags & {"-h", "--help"} else ():
+        if name not in ("report", "preview", "lods") and any(
+            name in keys_of(cls) for cls in SPHERE_TYPES.values()
+        ):
+            raise SphereError(f"with --jobs, {name} goes in the job file")
     values = _jobs_parser().parse(arguments)
     path, only, report = (values.pop(key) for key in ("jobs", "only", "report"))
     preview = values.pop("preview", "")

@@ -28,7 +28,7 @@ def export(sphere: Sphere, objects: list[Any], path: Path) -> None:
         if file_format is formats.BLEND:
             _pack_images()
         else:
-            _simplify(sphere, objects, file_format, Path(images, path.stem))
+            _simplify(sphere, objects, file_format, Path(images, f"{path.stem}_{path.suffix[1:].lower()}"))
         EXPORTERS[file_format](draft, sphere)
 
 

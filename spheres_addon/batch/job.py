@@ -103,9 +103,7 @@ class Job:
             )
 
     def read(self) -> Iterator[tuple[str, Path]]:
-        for key, declared in self.sphere.settings().items():
-            if declared.is_path and (text := getattr(self.sphere, key)):
-                yield key, Path(text)
+        return ((key, Path(text)) for key, text in self.sphere.paths().items())
 
     def check_files(self) -> None:
         for key, path in self.read():

@@ -7,7 +7,7 @@ from typing import Any
 from ..errors import SphereError
 from ..files import check_readable
 from ..model.declaration import Declared, as_word, unknown
-from ..model.types import SPHERE_TYPES, sphere_type
+from ..model.types import SPHERE_TYPES, check_not_foreign, sphere_type
 from .job import Job, Outputs, keys_of
 from .plan import about
 
@@ -83,5 +83,7 @@ def _job(number: int, table: Any, defaults: dict[str, Any], overrides: dict[str,
             _check_keys(own, _ANY_KEY)
             raise SphereError("type must be one of " + ", ".join(SPHERE_TYPES))
         cls = sphere_type(word)
+        for key in own:
+            check_not_foreign(cls, key)
         _check_keys(own, ["type", *keys_of(cls)])
         return Job.from_values(cls, defaults | own | overrides, folder)

@@ -52,7 +52,8 @@ def _studio(size: int, made: Made) -> Any:
 def _best_site(sphere: Sphere) -> tuple[float, float]:
     latitude, longitude = 0.0, sphere.map_center
     if isinstance(sphere, UVSphere):
-        latitude, longitude = sum(sphere.ranges()[0]) / 2, sum(sphere.ranges()[1]) / 2 + longitude
+        latitudes, (west, east) = sphere.ranges()
+        latitude, longitude = sum(latitudes) / 2, (west + east) / 2 + longitude * (east - west > 359)
     return latitude if sphere.inside else min(latitude + 20, 60), longitude
 
 

@@ -45,6 +45,7 @@ def of_surface(surface: Surface) -> Fingerprint:
             "corners": surface.corner_verts if surface.uvs is None else None,  # else the UVs tell
             "seams": surface.seams,
             "sharp_face": surface.flat_faces,
+            "sharp_edge": surface.sharp_edges,
             "tile_id": surface.tile_ids,
             "tangent": surface.tangents,
             "custom_normal": surface.corner_normals if surface.normals is None else surface.normals,

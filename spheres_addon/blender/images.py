@@ -1,5 +1,6 @@
 """Image files and arrays as Blender's images, each loaded once."""
 
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +15,7 @@ from ..files import check_readable, located
 from ..geometry.arrays import Array
 from .transaction import Made
 
-_STAMP, _GENERATED = "spheres_file_stamp", "spheres_generated"
+_STAMP, _GENERATED, _IDENTITY = "_spheres_file_stamp", "_spheres_generated", "_spheres_identity"
 
 
 def resolved(path: str) -> Path:
@@ -58,7 +59,7 @@ def load(setting: str, path: str, made: Made) -> Image:
             if all(image.size):
                 return image
     image = load_new(setting, path, made, data=data)
-    image[_STAMP] = stamp(setting, path)
+    image[_STAMP], image[_IDENTITY] = stamp(setting, path), str(zlib.crc32(bytes(file)))
     if path.startswith("//") and bpy.data.filepath:
         image.filepath_raw = path
     return image
@@ -86,9 +87,32 @@ def from_pixels(name: str, colours: Array, *, data: bool) -> Image:
 def generated(name: str, draw: Callable[[], Array], made: Made, *, key: str = "") -> Image:
     """Packed, so that the file keeps it."""
     for image in bpy.data.images:
-        if image.get(_GENERATED) == name + key:
+        if image.get(_GENERATED) == name + key and not _is_painted(image):
             return image
     image = made(from_pixels(name, draw(), data=False))
     image.pack()
-    image[_GENERATED] = name + key
+    image[_GENERATED], image[_IDENTITY] = name + key, _content(image)
     return image
+
+
+def _content(image: Any) -> str:
+    return str(image.packed_file and zlib.crc32(image.packed_file.data))
+
+
+def _is_painted(image: Any) -> bool:
+    return _GENERATED in image and (image.is_dirty or image[_IDENTITY] != _content(image))
+
+
+def identity(image: Any) -> str:
+    """Outlasts a new name or a moved file, but not painting on one of our grids."""
+    return "painted" if _is_painted(image) else image.get(_IDENTITY, image.name)
+
+
+def release(image: Any) -> None:
+    """Removes an unused image, unless its pixels exist nowhere else."""
+    if image.users:
+        return
+    if image.is_dirty or (image.packed_file and _GENERATED not in image):
+        image.use_fake_user = True
+    else:
+        bpy.data.images.remove(image)

@@ -6,7 +6,7 @@ from typing import Any
 from bpy import props
 from bpy.types import Context, PropertyGroup
 
-from ..errors import SphereError, warnings_to
+from ..errors import SphereError, warn, warnings_to
 from ..model.sphere import Sphere
 from ..model.types import SPHERE_TYPES
 from . import images, stored
@@ -33,18 +33,25 @@ def _changed(group: Any, context: Context) -> None:
 
 
 def _follow(root: Any) -> None:
-    sphere, before = stored.as_set(root), stored.as_accepted(root)
-    for name, setting in sphere.settings().items():
-        if setting.is_path and (path := getattr(sphere, name)) and path != getattr(before, name):
-            images.stamp(name, path)
+    sphere, before = stored.anchored(stored.as_set(root)), stored.as_accepted(root)
     in_use = any(part.data.is_editmode or part.mode != "OBJECT" for part in stored.parts_of(root).values())
-    if not root.spheres.live or in_use or is_edited(root):
+    if _is_relinking(sphere, before) or not root.spheres.live or in_use or is_edited(root):
         for each in root, *linked_duplicates(root):
             stored.accept(each, sphere)
     elif sphere != stored.as_built(root):
         rebuild(root, sphere)
     else:
         stored.accept(root, sphere)
+
+
+def _is_relinking(sphere: Sphere, before: Sphere) -> bool:
+    """A new path must lead to a file. It is kept while other files are lost, so that each can be mended."""
+    for name, path in sphere.paths().items() - before.paths().items():
+        images.stamp(name, path)
+    lost = [name for name, path in sphere.paths().items() if not images.resolved(path).is_file()]
+    if waits := bool(lost) and sphere.paths() != before.paths():
+        warn(f"the change waits for {' and '.join(lost)}, which cannot be found")
+    return waits
 
 
 def _group_for(sphere_type: type[Sphere]) -> type[PropertyGroup]:

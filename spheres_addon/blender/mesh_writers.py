@@ -19,6 +19,8 @@ UV_LAYER = "UVMap"
 def write_mesh(mesh: Mesh, surface: Surface, *, normal_attribute: bool = HAS_NORMAL_ATTRIBUTE) -> None:
     """Uses the surface up: each large array is let go once Blender has it, which halves the peak memory."""
     (write_in_bulk if surface.face_count > BULK_ABOVE else write_with_bmesh)(mesh, surface)
+    if surface.sharp_edges is not None:
+        attributes.write(mesh, "sharp_edge", "BOOLEAN", "EDGE", surface.sharp_edges)
     if surface.tile_ids is not None:
         attributes.write(mesh, "tile_id", "INT", "FACE", _taken(surface, "tile_ids"))
     if surface.tangents is not None:

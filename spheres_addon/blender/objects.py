@@ -24,7 +24,7 @@ _LONGEST_NAME = 63  # bytes, before Blender 5.0
 
 
 def create_object(sphere: Sphere, name: str, collection: Collection, matrix: Matrix) -> Object:
-    name = _name(name)
+    name, sphere = _name(name), stored.anchored(sphere)
     with all_or_nothing() as made:
         look, relief = look_of(sphere), relief_for(sphere)
         material = material_for(look, made) if look else None

@@ -14,7 +14,7 @@ from ..model.sphere import Sphere
 from .transaction import Made
 
 _WIDEST = radians(150)
-_MARK = "spheres_camera"
+_MARK = "_spheres_framing"
 
 
 def update_camera(obj: Any, sphere: Sphere, made: Made) -> None:
@@ -25,13 +25,22 @@ def update_camera(obj: Any, sphere: Sphere, made: Made) -> None:
     if camera and not sphere.camera:
         bpy.data.batch_remove([camera, camera.data] if camera.data.users == 1 else [camera])
     elif sphere.camera:
-        _aim(camera or _new_camera(obj, made), sphere)
+        camera = camera or _new_camera(obj, made)
+        framing = repr((sphere.map_frame(), sphere.mask, sphere.axis_scale))
+        if camera[_MARK] != framing:  # otherwise it stays as the user has turned it
+            _aim(camera, sphere)
+            camera[_MARK] = framing
+        lens, sizes = camera.data, [sphere.radius * factor for factor in sphere.axis_scale]
+        lens.clip_start, lens.clip_end = (
+            min(lens.clip_start, min(sizes) / 100),
+            max(lens.clip_end, max(sizes) * 100),
+        )
 
 
 def _new_camera(obj: Any, made: Made) -> Any:
     name = f"{obj.name} Camera"
     camera: Any = made(bpy.data.objects.new(name, made(bpy.data.cameras.new(name))))
-    camera.parent, camera[_MARK] = obj, True
+    camera.parent, camera[_MARK] = obj, ""
     for collection in obj.users_collection:
         collection.objects.link(camera)
     scene: Any = bpy.context.scene
@@ -54,5 +63,3 @@ def _aim(camera: Any, panorama: Panorama) -> None:
     angle = radians(90) if panorama.mask == WHOLE_IMAGE else min(2 * atan(reach), _WIDEST)
     lens = camera.data
     lens.sensor_fit, lens.lens = "HORIZONTAL", lens.sensor_width / 2 / tan(angle / 2)
-    lens.clip_start = panorama.radius * min(panorama.axis_scale) / 100
-    lens.clip_end = panorama.radius * max(panorama.axis_scale) * 100

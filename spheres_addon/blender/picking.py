@@ -10,7 +10,7 @@ from ..errors import SphereError
 from ..model.tile_types import Tiled
 from ..model.tiles import tile_at
 from . import stored
-from .placing import site_of
+from .sites import site_of
 
 _HINT = "Click to copy the coordinates; Esc or right-click to stop"
 _MOST_OBSTACLES = 32

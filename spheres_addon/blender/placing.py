@@ -1,22 +1,18 @@
-"""Objects that stand on a sphere, by latitude and longitude."""
+"""The operator that stands objects on a sphere."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from typing import Any
 
-import bpy
-import numpy as np
 from bpy.types import Context
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
 from ..errors import SphereError
-from ..geometry.coordinates import directions, lat_lon
 from ..mapping.conversions import checked_lat_lon
 from ..model.placement import Site
 from . import stored
 from .operator_base import RefusingOperator
 from .properties import as_property, values_of
-from .rays import outer_points
+from .sites import frame_at
 
 
 class SPHERES_OT_place(RefusingOperator):
@@ -61,50 +57,3 @@ def _stand(guest: Any, world: Matrix) -> None:
     """The parent's inverse keeps a scaled sphere from squashing what stands on it."""
     guest.matrix_parent_inverse = guest.parent.matrix_world.inverted()
     guest.matrix_basis = guest.matrix_world = world
-
-
-def frame_at(root: Any, site: Site) -> Matrix:
-    """In world space: on the surface, with Z away from the centre and Y to the north."""
-    scale = stored.as_built(root).signed_scale()
-    outward, north = (
-        directions(np.array([site.latitude, site.latitude + 90]), np.array(site.longitude)) * scale
-    )
-    (point,) = outer_points(root, list(stored.parts_of(root).values()), outward[None])
-    world = np.array(root.matrix_world)
-    if np.linalg.det(world) == 0:
-        raise SphereError(f"{root.name!r} is scaled to nothing")
-    if np.isnan(point).any():
-        raise SphereError(
-            f"{root.name!r} has no surface at latitude {site.latitude:g}, longitude {site.longitude:g}"
-        )
-    z = world[:3, :3] @ outward
-    x = np.cross(world[:3, :3] @ north, z)
-    x, z = x / np.linalg.norm(x), z / np.linalg.norm(z)
-    frame = np.eye(4)
-    frame[:3] = np.stack([x, np.cross(z, x), z, world[:3] @ [*point, 1] + site.altitude * z], axis=1)
-    return Matrix(frame.tolist())
-
-
-def site_of(root: Any, point: Vector) -> Site:
-    """The latitude and longitude of a point in world space."""
-    local = np.linalg.pinv(np.array(root.matrix_world)[:3, :3]) @ (
-        np.array(point) - root.matrix_world.translation
-    )
-    latitude, longitude = lat_lon(local / stored.as_built(root).signed_scale())
-    return Site(latitude=float(latitude), longitude=float(longitude))
-
-
-@contextmanager
-def keeping_placed(root: Any) -> Iterator[None]:
-    """What was placed keeps its latitude, longitude, altitude and bearing, however it was moved since."""
-    stances = []
-    if guests := [child for child in root.children if child.spheres.placed]:
-        bpy.context.evaluated_depsgraph_get()
-    for guest in guests:
-        with suppress(SphereError):  # with no surface below it, it stays where it is
-            site = site_of(root, guest.matrix_world.translation)
-            stances.append((guest, site, frame_at(root, site).inverted() @ guest.matrix_world))
-    yield
-    for guest, site, stance in stances:
-        with suppress(SphereError):
-            _stand(guest, frame_at(root, site) @ stance)

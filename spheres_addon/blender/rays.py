@@ -18,7 +18,7 @@ def outer_points(root: Any, parts: list[Any], directions: Array) -> Array:
     graph = bpy.context.evaluated_depsgraph_get()
     targets, reach = [], 0.0
     for part in (each.evaluated_get(graph) for each in parts):
-        if not part.is_evaluated:
+        if not part.is_evaluated or part.original.hide_viewport:
             raise SphereError(f"{part.name!r} is disabled in the viewport, so it has no surface to find")
         to_root = Matrix() if part.original == root else root.matrix_world.inverted_safe() @ part.matrix_world
         reach = max(reach, *(1.01 * (to_root @ Vector(corner)).length for corner in part.bound_box))

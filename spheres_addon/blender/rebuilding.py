@@ -18,7 +18,7 @@ from .height_maps import relief_for
 from .materials import material_for
 from .objects import fill, furnish, new_chunk
 from .operator_base import RefusingOperator, in_object_mode
-from .placing import keeping_placed
+from .sites import keeping_placed
 from .transaction import Made, all_or_nothing
 
 
@@ -53,6 +53,7 @@ def rebuild(root: Any, sphere: Sphere, *, asked: bool = False) -> None:
     """All that can be refused comes before the first change."""
     if root.library or any(part.data.library for part in stored.parts_of(root).values()):
         raise SphereError(f"{root.name!r} is linked from another file, and cannot be changed")
+    sphere = stored.anchored(sphere)
     old, twins = stored.as_built(root), linked_duplicates(root)
     with warnings_to(lambda message: None):
         old_look = look_of(old)
@@ -103,7 +104,7 @@ def _matched(root: Any, model: dict[str, Any], made: Made) -> dict[str, Any]:
 
 def _restyle(meshes: list[Any], material: Material | None, *, changed: bool) -> None:
     """The first slot takes the new material, unless it holds someone's own work."""
-    replaced = {material}
+    replaced, is_new = set(), material is not None and not material.users
     for slots in (mesh.materials for mesh in meshes):
         old = slots[0] if slots else None
         if old is not None and not reuse.is_untouched(old):
@@ -117,5 +118,10 @@ def _restyle(meshes: list[Any], material: Material | None, *, changed: bool) -> 
             slots.append(material)
         else:
             slots.clear()
-    for each in replaced:
+    names = [
+        each.name for each in replaced - {None, material} if each and not each.name.startswith("Sphere ")
+    ]
+    for each in replaced | {material}:
         reuse.release(each)
+    if is_new and material and names and names[0] not in bpy.data.materials:
+        material.name = names[0]  # the user chose it

@@ -17,6 +17,7 @@ from . import (
     picking,
     placing,
     rebuilding,
+    saving,
     sculpt_export,
     sidebar,
     sphere_panel,
@@ -60,7 +61,7 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
         for owner, name, group in _POINTERS:
             setattr(owner, name, props.PointerProperty(type=group))
             undo.callback(delattr, owner, name)
-        for host, item in *menus.ENTRIES, *changes.HANDLERS:
+        for host, item in *menus.ENTRIES, *changes.HANDLERS, *saving.HANDLERS:
             _extend(undo, host, item)
         if not bpy.app.background:
             view = bpy.types.SpaceView3D

@@ -1,13 +1,27 @@
 """Materials and node groups that are made once for each recipe, and are left alone once edited by hand."""
 
-import zlib
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import bpy
 
-_RECIPE, _DIGEST = "spheres_recipe", "spheres_digest"
-_NODE_OPTIONS = "operation", "interpolation", "extension", "projection", "space", "invert", "mute"
+from . import images
+
+_RECIPE, _SNAPSHOT = "_spheres_recipe", "_spheres_snapshot"
+_NO_EDITS = {
+    *(
+        "preview_render_type",
+        "use_preview_world",
+        "paint_active_slot",
+        "paint_clone_slot",
+    ),  # only for display
+    *(
+        "use_nodes",
+        "subsurface_method",
+        "use_backface_culling_lightprobe_volume",
+    ),  # Blender 5 changes them on load
+}
 
 
 def _tree(block: Any) -> Any:
@@ -15,26 +29,45 @@ def _tree(block: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, bpy.types.Image):
+        return images.identity(value)
     if isinstance(value, bpy.types.ID):
-        return value.name
-    return value[:] if hasattr(value, "__len__") else value
+        return value.get(_RECIPE, value.name)
+    return value if isinstance(value, str) or not hasattr(value, "__len__") else list(value)
 
 
-def _digest(block: Any) -> str:
-    parts: list[Any] = []
-    for node in _tree(block).nodes if _tree(block) else ():
-        parts += [node.name, *(_plain(getattr(node, name, None)) for name in ("image", *_NODE_OPTIONS))]
-        parts += [
-            _plain(getattr(socket, "default_value", None)) for socket in node.inputs if not socket.is_linked
+def _options(owner: Any, base: Any) -> Iterator[tuple[str, Any]]:
+    """The editable properties that the owner has beyond those of its base type."""
+    for each in owner.bl_rna.properties:
+        name = each.identifier
+        if not (each.is_readonly or name in base.bl_rna.properties or name in _NO_EDITS):
+            yield name, _plain(getattr(owner, name))
+
+
+def _ends(link: Any) -> str:
+    return " ".join(
+        (link.from_node.name, link.from_socket.identifier, link.to_node.name, link.to_socket.identifier)
+    )
+
+
+def _snapshot(block: Any) -> dict[str, Any]:
+    tree = _tree(block)
+    animations = [each.animation_data for each in (block, tree) if each.animation_data]
+    result: dict[str, Any] = {
+        "animated": sum(len(each.drivers) + len(each.nla_tracks) + bool(each.action) for each in animations),
+        "nodes": sorted(f"{node.name} {node.mute}" for node in tree.nodes),
+        "links": sorted(map(_ends, tree.links)),
+    }
+    if block != tree:
+        result |= _options(block, bpy.types.ID)
+    for node in tree.nodes:
+        free = (each for each in node.inputs if not each.is_linked and hasattr(each, "default_value"))
+        values = [
+            *_options(node, bpy.types.Node),
+            *((each.identifier, _plain(each.default_value)) for each in free),
         ]
-    for link in _tree(block).links if _tree(block) else ():
-        parts += [
-            link.from_node.name,
-            link.from_socket.identifier,
-            link.to_node.name,
-            link.to_socket.identifier,
-        ]
-    return str(zlib.crc32(repr(parts).encode()))
+        result |= {f"{node.name}: {name}": value for name, value in values}
+    return result
 
 
 def is_ours(block: Any) -> bool:
@@ -42,19 +75,19 @@ def is_ours(block: Any) -> bool:
 
 
 def is_untouched(block: Any) -> bool:
-    return is_ours(block) and not block.library and block.get(_DIGEST) == _digest(block)
-
-
-def made_from(block: Any, recipe: str) -> bool:
-    return is_ours(block) and block[_RECIPE] == recipe
+    """Another version of Blender has other properties, so only those that both have are compared."""
+    if not is_ours(block) or block.library:
+        return False
+    then, now = json.loads(block[_SNAPSHOT]), _snapshot(block)
+    return all(then[key] == now[key] for key in then.keys() & now.keys())
 
 
 def find(blocks: Iterable[Any], recipe: str) -> Any:
-    return next((block for block in blocks if made_from(block, recipe) and is_untouched(block)), None)
+    return next((block for block in blocks if block.get(_RECIPE) == recipe and is_untouched(block)), None)
 
 
 def remember(block: Any, recipe: str) -> None:
-    block[_RECIPE], block[_DIGEST] = recipe, _digest(block)
+    block[_RECIPE], block[_SNAPSHOT] = recipe, json.dumps(_snapshot(block))
 
 
 def release(block: Any) -> None:
@@ -64,12 +97,7 @@ def release(block: Any) -> None:
     if not is_untouched(block):
         block.use_fake_user = True
         return
-    images = {node.image for node in _tree(block).nodes if getattr(node, "image", None)}
+    used = {node.image for node in _tree(block).nodes if getattr(node, "image", None)}
     bpy.data.batch_remove([block])
-    bpy.data.batch_remove(
-        [
-            image
-            for image in images
-            if not image.users and not image.is_dirty and (not image.packed_file or not image.filepath)
-        ]
-    )
+    for image in used:
+        images.release(image)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -31,24 +32,29 @@ def is_quiet() -> bool:
     return bool(_writers)
 
 
-def _anchored(sphere: Sphere) -> dict[str, Any]:
+def anchored(sphere: Sphere) -> Sphere:
     """With paths that still lead to their files from another working folder."""
-    values = sphere.values()
-    for name, setting in sphere.settings().items():
-        if setting.is_path and values[name] and not values[name].startswith("//"):
-            values[name] = str(located(values[name], Path.cwd()))
-    return values
+    changes: dict = {
+        name: str(located(path, Path.cwd()))
+        for name, path in sphere.paths().items()
+        if not path.startswith("//")
+    }
+    return replace(sphere, **changes) if changes else sphere
+
+
+def _as_json(sphere: Sphere) -> str:
+    return json.dumps([sphere.type_name, sphere.values()])
 
 
 def accept(obj: Any, sphere: Sphere) -> None:
     """Sets every setting, so that a later change of a default leaves the object alone."""
-    record, values = obj.spheres, _anchored(sphere)
+    record, values = obj.spheres, sphere.values()
     group = getattr(record, sphere.type_name)
     with quietly():
         for name, value in values.items():
             setattr(group, name, value)
         record.type = sphere.type_name
-    record.version, record.accepted = VERSION, json.dumps([sphere.type_name, values])
+    record.version, record.accepted = VERSION, _as_json(sphere)
 
 
 def store(obj: Any, sphere: Sphere) -> None:
@@ -83,7 +89,7 @@ def root_of(obj: Any) -> Any:
     """The object that holds the settings: the sphere itself, a chunk's planet, or none."""
     if obj is not None and obj.spheres.chunk:
         obj = obj.parent
-    return obj if obj is not None and obj.spheres.built else None
+    return obj if obj is not None and obj.type in ("MESH", "EMPTY") and obj.spheres.built else None
 
 
 def active_root(context: Any) -> Any:

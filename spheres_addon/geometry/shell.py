@@ -69,3 +69,14 @@ def with_rims(walls: Surface) -> Surface:
             added["tangents"] = np.repeat(single(onward), 4, axis=0)
     extended: dict = {name: np.concatenate([getattr(walls, name), more]) for name, more in added.items()}
     return replace(walls, **extended)
+
+
+def with_sharp_rims(shell: Surface) -> Surface:
+    """Cycles blends a smooth face into a flat neighbour unless their edge is marked, or if all edges are."""
+    if shell.flat_faces is None or shell.flat_faces.all():
+        return shell
+    sharp = np.zeros(len(shell.edges), bool)
+    sharp[shell.corner_edges[np.repeat(shell.flat_faces, shell.face_sizes)]] = True
+    if sharp.all() and shell.corner_normals is None:
+        return replace(shell, flat_faces=np.ones(shell.face_count, bool))
+    return replace(shell, sharp_edges=sharp)

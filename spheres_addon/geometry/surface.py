@@ -29,6 +29,7 @@ class Surface:
     tangents: Array | None = None  # (corners, 3)
     tile_ids: Array | None = None  # (faces,)
     flat_faces: Array | None = None  # (faces,) bool; none means all smooth
+    sharp_edges: Array | None = None  # (edges,) bool; set last, where flat faces meet smooth ones
 
     # What a shape knows about itself and later steps could not find, or not as quickly.
     _faceted: bool = False  # the faces are the true surface, and not chords of a sphere

@@ -8,7 +8,7 @@ import numpy as np
 from ..geometry.arrays import Array, blocks, gather, normalised, single
 from ..geometry.measures import face_normals_at_corners, vertex_normals
 from ..geometry.relief import Relief
-from ..geometry.shell import both_walls, with_rims
+from ..geometry.shell import both_walls, with_rims, with_sharp_rims
 from ..geometry.surface import Surface
 from ..geometry.triangulation import triangulated
 from ..mapping.charts import CHARTS, chart_layout
@@ -47,7 +47,8 @@ def _finished(shape: Callable[[], Surface], sphere: Sphere, relief: Relief | Non
         if not (bare.closed or bare._chunk):
             surface = triangulated(with_rims(surface)) if sphere.triangulate else with_rims(surface)
     del bare
-    return split_seams(surface) if sphere.split_seams else surface
+    surface = split_seams(surface) if sphere.split_seams else surface
+    return with_sharp_rims(surface) if sphere.thickness else surface
 
 
 def _wall(bare: Surface, sphere: Sphere, radius: float, relief: Relief | None) -> Surface:

@@ -36,14 +36,14 @@ class HeightMap:
         known = [] if self._missing == self._values.size else self._range
         heights = known + [sphere.height_zero] * bool(self._missing)
         radii = [1 + gain * (height - sphere.height_zero) for height in heights]
-        if min(radii) <= (1 - sphere.thickness / sphere.radius if sphere.thickness else 0) + 1e-6:
-            problem = "reaches the inner wall" if sphere.thickness else "reaches the centre"
-        elif max(radii) > 1e6:
-            problem = "rises over a million radii"
-        else:
-            return
-        raise SphereError(
-            f"relief {sphere.relief:g} {problem}: "
+        facts = (
             f"{self._name} runs from {min(heights):g} to {max(heights):g}, "
             f"with height_zero {sphere.height_zero:g} and height_span {sphere.height_span:g}"
         )
+        if min(radii) <= (1 - sphere.thickness / sphere.radius if sphere.thickness else 0) + 1e-6:
+            where = "inner wall" if sphere.thickness else "centre"
+            raise SphereError(f"relief {sphere.relief:g} reaches the {where}: {facts}")
+        if max(radii) > 1e6:
+            raise SphereError(f"relief {sphere.relief:g} rises over a million radii: {facts}")
+        if 0 < max(radii) - min(radii) < 1e-5:
+            warn(f"relief {sphere.relief:g} is too slight to see: {facts}")

@@ -41,6 +41,8 @@ def look_of(sphere: Sphere, matrix: Array | None = None) -> Look | None:
         warn(f"material {sphere.material} does not use {' or '.join(unused)}")
     kind = ("IMAGE" if images else "NONE") if sphere.material == "AUTO" else sphere.material
     if kind == "NONE":
+        if sphere.material == "AUTO" and sphere.color != Sphere.color:
+            warn("color shows only with material FLAT or RIPPLE")
         return None
     through_uvs = kind == "IMAGE" or (kind == "RIPPLE" and images)
     frame = sphere.map_frame() if through_uvs and has_lat_lon_uvs(sphere) else None

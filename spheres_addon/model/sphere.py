@@ -233,6 +233,10 @@ class Sphere(Declared, ABC):
     def wave(self) -> tuple[float, ...]:
         return self.ripple_period, self.ripple_speed, self.ripple_amplitude, self.radius
 
+    def paths(self) -> dict[str, str]:
+        """Every file that is named, by setting."""
+        return {name: path for name in ("height_map", *IMAGE_SETTINGS) if (path := getattr(self, name))}
+
     def images(self) -> dict[str, str]:
         """The paths that the material uses, by setting."""
         return {

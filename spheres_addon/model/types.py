@@ -1,5 +1,6 @@
 """Every sphere type, in the menu's order."""
 
+from ..errors import SphereError
 from .declaration import as_word, unknown
 from .grid_types import Panorama, PolarSolid, UVSphere
 from .planet import Planet
@@ -27,3 +28,10 @@ def sphere_type(name: str) -> type[Sphere]:
     if as_word(name) not in SPHERE_TYPES:
         raise unknown("type", name, SPHERE_TYPES)
     return SPHERE_TYPES[as_word(name)]
+
+
+def check_not_foreign(cls: type[Sphere], name: str) -> None:
+    """Another type's setting is no misspelling, so the nearest name would be a poor hint."""
+    if name not in cls.settings() and any(name in other.settings() for other in _IN_MENU_ORDER):
+        own = [key for key, each in cls.settings().items() if each.group == "Shape"]
+        raise SphereError(f"{cls.type_name} has no setting {name}: its shape has {', '.join(own)}")

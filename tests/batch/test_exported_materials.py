@@ -98,3 +98,13 @@ def test_a_bad_image_is_bad_input(tmp_path, capsys):
     for name in "absent.png", "text.png":
         assert spheres(f"icosphere --texture {name}", "out/a.glb") == 2
         assert name in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+def test_files_with_one_stem_keep_their_own_images(tmp_path):
+    assert (
+        spheres("icosphere --texture world.png", "a.gltf")
+        == spheres("icosphere --texture bump.png", "a.obj")
+        == 0
+    )
+    (image,) = glb_json(tmp_path / "a.gltf")["images"]
+    assert (tmp_path / image["uri"]).read_bytes() == (tmp_path / "world.png").read_bytes()

@@ -180,3 +180,17 @@ def test_a_mercator_image_is_right_up_to_its_edge(tmp_path):
         colours, points = from_outside(tmp_path, (-1, 0, 1))
         assert np.abs(colours * 2 - 1 - points)[points[..., 2] < 0.99].max() < 0.03
         bpy.data.objects.remove(obj)
+
+
+@pytest.mark.parametrize("settings", [{}, {"triangulate": True}, {"split_seams": True}])
+def test_a_prism_s_top_does_not_shade_into_its_walls(settings, tmp_path):
+    material = add(
+        "goldberg", resolution=1, gap=0.1, thickness=0.3, material="FLAT", **settings
+    ).active_material
+    tree = material.node_tree
+    tree.links.new(
+        tree.nodes.new("ShaderNodeNewGeometry").outputs["Normal"],
+        tree.nodes["Principled BSDF"].inputs["Normal"],
+    )
+    show(material, "Normal")
+    assert np.allclose(from_outside(tmp_path, (0, 0, 1), raw=True)[0][14:34, 14:34], [0.5, 0.5, 1], atol=0.01)

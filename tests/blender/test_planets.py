@@ -137,3 +137,14 @@ def test_batch_shows_progress_on_standard_error(tmp_path, capsys):
     assert spheres("planet --resolution 2", tmp_path / "a.glb") == 0
     lines = capsys.readouterr().err.splitlines()
     assert lines[-1].endswith("100%") and 3 <= len(lines) <= 24
+
+
+def test_a_signed_tiff_is_scaled_and_relief_too_slight_to_see_is_named(tmp_path, capsys):
+    metres = np.array([[-4000, -4000], [4000, 4000]], np.int16)
+    Image.fromarray(metres.view(np.uint16)).save(path := tmp_path / "a.tif", tiffinfo={339: 2})
+    mesh = arrays(add("octasphere", height_map=str(path), height_span=1 / 32767, relief=1e-5).data)
+    assert np.allclose(mesh.positions[[0, 5], 2], [0.96, -1.04], atol=1e-6)
+    assert (
+        spheres(f"icosphere --height-map {path} --height-span 6371000 --relief 20", tmp_path / "a.stl") == 0
+    )
+    assert "too slight to see" in capsys.readouterr().err

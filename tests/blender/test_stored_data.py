@@ -45,6 +45,17 @@ def test_a_saved_scene_can_be_edited_again():
     assert bpy.data.objects["Marker"].matrix_world.translation.length > 90
 
 
+def test_saved_materials_still_follow_their_settings():
+    dressed = [obj for obj in saved_spheres() if any(part.material_slots for part in parts_of(obj).values())]
+    for obj in dressed:
+        group = getattr(obj.spheres, obj.spheres.type)
+        group.texture, group.map_center = "//heights.png", 90
+        if obj.spheres.type != "panorama":
+            group.material = "NONE"
+        assert "stays" not in obj.spheres.warning, obj.name
+    assert len(dressed) == 5 and len(bpy.data.materials) == 1 and not bpy.data.node_groups
+
+
 def test_a_saved_preset_still_applies():
     operator = bpy.context.window_manager.operator_properties_last("spheres.add_icosphere")
     preset = (FIXTURES / "preset_v1.txt").read_text(encoding="utf-8").replace("import bpy", "")

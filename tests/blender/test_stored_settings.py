@@ -236,3 +236,92 @@ def test_a_planet_that_runs_out_of_memory_midway_is_as_it_was(no_memory_for_mesh
     planet.spheres.planet.chunks = 3
     assert "memory" in planet.spheres.error and planet.spheres.planet.chunks == 2
     assert census() == before and faces(planet) == 96 and not is_edited(planet)
+
+
+@pytest.mark.parametrize("obstacle", ["hidden marker", "hidden sphere", "gap"])
+def test_placed_objects_follow_where_no_ray_can_tell(obstacle, tmp_path):
+    bpy.ops.object.empty_add()
+    marker, sphere = bpy.context.object, add("goldberg", location=(0, 5, 0))
+    marker.select_set(True)
+    bpy.ops.spheres.place(latitude=10, longitude=0)
+    marker.hide_viewport, sphere.hide_viewport = obstacle == "hidden marker", obstacle == "hidden sphere"
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
+    marker, sphere = bpy.data.objects["Empty"], bpy.data.objects["Goldberg"]
+    group = sphere.spheres.goldberg
+    sphere.location.x, group.gap, group.radius, group.gap = 2, 0.9 * (obstacle == "gap"), 3, 0
+    marker.hide_viewport = sphere.hide_viewport = False
+    bpy.context.view_layer.update()
+    assert np.allclose(marker.matrix_world.translation, (2, 5, 0) + 3 * direction(10, 0), atol=0.04)
+
+
+def paint(material):
+    (image,) = bpy.data.images
+    image.pixels.foreach_set(np.zeros(len(image.pixels), np.float32))
+    image.pack()
+
+
+def principled(material):
+    return material.node_tree.nodes["Principled BSDF"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        paint,
+        lambda material: setattr(material, "use_backface_culling", True),
+        lambda material: setattr(principled(material), "distribution", "GGX"),
+        lambda material: principled(material).inputs["Metallic"].keyframe_insert("default_value"),
+    ],
+)
+def test_an_edited_material_stays_and_is_not_handed_out(edit):
+    obj = add("icosphere", material="IMAGE")
+    edit(material := obj.active_material)
+    assert add("icosphere", material="IMAGE").active_material != material
+    obj.spheres.icosphere.material = "FLAT"
+    assert obj.active_material == material and "stays" in obj.spheres.warning
+
+
+def test_a_renamed_material_follows_its_settings_and_keeps_its_name(tmp_path):
+    obj = add("icosphere", material="IMAGE")
+    obj.active_material.name, bpy.data.images[0].name = "Earth", "Map"
+    obj.spheres.icosphere.texture = save(tmp_path / "new.png", np.ones((2, 4)))
+    assert (census()["materials"], census()["images"]) == (["Earth"], ["new.png"])
+
+
+def test_the_camera_is_aimed_again_only_when_the_mask_moves():
+    group = add("panorama", camera=True).spheres.panorama
+    bpy.data.cameras[0].lens = 85
+    group.segments, group.radius = 16, 500
+    assert bpy.data.cameras[0].lens == 85 and bpy.data.cameras[0].clip_end > 500
+    group.mask = 0.4, 0.4, 0.6, 0.6
+    assert bpy.data.cameras[0].lens < 30
+
+
+def test_moved_images_are_relinked_one_at_a_time(tmp_path):
+    (old := tmp_path / "old").mkdir()
+    obj = add("icosphere", **dict.fromkeys(("texture", "bump_map"), save(old / "a.png", np.ones((2, 4)))))
+    new = str(old.rename(tmp_path / "new") / "a.png")
+    obj.spheres.icosphere.texture = new
+    assert "bump_map" in obj.spheres.warning
+    obj.spheres.icosphere.bump_map = new
+    assert [image.filepath for image in bpy.data.images] == [new, new] and not obj.spheres.warning
+
+
+def test_save_as_into_another_folder_keeps_a_relative_height_map(tmp_path):
+    save(tmp_path / "a.png", np.ones((2, 4)))
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    obj = add("icosphere", height_map="//a.png")
+    bpy.ops.wm.save_mainfile()
+    assert obj.spheres.icosphere.height_map == "//a.png"
+    (tmp_path / "next").mkdir()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "next/a.blend"))
+    obj.spheres.icosphere.resolution = 1
+    assert faces(obj) == 20
+
+
+def test_a_sphere_that_became_a_curve_is_no_sphere():
+    in_edit_mode(lambda: bpy.ops.mesh.delete(type="ONLY_FACE"))(add("icosphere"))
+    bpy.ops.object.convert(target="CURVE")
+    with pytest.raises(RuntimeError, match="must be a sphere"):
+        bpy.ops.spheres.rebuild()
