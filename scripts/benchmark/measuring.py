@@ -30,7 +30,8 @@ class Result(NamedTuple):
     def row(self, name: str) -> str:
         shape = f"{self.roundness:.3f} | {self.area_ratio:.3f}" if self.roundness else " | "
         faces = f"{self.faces:,}" if self.faces else ""
-        return f"| {name} | {faces} | {self.seconds * 1e3:,.1f} | {self.peak / 1e6:,.0f} | {shape} |"
+        peak = f"{self.peak / 1e6:,.0f}" if self.faces or self.peak > 1e6 else ""  # not of other processes
+        return f"| {name} | {faces} | {self.seconds * 1e3:,.1f} | {peak} | {shape} |"
 
 
 def memory(field: str, process: int | str = "self") -> int:

@@ -21,8 +21,9 @@ def map_points(positions: Array) -> Array:
     for block in blocks(len(positions)):
         x, y, z = (positions[block, axis] for axis in range(3))
         from_axis = np.sqrt(x * x + y * y)
-        u = np.arctan2(y, x) * (0.5 / np.pi) + 0.5
-        v = np.arctan2(z, from_axis) * (1 / np.pi) + 0.5
+        with np.errstate(divide="ignore", invalid="ignore"):  # arctan is twice as quick as arctan2
+            u = np.arctan(y / x) * (0.5 / np.pi) + (0.5 + np.copysign(0.5, y) * np.signbit(x))
+            v = np.arctan(z / from_axis) * (1 / np.pi) + 0.5
         poles = from_axis <= NEAR * np.abs(z)
         u[poles], v[poles] = np.nan, z[poles] > 0
         result[block, 0], result[block, 1] = u, v

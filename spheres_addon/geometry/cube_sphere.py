@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from .arrays import Array, empty_points
+from .coordinates import map_points
 from .grids import quad_grid
 from .stitching import Stitching
 from .surface import Surface
@@ -62,7 +63,7 @@ def _turned(points: Array, face: int, result: Array) -> Array:
     return result.T
 
 
-def cube_sphere(resolution: int, warp: Warp, *, with_grid: bool = False) -> Surface:
+def cube_sphere(resolution: int, warp: Warp, *, with_grid: bool = False, with_map: bool = False) -> Surface:
     """Faces in cube-map order, each row by row from the bottom of its picture."""
     whole = range(resolution)
     stitching = Stitching(patch := face_grid(resolution, warp, whole, whole))
@@ -80,7 +81,23 @@ def cube_sphere(resolution: int, warp: Warp, *, with_grid: bool = False) -> Surf
     surface.positions = on_all_faces(patch.positions)
     if with_grid:
         surface._grid_points = on_all_faces(patch._grid_points)
+    if with_map:
+        surface._map_points = _map_points(surface.positions, len(stitching.inner))
     return surface
+
+
+def _map_points(positions: Array, per_face: int) -> Array:
+    """Angles are slow to find, so only the rims, one side and the top are measured, and the rest turned."""
+    rims = len(positions) - 6 * per_face
+    result = np.empty((len(positions), 2), np.float32)
+    faces = result[rims:].reshape(6, per_face, 2)
+    result[: rims + per_face] = map_points(positions[: rims + per_face])
+    faces[2] = map_points(positions[rims + 2 * per_face : rims + 3 * per_face])
+    np.subtract(1, faces[2], out=faces[3])
+    u = faces[0, :, 0]
+    for face, turn in (1, np.float32(0.5) - (u >= 0.5)), (4, -0.25), (5, 0.25):
+        faces[face, :, 0], faces[face, :, 1] = u + turn, faces[0, :, 1]
+    return result
 
 
 def cube_chunk(resolution: int, warp: Warp, face: int, rows: range, columns: range) -> Surface:

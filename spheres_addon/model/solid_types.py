@@ -10,7 +10,7 @@ from ..geometry.surface import Surface
 from ..geometry.warps import square_warp, triangle_warp
 from . import choices
 from .declaration import Setting, declare, redeclare, setting
-from .sphere import Counts, Sphere
+from .sphere import Counts, Sphere, has_lat_lon_uvs
 from .tolerance import Tolerant, set_by_hand
 
 RESOLUTION = Setting(
@@ -86,9 +86,8 @@ class CubeSphere(Tolerant):
     uv_layout: str = redeclare(Sphere, "uv_layout", choices=choices.CUBE_LAYOUTS)
 
     def shape(self) -> Surface:
-        return cube_sphere(
-            self.level, square_warp(self.spacing, self.level), with_grid=self.uv_layout == "CUBE_ATLAS"
-        )
+        warp, is_atlas = square_warp(self.spacing, self.level), self.uv_layout == "CUBE_ATLAS"
+        return cube_sphere(self.level, warp, with_grid=is_atlas, with_map=has_lat_lon_uvs(self))
 
     def counts_at(self, level: int) -> Counts:
         return Counts(6 * level**2, 12 * level**2)
