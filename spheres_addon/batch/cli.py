@@ -102,8 +102,7 @@ def run() -> NoReturn:
     stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a letter of a file's name
     if getattr(getattr(sys.modules.get("bpy"), "app", None), "binary_path", ""):
         sys.exit(main(sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []))
-    status = main(sys.argv[2:] if sys.argv[1:2] == ["--"] else sys.argv[1:])
-    _leave(status)
+    _leave(main(sys.argv[2:] if sys.argv[1:2] == ["--"] else sys.argv[1:]))
 
 
 def _leave(status: int) -> NoReturn:
