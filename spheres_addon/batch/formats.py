@@ -51,17 +51,18 @@ def losses(sphere: Sphere, file_format: Format) -> list[str]:
         "uv_layout": has_uvs(sphere) and "uvs",
         "normals": sphere.normals != "FLAT" and "normals",
         "material": sphere.material != "NONE" and "materials",
+        "per_pixel": sphere.per_pixel and "nodes",
         "tangents": "tangents",
         "camera": "cameras",
         **dict.fromkeys(("seam", "split_seams", "map_center"), "uvs"),
         **dict.fromkeys(sphere.images(), "materials"),
-        **dict.fromkeys(("per_pixel", "scroll_east", "scroll_north", "mask"), "nodes"),
+        **dict.fromkeys(("scroll_east", "scroll_north", "mask"), "nodes"),
     }
     lost = [
         name
         for name, declared in sphere.settings().items()
         if needs.get(name) and needs[name] not in file_format.holds
-        if getattr(sphere, name) != declared.default and (name != "per_pixel" or sphere.per_pixel)
+        if getattr(sphere, name) != declared.default
     ]
     return lost + ["the motion of material RIPPLE"] * (
         sphere.material == "RIPPLE" and file_format is not BLEND

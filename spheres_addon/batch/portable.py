@@ -3,9 +3,7 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import bpy
 from bpy.types import Image, Material
 
 from ..blender import images
@@ -16,6 +14,7 @@ from ..blender.transaction import Made
 from ..errors import warn
 from ..geometry.arrays import Array
 from ..mapping import map_images
+from ..mapping.charts import cube_map_layout
 from ..model.look import Look
 from ..model.sphere import Sphere, has_lat_lon_uvs
 from ..model.tile_types import Goldberg
@@ -49,7 +48,7 @@ def _usable_cube_maps(loaded: Images, sphere: Sphere) -> Images:
     """Lat/lon UVs can show any cube map once it is resampled, and a cube layout one of its own shape."""
 
     def fits(name: str, image: Image) -> bool:
-        layout = "CUBE_STRIP" if image.size[0] == 6 * image.size[1] else "CUBE_CROSS"
+        layout = cube_map_layout(*image.size)
         return has_lat_lon_uvs(sphere) or (sphere.uv_layout == layout and name != "normal_map")
 
     usable = {name: image for name, image in loaded.items() if fits(name, image)}
@@ -105,9 +104,7 @@ def _is_common_file(image: Image) -> bool:
 
 def _as_file(stem: Path, name: str, pixels: Array) -> Image:
     path = stem.with_name(f"{stem.name}_{name}_converted.png")
-    image: Any = images.from_pixels(path.stem, pixels, data=name != "texture")
-    image.save(filepath=str(path))
-    bpy.data.images.remove(image)
+    images.save_pixels(path, pixels, data=name != "texture")
     return images.load(name, str(path), Made())
 
 

@@ -24,16 +24,16 @@ def resolved(path: str) -> Path:
 
 def stamp(setting: str, path: str) -> str:
     """Changes when the file does."""
-    check_readable(setting, resolved(path))
-    status = resolved(path).stat()
+    check_readable(setting, file := resolved(path))
+    status = file.stat()
     return f"{status.st_size} {status.st_mtime_ns}"
 
 
 def load_new(setting: str, path: str, made: Made, *, data: bool) -> Image:
-    stamp(setting, path)
+    check_readable(setting, file := resolved(path))
     image: Any = None
     with suppress(RuntimeError):
-        image = made(bpy.data.images.load(str(resolved(path))))
+        image = made(bpy.data.images.load(str(file)))
         if data:
             image.colorspace_settings.is_data = True
             image.alpha_mode = "CHANNEL_PACKED"
@@ -74,7 +74,7 @@ def pixels_of(image: Image) -> Array:
     return pixels
 
 
-def from_pixels(name: str, colours: Array, *, data: bool) -> Image:
+def _from_pixels(name: str, colours: Array, *, data: bool) -> Image:
     """An 8-bit image without alpha."""
     height, width = colours.shape[:2]
     image: Any = bpy.data.images.new(name, width, height, is_data=data)
@@ -84,12 +84,21 @@ def from_pixels(name: str, colours: Array, *, data: bool) -> Image:
     return image
 
 
+def save_pixels(path: Path, colours: Array, *, data: bool, file_format: str = "PNG") -> None:
+    image: Any = _from_pixels(path.stem, colours, data=data)
+    try:
+        image.file_format = file_format
+        image.save(filepath=str(path))
+    finally:
+        bpy.data.images.remove(image)
+
+
 def generated(name: str, draw: Callable[[], Array], made: Made, *, key: str = "") -> Image:
     """Packed, so that the file keeps it."""
     for image in bpy.data.images:
         if image.get(_GENERATED) == name + key and not _is_painted(image):
             return image
-    image = made(from_pixels(name, draw(), data=False))
+    image = made(_from_pixels(name, draw(), data=False))
     image.pack()
     image[_GENERATED], image[_IDENTITY] = name + key, _content(image)
     return image

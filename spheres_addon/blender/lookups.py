@@ -9,7 +9,7 @@ from bpy.types import Image
 
 from ..errors import SphereError
 from ..geometry.cube_sphere import CUBE_FACES
-from ..mapping.charts import CROSS_CELLS, STRIP_CELLS
+from ..mapping.charts import CELLS, columns_and_rows, cube_map_layout
 from ..model.look import Look
 from .nodes import Graph, Value
 
@@ -68,7 +68,7 @@ def uv_lookup(graph: Graph, look: Look) -> Lookup:
 
 def check_cube_map(setting: str, path: str, image: Image) -> None:
     width, height = image.size
-    if width != 6 * height and 3 * width != 4 * height:
+    if not cube_map_layout(width, height):
         raise SphereError(
             f"{setting} {path!r} is {width} × {height}, but a cube map is a 6:1 strip or a 4:3 cross"
         )
@@ -95,7 +95,8 @@ def cube_lookup(graph: Graph, look: Look) -> Lookup:
 
     @cache
     def place(width: int, height: int) -> Value:
-        cells, columns, rows = (STRIP_CELLS, 6, 1) if width == 6 * height else (CROSS_CELLS, 4, 3)
+        cells = CELLS[cube_map_layout(width, height)]
+        columns, rows = columns_and_rows(cells)
         edge = 0.5 * columns / width  # half a pixel in, so that no other cell bleeds through
         column, row, _ = graph.separate(of_face(cells))
         u = (column + graph.clamp(right / depth * 0.5 + 0.5, edge, 1 - edge)) / columns

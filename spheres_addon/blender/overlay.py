@@ -50,9 +50,9 @@ def overlay_points(mesh: Any, kind: str) -> Array:
     surface = attributes.read_surface(mesh)
     sample = surface.positions[surface.edges[:: 1 + len(surface.edges) // 1000]]
     length = 0.5 * np.median(np.linalg.norm(sample[:, 0] - sample[:, 1], axis=1))
-    normals = attributes.read_normals(mesh.corner_normals)
     if kind == "vertices":  # lifted, so that the faces round a dot do not hide it
         return surface.positions + attributes.read_normals(mesh.vertex_normals) * (0.02 * length)
+    normals = attributes.read_normals(mesh.corner_normals)
     if kind == "normals":
         vectors = normals
     elif attributes.has_tangents(mesh):

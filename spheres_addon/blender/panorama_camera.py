@@ -8,8 +8,7 @@ import numpy as np
 from mathutils import Vector
 
 from ..geometry.coordinates import directions
-from ..model.grid_types import Panorama
-from ..model.look import WHOLE_IMAGE
+from ..model.grid_types import WHOLE_IMAGE, Panorama
 from ..model.sphere import Sphere
 from .transaction import Made
 

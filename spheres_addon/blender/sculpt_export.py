@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import bpy
 import numpy as np
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
@@ -56,10 +55,7 @@ def write_sculpt_map(root: Any, parts: list[Any], path: Path, size: int) -> None
         )
     box = np.array([Vector(corner) for part in parts for corner in part.bound_box])
     colours = sculpt_map.encoded(points, box.min(axis=0), box.max(axis=0)).reshape(size, size, 3)
-    image: Any = images.from_pixels("Sculpt Map", colours, data=True)
-    try:
-        image.file_format = sculpt_map.FILE_FORMATS[path.suffix.lower()]
-        with replacing(path) as draft:
-            image.save(filepath=str(draft))
-    finally:
-        bpy.data.images.remove(image)
+    with replacing(path) as draft:
+        images.save_pixels(
+            draft, colours, data=True, file_format=sculpt_map.FILE_FORMATS[path.suffix.lower()]
+        )

@@ -2,7 +2,8 @@
 
 from bpy.types import Image
 
-from ..model.look import WHOLE_IMAGE, Look
+from ..model.grid_types import WHOLE_IMAGE
+from ..model.look import Look
 from .lookups import Lookup, cube_lookup, lat_lon_lookup, map_place, uv_lookup
 from .nodes import Graph, Value
 

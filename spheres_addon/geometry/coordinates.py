@@ -30,6 +30,11 @@ def map_points(positions: Array) -> Array:
     return result
 
 
+def signed_scale(axis_scale: Array, inside: bool) -> Array:
+    """Mirroring Y turns the faces inward, and leaves the picture unmirrored from the centre."""
+    return axis_scale * (1, -1 if inside else 1, 1)
+
+
 def directions(latitude: Array, longitude: Array) -> Array:
     (across, up), (x, y) = cos_sin(latitude), cos_sin(longitude)
     return np.stack(np.broadcast_arrays(across * x, across * y, up), axis=-1)

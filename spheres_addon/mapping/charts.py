@@ -15,10 +15,21 @@ from .seams import with_uvs
 Chart = Callable[[Array, Array], tuple[Array, Array]]
 
 # The column, and the row from the bottom, of each face of the cube in OpenGL's order.
-STRIP_CELLS = np.array([[0, 0], [1, 0], [2, 0], [3, 0], [4, 0], [5, 0]])
-CROSS_CELLS = np.array([[2, 1], [0, 1], [1, 2], [1, 0], [1, 1], [3, 1]])
-ATLAS_CELLS = np.array([[0, 1], [1, 1], [2, 1], [0, 0], [1, 0], [2, 0]])
+CELLS = {
+    "CUBE_STRIP": np.array([[0, 0], [1, 0], [2, 0], [3, 0], [4, 0], [5, 0]]),
+    "CUBE_CROSS": np.array([[2, 1], [0, 1], [1, 2], [1, 0], [1, 1], [3, 1]]),
+    "CUBE_ATLAS": np.array([[0, 1], [1, 1], [2, 1], [0, 0], [1, 0], [2, 0]]),
+}
 ATLAS_MARGIN = 0.02  # of a cell, on each side
+
+
+def cube_map_layout(width: int, height: int) -> str:
+    """The layout that an image's shape implies, or "" if it is no cube map."""
+    return "CUBE_STRIP" if width == 6 * height else "CUBE_CROSS" if 3 * width == 4 * height else ""
+
+
+def columns_and_rows(cells: Array) -> list[int]:
+    return (cells.max(axis=0) + 1).tolist()
 
 
 def _cube(cells: Array, margin: float, points: Array, towards: Array) -> tuple[Array, Array]:
@@ -32,8 +43,8 @@ def _cube(cells: Array, margin: float, points: Array, towards: Array) -> tuple[A
     up = np.where(along_z, y, z) / np.where(along_z, major, depth)
     right[~(along_x | along_y | along_z)] = np.nan
     u, v = (
-        ((place + 0.5).astype(np.float32).take(face) + offset * (0.5 - margin)) / float(place.max() + 1)
-        for place, offset in zip(cells.T, (right, up), strict=True)
+        ((place + 0.5).astype(np.float32).take(face) + offset * (0.5 - margin)) / float(count)
+        for place, offset, count in zip(cells.T, (right, up), columns_and_rows(cells), strict=True)
     )
     return u, v
 
@@ -48,9 +59,9 @@ def _octahedral(points: Array, towards: Array) -> tuple[Array, Array]:
 
 
 CHARTS: dict[str, Chart] = {
-    "CUBE_STRIP": partial(_cube, STRIP_CELLS, 0.0),
-    "CUBE_CROSS": partial(_cube, CROSS_CELLS, 0.0),
-    "CUBE_ATLAS": partial(_cube, ATLAS_CELLS, ATLAS_MARGIN),
+    "CUBE_STRIP": partial(_cube, CELLS["CUBE_STRIP"], 0.0),
+    "CUBE_CROSS": partial(_cube, CELLS["CUBE_CROSS"], 0.0),
+    "CUBE_ATLAS": partial(_cube, CELLS["CUBE_ATLAS"], ATLAS_MARGIN),
     "OCTAHEDRAL": _octahedral,
 }
 

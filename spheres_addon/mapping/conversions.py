@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import SphereError
 from ..geometry.arrays import Array
-from ..geometry.coordinates import directions, lat_lon
+from ..geometry.coordinates import directions, lat_lon, signed_scale
 from .frame import MapFrame, mercator_v
 
 
@@ -31,7 +31,7 @@ def _factors(axis_scale: ArrayLike, inside: bool) -> Array:
     factors = _rows("axis_scale", axis_scale, 3)
     if not (factors > 0).all():
         raise SphereError("axis_scale must be 3 numbers above 0")
-    return factors * (1, -1 if inside else 1, 1)
+    return signed_scale(factors, inside)
 
 
 def _is_mercator(uv_layout: str) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 from ..geometry.arrays import Array, dot, normalised
 from ..geometry.coordinates import directions
 from ..geometry.cube_sphere import CUBE_FACES
-from .charts import CROSS_CELLS, STRIP_CELLS
+from .charts import CELLS, columns_and_rows, cube_map_layout
 from .frame import MapFrame
 
 
@@ -44,8 +44,8 @@ def resized(pixels: Array, height: int, width: int) -> Array:
 
 def cube_to_lat_lon(pixels: Array, frame: MapFrame, *, normals: int = 0) -> Array:
     """A strip or a cross. Object-space `normals` go to tangent space: 1 seen from outside, −1 from inside."""
-    is_strip = pixels.shape[1] == 6 * len(pixels)
-    cells, size = (STRIP_CELLS, len(pixels)) if is_strip else (CROSS_CELLS, len(pixels) // 3)
+    cells = CELLS[cube_map_layout(pixels.shape[1], len(pixels))]
+    size = len(pixels) // columns_and_rows(cells)[1]
     result = np.empty((2 * size, 4 * size, 3), np.float32)
     longitudes = frame.longitude(_centres(4 * size))
     east = directions(np.zeros(1), longitudes + 90)

@@ -21,6 +21,8 @@ from .tolerance import Tolerant, set_by_hand
 SEGMENTS = Setting(32, "Segments", "Faces from west to east", least=3, soft=(3, 512), shown=set_by_hand)
 RINGS = Setting(16, "Rings", "Faces from south to north", least=2, soft=(2, 256), shown=set_by_hand)
 
+WHOLE_IMAGE = (0.0, 0.0, 1.0, 1.0)
+
 _FINEST_STEP = 2e-5  # degrees that single precision can still tell apart
 
 
@@ -34,7 +36,7 @@ class UVSphere(Tolerant):
     """A grid of meridians and parallels, with a fan of triangles at each pole"""
 
     type_name, label, icon = "uv_sphere", "UV Sphere", "MESH_UVSPHERE"
-    density = ("segments", "rings")
+    density, level_name = ("segments", "rings"), "rings"
 
     segments: int = declare(SEGMENTS)
     rings: int = declare(RINGS)
@@ -82,6 +84,9 @@ class UVSphere(Tolerant):
 
     def _grid(self, rings: int) -> tuple[int, int]:
         return 2 * rings if self.tolerance else self.segments, rings
+
+    def density_at(self, level: int) -> dict[str, Any]:
+        return dict(zip(self.density, self._grid(level), strict=True))
 
     def shape(self) -> Surface:
         return uv_sphere(*self._grid(self.level), *self.ranges())
@@ -131,7 +136,7 @@ class Panorama(UVSphere):
         0.0, "Scroll North", "Degrees a second that the picture moves", group="Material", soft=(-90, 90)
     )
     mask: tuple[float, float, float, float] = setting(
-        (0.0, 0.0, 1.0, 1.0),
+        WHOLE_IMAGE,
         "Mask",
         "The left, bottom, right and top, in UV, of a still window outside which the surface is transparent",
         group="Material",

@@ -7,11 +7,10 @@ import numpy as np
 from ..errors import warn
 from ..geometry.arrays import Array
 from ..mapping.frame import MapFrame
-from .grid_types import Panorama
+from .grid_types import WHOLE_IMAGE, Panorama
 from .sphere import IMAGE_SETTINGS, Sphere, has_lat_lon_uvs
 
 Rows = tuple[tuple[float, ...], ...]
-WHOLE_IMAGE = (0.0, 0.0, 1.0, 1.0)
 
 
 @dataclass(frozen=True)

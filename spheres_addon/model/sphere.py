@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import SphereError
 from ..geometry.arrays import Array
+from ..geometry.coordinates import signed_scale
 from ..geometry.relief import Steps
 from ..geometry.surface import Surface
 from ..mapping.frame import MapFrame
@@ -225,7 +226,7 @@ class Sphere(Declared, ABC):
 
     def signed_scale(self) -> Array:
         """The factors from the bare shape to the finished one, the radius aside."""
-        return np.array(self.axis_scale) * (1, -1 if self.inside else 1, 1)
+        return signed_scale(np.array(self.axis_scale), self.inside)
 
     def map_frame(self) -> MapFrame:
         return MapFrame(self.map_center, self.uv_layout == "MERCATOR")

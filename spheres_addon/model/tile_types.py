@@ -70,7 +70,7 @@ class Goldberg(Tiled):
 
 @lru_cache(maxsize=1)
 def _finder(resolution: int, skew: int) -> tiling.TileFinder:
-    return tiling.TileFinder(goldberg(resolution, skew, tile_warp(resolution, skew)))
+    return tiling.TileFinder(Goldberg(resolution=resolution, skew=skew).tiling())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil, floor, log10, sqrt
-from typing import Any
+from typing import Any, ClassVar
 
 from ..errors import SphereError
 from .declaration import setting
@@ -26,6 +26,8 @@ def set_by_hand(values: Any) -> bool:
 class Tolerant(Sphere):
     """A type whose density is one number, its level, which `tolerance` can choose."""
 
+    level_name: ClassVar[str] = "resolution"  # the setting that gives the level by hand
+
     tolerance: float = setting(
         0.0,
         "Tolerance",
@@ -40,6 +42,9 @@ class Tolerant(Sphere):
     @abstractmethod
     def departure_at(self, level: int) -> float:
         """On the unit sphere, in exact arithmetic."""
+
+    def density_at(self, level: int) -> dict[str, Any]:
+        return {self.level_name: level}
 
     def estimate_at(self, level: int) -> float:
         if level <= _QUICK_LEVEL:
@@ -58,22 +63,16 @@ class Tolerant(Sphere):
 
     def resolved(self) -> Sphere:
         """The same sphere, with the density that the tolerance chose set by hand."""
-        if not self.tolerance:
-            return self
-        size: dict = {"resolution": self.level}
-        if "rings" in self.density:
-            size = {"segments": 2 * self.level, "rings": self.level}
-        return replace(self, tolerance=0, **size)
+        return replace(self, tolerance=0, **self.density_at(self.level)) if self.tolerance else self
 
     def _in_scene_units(self, departure: float) -> float:
         return (departure + ROUNDING) * self.radius * max(self.axis_scale)
 
     @cached_property
     def level(self) -> int:
-        name = "rings" if "rings" in self.density else "resolution"
         if not self.tolerance:
-            return getattr(self, name)
-        least = int(self.settings()[name].least or 1)
+            return getattr(self, self.level_name)
+        least = int(self.settings()[self.level_name].least or 1)
         levels = range(least, 10_000)
         most = (
             least - 1 + bisect_left(levels, True, key=lambda n: self.faces_of(self.counts_at(n)) > FACE_LIMIT)
