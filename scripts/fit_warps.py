@@ -1,4 +1,4 @@
-"""Fits the warps of ROUNDEST, EQUAL_AREA and Goldberg, and prints `spheres_addon/geometry/fitted.py`.
+"""Fits the warps of ROUNDEST, EQUAL_AREA and Goldberg, and prints `spheres_addon/shapes/fitted.py`.
 
 It needs SciPy. Released coefficients are frozen, since users' meshes depend on them.
 """
@@ -13,9 +13,10 @@ from scipy.optimize import least_squares, linprog
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from spheres_addon.geometry import cube_sphere, geodesic, goldberg, measures, solids, warps
-from spheres_addon.geometry.arrays import Array, lengths
-from spheres_addon.geometry.triangulation import triangulated
+from spheres_addon.mesh import measures
+from spheres_addon.mesh.arrays import Array, lengths
+from spheres_addon.mesh.triangulation import triangulated
+from spheres_addon.shapes import cube_sphere, geodesic, goldberg, solids, warps
 
 Lattice = tuple[int, int]  # resolution and skew
 Measure = Callable[[Array], Array]

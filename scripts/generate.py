@@ -9,6 +9,6 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from spheres_addon.batch.cli import run
+from spheres_addon.cli.main import run
 
 run()

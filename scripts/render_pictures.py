@@ -14,8 +14,8 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
 import spheres_addon as spheres  # noqa: E402
-from spheres_addon.batch.preview import render_preview  # noqa: E402
-from spheres_addon.blender import stored  # noqa: E402
+from spheres_addon.blender.export.preview import render_preview  # noqa: E402
+from spheres_addon.blender.state import stored  # noqa: E402
 
 SIZE, CAPTION, PAPER, INK = 240, 28, (250, 250, 250), (30, 30, 30)
 CRATERS = {"height_map": str(ROOT / "examples" / "craters.png"), "height_zero": 0.5}

@@ -7,11 +7,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
-from spheres_addon.batch.job import Outputs  # noqa: E402
-from spheres_addon.model.declaration import Setting  # noqa: E402
-from spheres_addon.model.placement import Placement  # noqa: E402
-from spheres_addon.model.sphere import Sphere  # noqa: E402
-from spheres_addon.model.types import SPHERE_TYPES  # noqa: E402
+from spheres_addon.cli.job import Outputs  # noqa: E402
+from spheres_addon.settings.declaration import Setting  # noqa: E402
+from spheres_addon.settings.placement import Placement  # noqa: E402
+from spheres_addon.settings.sphere import Sphere  # noqa: E402
+from spheres_addon.settings.types.catalogue import SPHERE_TYPES  # noqa: E402
 
 PAGE = ROOT / "docs" / "settings.md"
 INTRODUCTION = """# Settings

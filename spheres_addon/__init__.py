@@ -3,8 +3,12 @@
 from typing import TYPE_CHECKING
 
 from .errors import SphereError, SphereWarning
-from .geometry.surface import Surface
-from .mapping.conversions import (
+from .fields.height_map import HeightGrid
+from .mesh.surface import Surface
+from .pipeline.finishing import whole_surface
+from .pipeline.relief import relief_from_grid
+from .pipeline.tiles import Tiles, tile_at, tiled, tiles_of
+from .projection.conversions import (
     lat_lon_to_position,
     lat_lon_to_uv,
     position_to_lat_lon,
@@ -12,22 +16,19 @@ from .mapping.conversions import (
     uv_to_lat_lon,
     uv_to_position,
 )
-from .model import build as _building
-from .model.grid_types import Panorama, PolarSolid, UVSphere
-from .model.height_map import HeightMap
-from .model.planet import Planet
-from .model.point_types import Fibonacci
-from .model.solid_types import CubeSphere, Icosphere, Octasphere
-from .model.sphere import Sphere
-from .model.tile_types import Goldberg, Healpix
-from .model.tiles import Tiles, tile_at, tiled, tiles_of
+from .settings.sphere import Sphere
+from .settings.types.grid_types import Panorama, PolarSolid, UVSphere
+from .settings.types.planet import Planet
+from .settings.types.point_types import Fibonacci
+from .settings.types.solid_types import CubeSphere, Icosphere, Octasphere
+from .settings.types.tile_types import Goldberg, Healpix
 
 if TYPE_CHECKING:
     from bmesh.types import BMesh
     from mathutils import Matrix
     from numpy.typing import ArrayLike
 
-    from .geometry.relief import Relief
+    from .fields.relief import Relief
 
 __all__ = [
     "CubeSphere",
@@ -64,7 +65,7 @@ __all__ = [
 
 def build(sphere: Sphere, heights: "ArrayLike | None" = None) -> Surface:
     """The finished mesh as arrays. `heights`, with north in its first row, stands in for `height_map`."""
-    return _building.build(sphere, _relief(sphere, heights))
+    return whole_surface(sphere, _relief(sphere, heights))
 
 
 def tile_data(sphere: Sphere, heights: "ArrayLike | None" = None) -> Tiles:
@@ -74,11 +75,11 @@ def tile_data(sphere: Sphere, heights: "ArrayLike | None" = None) -> Tiles:
 
 def _relief(sphere: Sphere, heights: "ArrayLike | None") -> "Relief | None":
     if heights is not None:
-        return HeightMap(heights, "heights").relief(sphere)
+        return relief_from_grid(sphere, HeightGrid(heights, "heights"))
     if not sphere.height_map:
         return None
     try:
-        from .blender.height_maps import relief_for
+        from .blender.materials.height_maps import relief_for
     except ModuleNotFoundError:
         raise SphereError("reading height_map needs Blender: without it, pass the array as heights") from None
     return relief_for(sphere)
@@ -86,14 +87,14 @@ def _relief(sphere: Sphere, heights: "ArrayLike | None") -> "Relief | None":
 
 def add_to_bmesh(bm: "BMesh", sphere: Sphere, matrix: "Matrix | None" = None) -> None:
     """Adds the sphere to `bm`, selected, after what is there and with its UVs in the active layer."""
-    from .blender.merging import merge_surface
+    from .blender.mesh.merging import merge_surface
 
     merge_surface(bm, build(sphere), matrix)
 
 
 def register() -> None:
-    from .batch.cli import main
     from .blender import registration
+    from .cli.main import main
 
     registration.register(command=main)
 

@@ -3,7 +3,7 @@
 import itertools
 import random
 
-from spheres_addon.model.types import SPHERE_TYPES
+from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
 # The types that are one whole sphere in one mesh.
 WHOLE = [cls for name, cls in SPHERE_TYPES.items() if name not in ("panorama", "planet")]

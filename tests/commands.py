@@ -5,7 +5,7 @@ import struct
 
 import trimesh
 
-from spheres_addon.batch.cli import main
+from spheres_addon.cli.main import main
 
 
 def spheres(line, output):

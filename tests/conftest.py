@@ -28,17 +28,17 @@ def scene(add_on):
 @pytest.fixture
 def no_memory_for_mesh(monkeypatch):
     """Makes the nth mesh from now fail to be written."""
-    from spheres_addon.blender import objects
+    from spheres_addon.blender.mesh.writers import MeshWriter
 
     def arm(number):
-        write, calls = objects.write_mesh, itertools.count(1)
+        write, calls = MeshWriter.write, itertools.count(1)
 
-        def write_or_fail(mesh, surface):
+        def write_or_fail(writer, mesh):
             if next(calls) == number:
                 raise MemoryError
-            write(mesh, surface)
+            write(writer, mesh)
 
-        monkeypatch.setattr(objects, "write_mesh", write_or_fail)
+        monkeypatch.setattr(MeshWriter, "write", write_or_fail)
 
     return arm
 

@@ -64,3 +64,12 @@ def run_script(script, *arguments, **options):
     return subprocess.run(
         [*start, *map(str, arguments)], capture_output=True, text=True, timeout=120, **options
     )
+
+
+def mesh_objects(root):
+    """By key: a planet's chunks, or the sphere itself."""
+    return (
+        {"": root}
+        if root.type == "MESH"
+        else {each.spheres.chunk: each for each in root.children if each.spheres.chunk}
+    )

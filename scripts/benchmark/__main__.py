@@ -7,9 +7,7 @@ the process's peak over the first. Needs Linux, the bpy wheel, and the dependenc
 import argparse
 import json
 import os
-import subprocess
 import sys
-import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +16,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 import workloads
 from cases import CASES
 from measuring import Result, measure
+from running import compare, run_case
 from targets import TARGETS
 
 
@@ -25,6 +24,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="only the targets whose title holds one of these")
     parser.add_argument("--chart", type=Path, metavar="FILE.png", help="draw departure against face count")
+    parser.add_argument("--against", metavar="COMMIT", help="time each case beside that commit's")
     parser.add_argument("--case", help=argparse.SUPPRESS)
     parser.add_argument("--result", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -32,14 +32,17 @@ def main() -> None:
         options.result.write_text(json.dumps(measure(CASES[options.case])))
         workloads.SCRATCH.cleanup()
         os._exit(0)  # some wheels crash in a normal exit
+    if options.against:
+        compare(
+            options.against,
+            (name for name in CASES if not options.words or any(word in name for word in options.words)),
+        )
+        return
     measured: dict[str, Result] = {}
 
     @cache
     def result(name: str) -> Result:
-        with tempfile.NamedTemporaryFile() as file:
-            command = [sys.executable, Path(__file__).parent, "--case", name, "--result", file.name]
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-            measured[name] = Result(*json.load(file))
+        measured[name] = run_case(name)
         return measured[name]
 
     print("| Case | Target | Measured | |\n|---|---|---|---|")

@@ -83,6 +83,15 @@ CASES |= {
     "100 jobs after 100": Case(*[partial(workloads.jobs_in_this_process, 100)] * 2),
     "10 separate commands": Case(partial(workloads.separate_commands, 10)),
 }
+for chunks in 13, 40:
+    CASES[f"planet, chunks {chunks}"] = ours("planet", chunks=chunks, resolution=2, material="FLAT")
+    CASES[f"planet, chunks {chunks} to 1"] = Case(
+        partial(workloads.assign, "chunks", 1), CASES[f"planet, chunks {chunks}"].run
+    )
+for others in 0, 2000:
+    CASES[f"planet, rebuilt among {others} objects"] = Case(
+        workloads.change_radius, partial(workloads.planet_among, others)
+    )
 for kind, size in REBUILT.items():
     CASES[f"{kind}, fresh"] = ours(kind, **size)
     CASES[f"{kind}, rebuilt"] = Case(workloads.change_radius, ours(kind, **size).run)

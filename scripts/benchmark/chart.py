@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from measuring import clear, surface_of
 
 from spheres_addon import CubeSphere, Icosphere, Octasphere, Surface, build
-from spheres_addon.geometry import measures
+from spheres_addon.mesh import measures
 
 
 def _series() -> dict[str, Iterable[Surface]]:

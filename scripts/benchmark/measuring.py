@@ -9,9 +9,9 @@ import bpy
 import numpy as np
 
 import spheres_addon
-from spheres_addon.blender.attributes import read_surface
-from spheres_addon.geometry import measures
-from spheres_addon.geometry.topology import from_faces
+from spheres_addon.blender.mesh.attributes import read_surface
+from spheres_addon.mesh import measures
+from spheres_addon.mesh.topology import from_faces
 
 
 class Case(NamedTuple):

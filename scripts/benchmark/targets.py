@@ -7,7 +7,7 @@ from cases import FIVE_TYPES, LAYOUTS, MILLION, OPTIONS, REBUILT
 from measuring import Result
 
 from spheres_addon import CubeSphere, Icosphere, Octasphere, build
-from spheres_addon.geometry.measures import area_ratio, roundness
+from spheres_addon.mesh.measures import area_ratio, roundness
 
 Results = Callable[[str], Result]
 Figure = Callable[[Results], float]
@@ -166,6 +166,24 @@ TARGETS = [
         "≤",
         1.3,
         worst(times(f"{kind}, rebuilt", f"{kind}, fresh") for kind in REBUILT),
+    ),
+    Target(
+        "Chunks: time of 40 over 13, with 9.5 times the objects",
+        "≤",
+        15,
+        times("planet, chunks 40", "planet, chunks 13"),
+    ),
+    Target(
+        "Chunks: the same, going back to 1",
+        "≤",
+        15,
+        times("planet, chunks 40 to 1", "planet, chunks 13 to 1"),
+    ),
+    Target(
+        "Chunks: a rebuild among 2,000 other objects, over one alone",
+        "≤",
+        1.1,
+        times("planet, rebuilt among 2000 objects", "planet, rebuilt among 0 objects"),
     ),
     Target(
         "Job file of 100: time over 100 commands'",

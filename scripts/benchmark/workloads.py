@@ -9,8 +9,8 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from spheres_addon.batch.cli import main
-from spheres_addon.blender import height_maps
+from spheres_addon.blender.materials import height_maps
+from spheres_addon.cli.main import main
 
 GENERATE = Path(__file__).parents[1] / "generate.py"
 SCRATCH = tempfile.TemporaryDirectory()
@@ -35,10 +35,20 @@ def planet(resolution: int) -> None:
     bpy.ops.spheres.add_planet(resolution=resolution, height_map=height_map())
 
 
-def change_radius() -> None:
+def assign(name: str, value: float) -> None:
     record = bpy.context.object.spheres
-    getattr(record, record.type).radius = 2
+    setattr(getattr(record, record.type), name, value)
     assert record.built == record.accepted and not record.error
+
+
+def change_radius() -> None:
+    assign("radius", 2)
+
+
+def planet_among(others: int) -> None:
+    for number in range(others):
+        bpy.context.collection.objects.link(bpy.data.objects.new(f"Other {number:05}", None))
+    bpy.ops.spheres.add_planet()
 
 
 def _jobs(count: int) -> list[str]:

@@ -7,34 +7,21 @@ from typing import Any
 
 import bpy
 
-from . import (
-    add_operators,
-    changes,
-    height_maps,
-    live,
-    menus,
-    overlay,
-    picking,
-    placing,
-    rebuilding,
-    saving,
-    sculpt_export,
-    sidebar,
-    sphere_panel,
-    uv_repair,
-)
+from .materials import height_maps
+from .state import changes, live, saving
+from .ui import add_operators, menus, mesh_tools, overlay, picking, placing, sidebar, sphere_panel
 from .versions import IS_WHEEL
 
 _CLASSES: tuple[Any, ...] = (
     *add_operators.CLASSES,
     menus.SPHERES_MT_add,
     menus.SPHERES_MT_object,
-    uv_repair.SPHERES_OT_fix_uvs,
-    sculpt_export.SPHERES_OT_export_sculpt_map,
+    mesh_tools.SPHERES_OT_fix_uvs,
+    mesh_tools.SPHERES_OT_export_sculpt_map,
     overlay.SpheresOverlay,
     overlay.SPHERES_PT_overlay,
     *live.CLASSES,
-    rebuilding.SPHERES_OT_rebuild,
+    sphere_panel.SPHERES_OT_rebuild,
     sphere_panel.SPHERES_PT_sphere,
     placing.SPHERES_OT_place,
     picking.SPHERES_OT_pick,

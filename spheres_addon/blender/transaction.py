@@ -10,22 +10,22 @@ from bpy.types import ID
 Block = TypeVar("Block", bound=ID)
 
 
-class Made:
-    """Notes each new data-block that is passed through it."""
+class NewBlocks:
+    """The data-blocks that one piece of work has created."""
 
     def __init__(self) -> None:
         self.blocks: list[ID] = []
 
-    def __call__(self, block: Block) -> Block:
+    def add(self, block: Block) -> Block:
         self.blocks.append(block)
         return block
 
 
 @contextmanager
-def all_or_nothing() -> Iterator[Made]:
-    made = Made()
+def all_or_nothing() -> Iterator[NewBlocks]:
+    new_blocks = NewBlocks()
     try:
-        yield made
+        yield new_blocks
     except BaseException:
-        bpy.data.batch_remove(made.blocks)
+        bpy.data.batch_remove(new_blocks.blocks)
         raise

@@ -1,8 +1,7 @@
 """What differs between the supported versions of Blender."""
 
-from typing import Any
-
 import bpy
+from bpy.types import ID, Material, NodeTree
 
 _VERSION = tuple(bpy.app.version)
 
@@ -14,8 +13,12 @@ RELATIVE_PATHS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if _VERSION >= (4, 5) else set
 IS_WHEEL = not bpy.app.binary_path
 
 
-def ensure_node_tree(owner: Any) -> Any:
+def ensure_node_tree(owner: Material | bpy.types.World) -> NodeTree:
     """A material's or a world's tree. From 5.0 a new one has it, and the switch is deprecated."""
     if owner.node_tree is None:
         owner.use_nodes = True
     return owner.node_tree
+
+
+def is_marked(block: ID, key: str) -> bool:
+    return block.get(key) is not None

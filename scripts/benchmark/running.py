@@ -1,0 +1,47 @@
+"""Cases in processes of their own, from this checkout or from an earlier commit."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from measuring import Result
+
+HERE = Path(__file__).parent
+PEERS = "Blender", "Nodes", "SciPy", "trimesh"
+
+
+def run_case(name: str, benchmark: Path = HERE) -> Result:
+    with tempfile.NamedTemporaryFile() as file:
+        command = [sys.executable, benchmark, "--case", name, "--result", file.name]
+        subprocess.run(command, check=True, capture_output=True)
+        return Result(*json.load(file))
+
+
+def compare(commit: str, names: Iterable[str]) -> None:
+    """Each of our cases that both trees have. A case that seems over 5% slower gets up to three more rounds."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = Path(folder, "tree.tar")
+        subprocess.run(["git", "archive", "--output", archive, commit], cwd=HERE.parents[1], check=True)
+        shutil.unpack_archive(archive, folder)
+        print(f"| Case | Time, ms | Over {commit}'s | Peak, MB | Over {commit}'s |\n|---|--:|--:|--:|--:|")
+        for name in (each for each in names if not each.startswith(PEERS)):
+            with suppress(subprocess.CalledProcessError):  # the earlier tree lacks it
+                then, now = _best_of(name, Path(folder, "scripts", "benchmark"))
+                print(
+                    f"| {name} | {now.seconds * 1e3:,.1f} | {now.seconds / then.seconds:.2f} "
+                    f"| {now.peak / 1e6:,.0f} | {max(now.peak, 1e7) / max(then.peak, 1e7):.2f} |",
+                    flush=True,
+                )
+
+
+def _best_of(name: str, earlier: Path) -> tuple[Result, Result]:
+    then, now = run_case(name, earlier), run_case(name)
+    for _ in range(3):
+        if now.seconds > 1.05 * then.seconds:
+            then, now = min(then, run_case(name, earlier)), min(now, run_case(name))
+    return then, now

@@ -1,0 +1,1 @@
+"""Objects into files and pictures."""

@@ -1,0 +1,91 @@
+"""The scene into a file, with each format's usual up axis and unscaled units."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import addon_utils
+import bpy
+
+from ...pipeline import formats
+from ...settings.sphere import Sphere
+
+
+def _gltf(path: Path, sphere: Sphere) -> None:
+    _require_add_on("io_scene_gltf2")
+    bpy.ops.export_scene.gltf(
+        filepath=str(path),
+        export_format="GLB" if path.suffix == ".glb" else "GLTF_SEPARATE",
+        export_tangents=formats.needs_tangents(sphere),
+        export_attributes=True,
+        export_animations=False,
+        export_cameras=True,
+    )
+
+
+def _obj(path: Path, sphere: Sphere) -> None:
+    has_materials = any(material.users for material in bpy.data.materials)
+    bpy.ops.wm.obj_export(filepath=str(path), export_materials=has_materials, path_mode="COPY")
+
+
+def _ply(path: Path, sphere: Sphere) -> None:
+    bpy.ops.wm.ply_export(
+        filepath=str(path),
+        # PLY keeps normals on vertices, so flat ones would part every face.
+        export_normals=sphere.normals != "FLAT",
+        export_attributes=False,
+        export_triangulated_mesh=True,  # many readers take a binary PLY's faces to be all of one size
+    )
+
+
+def _stl(path: Path, sphere: Sphere) -> None:
+    bpy.ops.wm.stl_export(filepath=str(path))
+
+
+def _fbx(path: Path, sphere: Sphere) -> None:
+    _require_add_on("io_scene_fbx")
+    bpy.ops.export_scene.fbx(
+        filepath=str(path),
+        # Without these two, a Y-up engine shows the object turned by 90° and scaled by 100.
+        apply_scale_options="FBX_SCALE_ALL",
+        bake_space_transform=True,
+        use_tspace=formats.needs_tangents(sphere),
+        mesh_smooth_type="FACE",
+        path_mode="COPY",
+        embed_textures=True,
+        bake_anim=False,
+    )
+
+
+def _usd(path: Path, sphere: Sphere) -> None:
+    if not bpy.app.build_options.usd:
+        raise RuntimeError("this Blender was built without the USD exporter")
+    bpy.ops.wm.usd_export(
+        filepath=str(path),
+        convert_orientation=True,
+        export_global_forward_selection="NEGATIVE_Z",
+        export_global_up_selection="Y",
+        convert_world_material=False,
+        export_custom_properties=False,
+    )
+
+
+def _blend(path: Path, sphere: Sphere) -> None:
+    bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, relative_remap=False)
+
+
+def _require_add_on(module: str) -> None:
+    utilities: Any = addon_utils
+    if not utilities.check(module)[1] and not utilities.enable(module, default_set=True):
+        raise RuntimeError(f"this Blender lacks the exporter {module}")
+
+
+EXPORTERS: dict[formats.Format, Callable[[Path, Sphere], None]] = {
+    formats.GLTF: _gltf,
+    formats.OBJ: _obj,
+    formats.PLY: _ply,
+    formats.STL: _stl,
+    formats.FBX: _fbx,
+    formats.USD: _usd,
+    formats.BLEND: _blend,
+}

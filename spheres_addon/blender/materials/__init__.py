@@ -1,0 +1,1 @@
+"""Images, node trees and materials."""

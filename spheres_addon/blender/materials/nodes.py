@@ -1,0 +1,107 @@
+"""Shader and geometry node trees, written as arithmetic."""
+
+from collections import Counter
+from typing import Any
+
+from bpy.types import NodeSocket, NodeTree
+
+from ...pipeline.look import Rows
+
+
+class Value:
+    """An output socket that holds a number or a vector."""
+
+    def __init__(self, graph: "Graph", socket: NodeSocket) -> None:
+        self.graph, self.socket = graph, socket
+
+    def _with(self, operation: str, other: Any) -> "Value":
+        is_vector = self.socket.type != "VALUE"
+        if is_vector and isinstance(other, int | float):
+            other = (other,) * 3
+        return (self.graph.vector if is_vector else self.graph.math)(operation, self, other)
+
+    def __add__(self, other: Any) -> "Value":
+        return self if other == 0 else self._with("ADD", other)
+
+    def __sub__(self, other: Any) -> "Value":
+        return self if other == 0 else self._with("SUBTRACT", other)
+
+    def __mul__(self, other: Any) -> "Value":
+        return self if other == 1 else self._with("MULTIPLY", other)
+
+    def __truediv__(self, other: Any) -> "Value":
+        return self if other == 1 else self._with("DIVIDE", other)
+
+    def __rsub__(self, other: float) -> "Value":
+        return self.graph.math("SUBTRACT", other, self)
+
+    def __gt__(self, other: Any) -> "Value":
+        return self.graph.math("GREATER_THAN", self, other)
+
+    def __lt__(self, other: Any) -> "Value":
+        return self.graph.math("LESS_THAN", self, other)
+
+    def __abs__(self) -> "Value":
+        return self.graph.math("ABSOLUTE", self)
+
+
+class Graph:
+    def __init__(self, tree: NodeTree) -> None:
+        self.tree = tree
+        tree.nodes.clear()
+
+    def node(self, kind: str, inputs: dict[int | str, Any] | None = None, **properties: Any) -> Any:
+        node: Any = self.tree.nodes.new(kind)
+        node.select = False
+        for name, value in properties.items():
+            setattr(node, name, value)
+        for socket, value in (inputs or {}).items():
+            if isinstance(value, Value):
+                self.tree.links.new(value.socket, node.inputs[socket])
+            elif value is not None:
+                node.inputs[socket].default_value = value
+        return node
+
+    def value(
+        self, kind: str, inputs: dict[int | str, Any] | None = None, output: int | str = 0, **properties: Any
+    ) -> Value:
+        return Value(self, self.node(kind, inputs, **properties).outputs[output])
+
+    def math(self, operation: str, *operands: Any) -> Value:
+        return self.value("ShaderNodeMath", dict(enumerate(operands)), operation=operation)
+
+    def vector(self, operation: str, *operands: Any) -> Value:
+        output = int(operation in ("DOT_PRODUCT", "LENGTH"))
+        return self.value("ShaderNodeVectorMath", dict(enumerate(operands)), output, operation=operation)
+
+    def combine(self, *parts: Any) -> Value:
+        return self.value("ShaderNodeCombineXYZ", dict(enumerate(parts)))
+
+    def separate(self, vector: Value) -> list[Value]:
+        return [Value(self, socket) for socket in self.node("ShaderNodeSeparateXYZ", {0: vector}).outputs]
+
+    def clamp(self, value: Value, low: float, high: float) -> Value:
+        return self.value("ShaderNodeClamp", {0: value, 1: low, 2: high})
+
+    def direction(self, to_sphere: Rows, position: Value) -> Value:
+        """From the sphere's centre, as a unit vector on the unscaled shape."""
+        parts = (self.vector("DOT_PRODUCT", position, row[:3]) + row[3] for row in to_sphere)
+        return self.vector("NORMALIZE", self.combine(*parts))
+
+    def normal(self, to_sphere: Rows, on_sphere: Value) -> Value:
+        """A normal of the unscaled shape, in the object's space."""
+        columns = list(zip(*to_sphere, strict=True))[:3]
+        return self.vector(
+            "NORMALIZE", self.combine(*(self.vector("DOT_PRODUCT", on_sphere, each) for each in columns))
+        )
+
+    def arrange(self) -> None:
+        """Each node goes left of all that it feeds. A node is always made after those that feed it."""
+        depths: Counter[str] = Counter()
+        links = sorted(self.tree.links, key=lambda link: -self.tree.nodes.find(link.to_node.name))
+        for link in links:
+            depths[link.from_node.name] = max(depths[link.from_node.name], depths[link.to_node.name] + 1)
+        filled: Counter[int] = Counter()
+        for node in self.tree.nodes:
+            node.location = -300 * depths[node.name], -300 * filled[depths[node.name]]
+            filled[depths[node.name]] += 1

@@ -1,0 +1,110 @@
+"""Materials and node groups that are made once for each recipe, and are left alone once edited by hand."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import bpy
+from bpy.types import ID, NodeLink, bpy_struct
+
+from ...pipeline import recipes
+from ..versions import is_marked
+from . import images
+
+_RECIPE, _SNAPSHOT = "_spheres_recipe", "_spheres_snapshot"
+_NO_EDITS = {
+    *(
+        "preview_render_type",
+        "use_preview_world",
+        "paint_active_slot",
+        "paint_clone_slot",
+    ),  # only for display
+    *(
+        "use_nodes",
+        "subsurface_method",
+        "use_backface_culling_lightprobe_volume",
+    ),  # Blender 5 changes them on load
+}
+
+
+def _tree(block: ID) -> Any:
+    return getattr(block, "node_tree", block)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bpy.types.Image):
+        return images.identity(value)
+    if isinstance(value, bpy.types.ID):
+        return value.get(_RECIPE, value.name)
+    return value if isinstance(value, str) or not hasattr(value, "__len__") else list(value)
+
+
+def _options(owner: bpy_struct, base: Any) -> Iterator[tuple[str, Any]]:
+    """The editable properties that the owner has beyond those of its base type."""
+    for each in owner.bl_rna.properties:
+        name = each.identifier
+        if not (each.is_readonly or name in base.bl_rna.properties or name in _NO_EDITS):
+            yield name, _plain(getattr(owner, name))
+
+
+def _ends(link: NodeLink) -> str:
+    return " ".join(
+        (link.from_node.name, link.from_socket.identifier, link.to_node.name, link.to_socket.identifier)
+    )
+
+
+def _snapshot(block: ID) -> dict[str, Any]:
+    tree = _tree(block)
+    animations = [found for each in (block, tree) if (found := getattr(each, "animation_data", None))]
+    result: dict[str, Any] = {
+        "animated": sum(len(each.drivers) + len(each.nla_tracks) + bool(each.action) for each in animations),
+        "nodes": sorted(f"{node.name} {node.mute}" for node in tree.nodes),
+        "links": sorted(map(_ends, tree.links)),
+    }
+    if block != tree:
+        result |= _options(block, bpy.types.ID)
+    for node in tree.nodes:
+        free = (each for each in node.inputs if not each.is_linked and hasattr(each, "default_value"))
+        values = [
+            *_options(node, bpy.types.Node),
+            *((each.identifier, _plain(each.default_value)) for each in free),
+        ]
+        result |= {f"{node.name}: {name}": value for name, value in values}
+    return result
+
+
+def is_ours(block: ID) -> bool:
+    return block is not None and is_marked(block, _RECIPE)
+
+
+def recipe_of(block: ID) -> str | None:
+    return recipes.current(block[_RECIPE]) if is_marked(block, _RECIPE) else None
+
+
+def is_untouched(block: ID) -> bool:
+    """Another version of Blender has other properties, so only those that both have are compared."""
+    if not is_ours(block) or block.library:
+        return False
+    then, now = json.loads(block[_SNAPSHOT]), _snapshot(block)
+    return all(then[key] == now[key] for key in then.keys() & now.keys())
+
+
+def find(blocks: Iterable[Any], recipe: str) -> Any:
+    return next((block for block in blocks if recipe_of(block) == recipe and is_untouched(block)), None)
+
+
+def remember(block: ID, recipe: str) -> None:
+    block[_RECIPE], block[_SNAPSHOT] = recipe, json.dumps(_snapshot(block))
+
+
+def release(block: ID) -> None:
+    """For a block that was just replaced. Ours goes, with its images; someone's own work is kept."""
+    if block is None or block.users:
+        return
+    if not is_untouched(block):
+        block.use_fake_user = True
+        return
+    used = {node.image for node in _tree(block).nodes if getattr(node, "image", None)}
+    bpy.data.batch_remove([block])
+    for image in used:
+        images.release(image)

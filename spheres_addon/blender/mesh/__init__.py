@@ -1,0 +1,1 @@
+"""Between surfaces and Blender's meshes."""

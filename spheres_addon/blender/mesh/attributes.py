@@ -1,0 +1,67 @@
+"""Whole arrays into and out of a mesh's attributes."""
+
+from typing import Any, cast
+
+import bpy
+import numpy as np
+from bpy.types import Mesh, Object
+
+from ...mesh.arrays import Array, Floats
+from ...mesh.surface import Attribute, Surface
+from ..versions import SEAM_ATTRIBUTE
+
+# foreach_get and foreach_set are a plain copy only with Blender's own type: (member, type, width).
+_LAYOUTS: dict[str, tuple[str, type, int]] = {
+    "BOOLEAN": ("value", np.bool_, 1),
+    "INT": ("value", np.int32, 1),
+    "INT32_2D": ("value", np.int32, 2),
+    "FLOAT2": ("vector", np.float32, 2),
+    "FLOAT_VECTOR": ("vector", np.float32, 3),
+}
+
+
+def mesh_of(obj: Object) -> Mesh:
+    return cast(Mesh, obj.data)
+
+
+def layer_of(attribute: Attribute) -> str:
+    return SEAM_ATTRIBUTE if attribute.name == "seams" else attribute.layer
+
+
+def write(mesh: Mesh, name: str, data_type: str, domain: str, values: Array) -> None:
+    layers: Any = mesh.attributes
+    attribute = layers.get(name) or layers.new(name, data_type, domain)
+    member, dtype, _ = _LAYOUTS[data_type]
+    attribute.data.foreach_set(member, np.ascontiguousarray(values, dtype).ravel())
+
+
+def is_readable(attribute: bpy.types.Attribute | None) -> bool:
+    return attribute is not None and attribute.data_type in _LAYOUTS
+
+
+def read(mesh: Mesh, name: str) -> Array:
+    attribute: Any = mesh.attributes[name]
+    member, dtype, width = _LAYOUTS[attribute.data_type]
+    values: Array = np.empty(len(attribute.data) * width, dtype)
+    attribute.data.foreach_get(member, values)
+    return values.reshape(-1, width) if width > 1 else values
+
+
+def read_normals(normals: bpy.types.bpy_prop_collection) -> Floats:
+    """One of a mesh's `vertex_normals`, `polygon_normals` and `corner_normals`."""
+    values = np.empty(3 * len(normals), np.float32)
+    normals.foreach_get("vector", values)
+    return values.reshape(-1, 3)
+
+
+def read_surface(mesh: Mesh) -> Surface:
+    """The bare shape of a mesh that has faces."""
+    starts = np.full(len(mesh.polygons) + 1, len(mesh.loops), np.int32)
+    mesh.polygons.foreach_get("loop_start", starts[:-1].view(np.uint32))
+    positions, verts = read(mesh, "position"), read(mesh, ".corner_vert")
+    return Surface(positions, verts, starts, read(mesh, ".edge_verts"), read(mesh, ".corner_edge"))
+
+
+def has_tangents(mesh: Mesh) -> bool:
+    found: bpy.types.Attribute = mesh.attributes.get("tangent")
+    return found is not None and (found.domain, found.data_type) == ("CORNER", "FLOAT_VECTOR")

@@ -1,0 +1,92 @@
+"""The properties at `obj.spheres`, which rebuild the sphere when they are assigned."""
+
+from contextlib import suppress
+from typing import Any, cast
+
+from bpy import props
+from bpy.types import Context, Object, PropertyGroup
+
+from ...errors import SphereError, warn, warnings_to
+from ...settings.sphere import Sphere
+from ...settings.types.catalogue import SPHERE_TYPES
+from ..feedback import OUT_OF_MEMORY, showing_progress
+from ..materials import images
+from ..mesh.attributes import mesh_of
+from . import stored
+from .assembly import Assembly, Relatives
+from .properties import as_property
+from .reconciler import is_edited, rebuild
+
+
+def _changed(group: PropertyGroup, context: Context) -> None:
+    """An exception here would never reach whoever assigned the value, so a refusal is left in `error`."""
+    root = cast(Object, group.id_data)
+    if stored.is_quiet() or not stored.record_of(root).built:
+        return
+    warnings: list[str] = []
+    try:
+        with warnings_to(warnings.append), showing_progress():
+            _follow(root)
+    except (SphereError, MemoryError) as error:
+        with suppress(SphereError):  # a newer release's settings are left as they are
+            stored.accept(root, stored.as_accepted(root))
+        stored.record_of(root).error = str(error) if isinstance(error, SphereError) else OUT_OF_MEMORY
+    else:
+        stored.record_of(root).error, stored.record_of(root).warning = "", "; ".join(warnings)
+
+
+def _follow(root: Object) -> None:
+    sphere, before = stored.anchored(stored.as_set(root)), stored.as_accepted(root)
+    relatives = Relatives()
+    assembly = Assembly.of(root, relatives)
+    in_use = any(mesh_of(part).is_editmode or part.mode != "OBJECT" for part in assembly.meshes.values())
+    if _is_relinking(sphere, before) or not stored.record_of(root).live or in_use or is_edited(root):
+        for each in assembly, *assembly.linked_duplicates(relatives):
+            stored.accept(each.root, sphere)
+    elif sphere != stored.as_built(root):
+        rebuild(root, sphere)
+    else:
+        stored.accept(root, sphere)
+
+
+def _is_relinking(sphere: Sphere, before: Sphere) -> bool:
+    """A new path must lead to a file. It is kept while other files are lost, so that each can be mended."""
+    for name, path in sphere.paths().items() - before.paths().items():
+        images.stamp(name, path)
+    lost = [name for name, path in sphere.paths().items() if not images.resolved(path).is_file()]
+    if waits := bool(lost) and sphere.paths() != before.paths():
+        warn(f"the change waits for {' and '.join(lost)}, which cannot be found")
+    return waits
+
+
+def _group_for(sphere_type: type[Sphere]) -> type[PropertyGroup]:
+    members = {name: as_property(each, update=_changed) for name, each in sphere_type.settings().items()}
+    return type(f"Spheres{sphere_type.__name__}", (PropertyGroup,), {"__annotations__": members})
+
+
+_GROUPS = {name: _group_for(sphere_type) for name, sphere_type in SPHERE_TYPES.items()}
+_make: Any = props
+
+
+class SpheresRecord(PropertyGroup):
+    __annotations__ = {
+        **{name: _make.PointerProperty(type=group) for name, group in _GROUPS.items()},
+        "type": _make.StringProperty(
+            description="The type of sphere, or empty on any other object", update=_changed
+        ),
+        "version": _make.IntProperty(description="The format of these settings", options=set()),
+        "live": _make.BoolProperty(
+            name="Live", description="Rebuild at every change", default=True, options=set(), update=_changed
+        ),
+        "error": _make.StringProperty(description="Why the last value was refused"),
+        "warning": _make.StringProperty(description="What the last change could not do"),
+        "accepted": _make.StringProperty(description="The last good settings, as JSON", options={"HIDDEN"}),
+        "built": _make.StringProperty(description="The settings of the mesh, as JSON", options={"HIDDEN"}),
+        "role": _make.StringProperty(description="On a sphere's part: what it is", options={"HIDDEN"}),
+        "part": _make.StringProperty(description="On a sphere's part: its key", options={"HIDDEN"}),
+        "chunk": _make.StringProperty(description="On a planet's chunk: its cube face, row and column"),
+        "placed": _make.BoolProperty(description="Stay on the parent sphere's surface", options=set()),
+    }
+
+
+CLASSES = (*_GROUPS.values(), SpheresRecord)

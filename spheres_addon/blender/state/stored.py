@@ -1,0 +1,120 @@
+"""Reading and writing the settings that an object keeps at `obj.spheres`."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+from bpy.types import Context, Object
+
+from ...errors import SphereError
+from ...files.paths import located
+from ...settings.sphere import Sphere
+from ...settings.types.catalogue import SPHERE_TYPES
+from .properties import values_of
+
+VERSION = 1
+
+_writers: list[None] = []
+
+
+class Record(Protocol):
+    """`obj.spheres`, as `live.SpheresRecord` declares it. It also has a group of settings for each type."""
+
+    type: str
+    version: int
+    live: bool
+    error: str
+    warning: str
+    accepted: str
+    built: str
+    role: str
+    part: str
+    chunk: str
+    placed: bool
+
+
+def record_of(obj: Object) -> Record:
+    return obj.spheres  # type: ignore[attr-defined]
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Assignments made here are not a user's, and rebuild nothing."""
+    _writers.append(None)
+    try:
+        yield
+    finally:
+        _writers.pop()
+
+
+def is_quiet() -> bool:
+    return bool(_writers)
+
+
+def anchored(sphere: Sphere) -> Sphere:
+    """With paths that still lead to their files from another working folder."""
+    changes: dict = {
+        name: str(located(path, Path.cwd()))
+        for name, path in sphere.paths().items()
+        if not path.startswith("//")
+    }
+    return replace(sphere, **changes) if changes else sphere
+
+
+def _as_json(sphere: Sphere) -> str:
+    return json.dumps([sphere.type_name, sphere.values()])
+
+
+def accept(obj: Object, sphere: Sphere) -> None:
+    """Sets every setting, so that a later change of a default leaves the object alone."""
+    record, values = record_of(obj), sphere.values()
+    group = getattr(record, sphere.type_name)
+    with quietly():
+        for name, value in values.items():
+            setattr(group, name, value)
+        record.type = sphere.type_name
+    record.version, record.accepted = VERSION, _as_json(sphere)
+
+
+def store(obj: Object, sphere: Sphere) -> None:
+    """For an object whose mesh has just been built from these settings."""
+    accept(obj, sphere)
+    record_of(obj).built, record_of(obj).error = record_of(obj).accepted, ""
+
+
+def _restored(obj: Object, text: str) -> Sphere:
+    type_name, values = json.loads(text) if record_of(obj).version <= VERSION else ("", {})
+    if type_name not in SPHERE_TYPES or values.keys() - SPHERE_TYPES[type_name].settings().keys():
+        raise SphereError(f"{obj.name!r} was made by a newer Spheres: update the add-on to change it")
+    return SPHERE_TYPES[type_name](**values)
+
+
+def as_accepted(obj: Object) -> Sphere:
+    return _restored(obj, record_of(obj).accepted)
+
+
+def as_built(obj: Object) -> Sphere:
+    return _restored(obj, record_of(obj).built)
+
+
+def as_set(obj: Object) -> Sphere:
+    sphere_type = type(as_built(obj))
+    if record_of(obj).type != sphere_type.type_name:
+        raise SphereError(f"the type of {obj.name!r} cannot change: add a new sphere")
+    return sphere_type(**values_of(sphere_type, getattr(record_of(obj), sphere_type.type_name)))
+
+
+def root_of(obj: Object | None) -> Object | None:
+    """The object that holds the settings: the sphere itself, a chunk's planet, or none."""
+    if obj is not None and record_of(obj).chunk:
+        obj = obj.parent
+    return obj if obj is not None and obj.type in ("MESH", "EMPTY") and record_of(obj).built else None
+
+
+def active_root(context: Context) -> Object:
+    if (root := root_of(context.active_object)) is None:
+        raise SphereError("the active object must be a sphere or a planet from Add > Mesh > Spheres")
+    return root

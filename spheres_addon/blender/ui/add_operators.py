@@ -1,0 +1,119 @@
+"""One Add operator for each sphere type."""
+
+from typing import Any, ClassVar, cast
+
+import bpy
+from bpy.types import Context, Event, OperatorProperties
+from bpy_extras.object_utils import object_add_grid_scale_apply_operator
+from mathutils import Euler, Matrix
+
+from ...settings.placement import Placement
+from ...settings.sphere import Sphere
+from ...settings.types.catalogue import SPHERE_TYPES
+from ..materials.images import resolved
+from ..state.assembly import Assembly
+from ..state.edit_mode import add_in_edit_mode
+from ..state.properties import as_property, values_of
+from ..state.reconciler import create
+from .operator_base import RefusingOperator
+from .settings_layout import draw_settings, folded_panel
+
+
+class AddSphere(RefusingOperator):
+    bl_options = {"REGISTER", "UNDO", "PRESET"}  # noqa: RUF012
+    sphere_type: ClassVar[type[Sphere]]
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        if cls.sphere_type.in_chunks and context.mode == "EDIT_MESH":
+            cls.poll_message_set("A planet is several objects: add it in Object Mode")
+            return False
+        return context.scene.library is None
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        object_add_grid_scale_apply_operator(self, context)
+        _forget_lost_files(self.properties, self.sphere_type)
+        return self.execute(context)
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        draw_settings(layout, self.sphere_type, self)
+        if body := folded_panel(layout, "Transform"):
+            for name in Placement.settings():
+                body.prop(self, name)
+
+    def run(self, context: Context) -> None:
+        sphere = self.sphere_type(**values_of(self.sphere_type, self))
+        matrix = _placement(self.properties, context)
+        if context.mode == "EDIT_MESH":
+            add_in_edit_mode(context.edit_object, sphere, matrix)
+        else:
+            _make_active(context, create(sphere, sphere.label, context.collection, matrix))
+
+
+def _placement(properties: OperatorProperties, context: Context) -> Matrix:
+    """Fills in what the caller left out, as Blender's primitives do.
+
+    Blender's own helper for this ignores an `align` given without a rotation, and needs a window.
+    """
+    if not properties.is_property_set("location"):
+        properties.location = context.scene.cursor.location
+    if not properties.is_property_set("rotation"):
+        if not properties.is_property_set("align"):
+            properties.align = context.preferences.edit.object_align
+        view = getattr(context.space_data, "region_3d", None)
+        if properties.align == "CURSOR":
+            properties.rotation = context.scene.cursor.matrix.to_euler()
+        elif properties.align == "VIEW" and view:
+            properties.rotation = view.view_matrix.to_3x3().inverted().to_euler()
+    placement = Placement(location=properties.location[:], rotation=properties.rotation[:])
+    return Matrix.LocRotScale(placement.location, Euler(placement.rotation), None)
+
+
+def _forget_lost_files(properties: OperatorProperties, sphere_type: type[Sphere]) -> None:
+    """Blender fills in the last run's values. A refusal would leave no redo panel to mend them in."""
+    for name, setting in sphere_type.settings().items():
+        remembered = setting.is_path and not properties.is_property_set(name) and getattr(properties, name)
+        if remembered and not resolved(remembered).is_file():
+            properties.property_unset(name)
+
+
+def _forget_rotation(properties: OperatorProperties, context: Context) -> None:
+    properties.property_unset("rotation")
+
+
+def _make_active(context: Context, assembly: Assembly) -> None:
+    obj = assembly.root
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    for selected in list(context.view_layer.objects.selected):
+        selected.select_set(False)
+    if getattr(context.space_data, "local_view", None):
+        for each in assembly.objects.values():
+            each.local_view_set(cast(bpy.types.SpaceView3D, context.space_data), True)
+    obj.select_set(True)
+    context.view_layer.objects.active = obj
+    if context.preferences.edit.use_enter_edit_mode and obj.type == "MESH" and obj.visible_get():
+        bpy.ops.object.mode_set(mode="EDIT")
+
+
+def _operator_for(sphere_type: type[Sphere]) -> type[AddSphere]:
+    placement, each_time = Placement.settings(), {"SKIP_SAVE", "SKIP_PRESET"}
+    properties = {name: as_property(setting) for name, setting in sphere_type.settings().items()} | {
+        "align": as_property(placement["align"], options={"SKIP_SAVE"}, update=_forget_rotation),
+        "location": as_property(placement["location"], options=each_time, subtype="TRANSLATION"),
+        "rotation": as_property(
+            placement["rotation"], options=each_time, subtype="EULER", description="Turns about X, Y and Z"
+        ),
+    }
+    members = {
+        "bl_idname": f"spheres.add_{sphere_type.type_name}",
+        "bl_label": f"Add {sphere_type.label}",
+        "bl_description": sphere_type.__doc__,
+        "sphere_type": sphere_type,
+        "__annotations__": properties,
+    }
+    return type(f"SPHERES_OT_add_{sphere_type.type_name}", (AddSphere,), members)
+
+
+CLASSES = tuple(_operator_for(sphere_type) for sphere_type in SPHERE_TYPES.values())

@@ -1,0 +1,54 @@
+"""The entries in Blender's own menus."""
+
+import bpy
+from bpy.types import Context, Menu
+
+from ...settings.types.catalogue import SPHERE_TYPES
+
+
+class SPHERES_MT_add(Menu):
+    bl_label = "Spheres"
+    bl_options = {"SEARCH_ON_KEY_PRESS"}  # noqa: RUF012
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        layout.operator_context = "INVOKE_REGION_WIN"
+        for name, sphere_type in SPHERE_TYPES.items():
+            if not (sphere_type.in_chunks and context.mode == "EDIT_MESH"):
+                layout.operator(f"spheres.add_{name}", text=sphere_type.label, icon=sphere_type.icon)
+
+
+def _add(menu: Menu, context: Context) -> None:
+    menu.layout.separator()
+    menu.layout.menu(SPHERES_MT_add.__name__, icon="SPHERE")
+
+
+def _fix_uvs(menu: Menu, context: Context) -> None:
+    menu.layout.separator()
+    menu.layout.operator("spheres.fix_uvs")
+
+
+class SPHERES_MT_object(Menu):
+    bl_label = "Spheres"
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        for name in "rebuild", "place", "pick", "fix_uvs":
+            layout.operator(f"spheres.{name}")
+
+
+def _object(menu: Menu, context: Context) -> None:
+    menu.layout.separator()
+    menu.layout.menu(SPHERES_MT_object.__name__)
+
+
+def _export(menu: Menu, context: Context) -> None:
+    menu.layout.operator("spheres.export_sculpt_map", text="Sculpt Map (.png/.tga)")
+
+
+ENTRIES = (
+    (bpy.types.VIEW3D_MT_mesh_add, _add),
+    (bpy.types.VIEW3D_MT_object, _object),
+    (bpy.types.VIEW3D_MT_uv_map, _fix_uvs),
+    (bpy.types.TOPBAR_MT_file_export, _export),
+)

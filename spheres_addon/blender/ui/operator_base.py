@@ -1,0 +1,50 @@
+"""What every operator here shares: a refusal is reported, and is no crash."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+from bpy.types import Context, Object, Operator
+
+from ...errors import SphereError, warnings_to
+from ..feedback import OUT_OF_MEMORY, showing_progress
+
+
+class RefusingOperator(Operator):
+    bl_options = {"REGISTER", "UNDO"}  # noqa: RUF012
+
+    def run(self, context: Context) -> None:
+        raise NotImplementedError
+
+    def execute(self, context: Context) -> set[Any]:
+        try:
+            with warnings_to(lambda message: self.report({"WARNING"}, message)), showing_progress():
+                self.run(context)
+        except SphereError as error:
+            self.report({"ERROR"}, str(error))
+        except MemoryError:
+            self.report({"ERROR"}, OUT_OF_MEMORY)
+        else:
+            return {"FINISHED"}
+        return {"CANCELLED"}
+
+
+def active_mesh_object(context: Context) -> Any:
+    obj = context.active_object
+    if obj is None or obj.type != "MESH":
+        raise SphereError("the active object must be a mesh")
+    return obj
+
+
+@contextmanager
+def in_object_mode(obj: Object) -> Iterator[None]:
+    """The active object's mesh holds its true arrays only outside Edit and Sculpt Mode."""
+    mode = obj.mode
+    if mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    try:
+        yield
+    finally:
+        if mode != "OBJECT":
+            bpy.ops.object.mode_set(mode=mode)

@@ -1,0 +1,121 @@
+"""Reading latitude and longitude under the mouse."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Context, Event, Object, Operator
+from bpy_extras import view3d_utils
+from mathutils import Vector
+
+from ...errors import SphereError
+from ...pipeline.tiles import tile_at
+from ...settings.types.tile_types import Tiled
+from ..state import stored
+from ..state.standing import lat_lon_on
+from .sidebar import entered_position
+
+_HINT = "Click to copy the coordinates; Esc or right-click to stop"
+_MOST_OBSTACLES = 32
+
+
+class Picked(NamedTuple):
+    latitude: float
+    longitude: float
+    tile: int | None
+
+    @property
+    def coordinates(self) -> str:
+        return f"{self.latitude:.6f}, {self.longitude:.6f}"
+
+    def __str__(self) -> str:
+        return self.coordinates + ("" if self.tile is None else f"   tile {self.tile}")
+
+
+def picked(context: Context, origin: Vector, direction: Vector) -> Picked | None:
+    """The first sphere along a ray. A placed object answers with the spot where it stands."""
+    graph = context.evaluated_depsgraph_get()
+    for _ in range(_MOST_OBSTACLES):
+        hit, point, _, _, obj, _ = context.scene.ray_cast(graph, origin, direction)
+        if not hit:
+            break
+        if guest := _placed(obj.original):
+            return _at(guest.parent, guest.matrix_world.translation)
+        if root := stored.root_of(obj.original):
+            return _at(root, point)
+        origin = point + direction * 1e-5 * max(point.length, (point - origin).length)
+    return None
+
+
+def _placed(obj: Object) -> Any:
+    """The placed object that this is, or is a part of."""
+    while obj.parent and not stored.record_of(obj).placed:
+        obj = obj.parent
+    return obj if obj.parent and stored.record_of(obj.parent).built else None
+
+
+def _at(root: Object, point: Vector) -> Picked:
+    sphere, (latitude, longitude) = stored.as_built(root), map(float, lat_lon_on(root, np.array(point)))
+    tile = int(tile_at(sphere, latitude, longitude)) if isinstance(sphere, Tiled) else None
+    return Picked(latitude, longitude, tile)
+
+
+class SPHERES_OT_pick(Operator):
+    """Show the latitude and longitude under the mouse, and copy them with a click"""
+
+    bl_idname, bl_label = "spheres.pick", "Pick Coordinates"
+
+    def execute(self, context: Context) -> set[Any]:
+        return self.invoke(context, None)
+
+    def invoke(self, context: Context, event: Event | None) -> set[Any]:
+        if context.area is None or context.area.type != "VIEW_3D":
+            self.report({"ERROR"}, "pick needs a 3D view; scripts can use position_to_lat_lon")
+            return {"CANCELLED"}
+        context.window.cursor_modal_set("EYEDROPPER")
+        context.area.header_text_set(_HINT)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: Context, event: Event) -> set[Any]:
+        if context.area is None or (event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS"):
+            self.cancel(context)
+            return {"CANCELLED"}
+        # With Alt, the left button navigates where a three-button mouse is emulated.
+        clicked = event.type == "LEFTMOUSE" and event.value == "PRESS" and not event.alt
+        ray = _ray_under_mouse(context, event) if clicked or event.type == "MOUSEMOVE" else None
+        if ray is None:
+            return {"PASS_THROUGH"}
+        try:
+            found = picked(context, *ray)
+        except SphereError as error:
+            context.area.header_text_set(str(error))
+            return {"PASS_THROUGH"}
+        context.area.header_text_set(f"{found or 'No sphere here'}   |   {_HINT}")
+        if not (clicked and found):
+            return {"RUNNING_MODAL" if clicked else "PASS_THROUGH"}
+        context.window_manager.clipboard = found.coordinates
+        entered: Any = entered_position(context)
+        entered.latitude, entered.longitude = found.latitude, found.longitude
+        self.report({"INFO"}, f"Copied {found}")
+        self.cancel(context)
+        return {"FINISHED"}
+
+    def cancel(self, context: Context) -> None:
+        context.window.cursor_modal_restore()
+        if context.area:
+            context.area.header_text_set(None)
+            context.area.tag_redraw()
+
+
+def _ray_under_mouse(context: Context, event: Event) -> tuple[Vector, Vector] | None:
+    """None over the sidebar or a header, which lie on top of the view."""
+    under = [
+        region
+        for region in context.area.regions
+        if 0 <= event.mouse_x - region.x < region.width and 0 <= event.mouse_y - region.y < region.height
+    ]
+    if [region.type for region in under] != ["WINDOW"]:
+        return None
+    region = under[0]
+    view = region, region.data, (event.mouse_x - region.x, event.mouse_y - region.y)
+    return view3d_utils.region_2d_to_origin_3d(*view), view3d_utils.region_2d_to_vector_3d(*view)

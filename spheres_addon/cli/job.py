@@ -1,0 +1,123 @@
+"""One sphere to write, checked without Blender."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from ..errors import SphereError
+from ..files.paths import check_readable, located
+from ..files.writing import check_writable
+from ..pipeline import sculpt_map as sculpt
+from ..pipeline.formats import FORMATS, format_of
+from ..pipeline.levels import levels_of
+from ..pipeline.tiles import tiled
+from ..settings.declaration import Declared, declare, path_setting, setting
+from ..settings.placement import Placement
+from ..settings.sphere import Sphere
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outputs(Declared):
+    output: str = path_setting("Output", "The mesh, ending in " + ", ".join(FORMATS))
+    lods: int = setting(
+        1,
+        "Levels",
+        "Levels of detail, each with a quarter of the faces. With {lod} in the output, a file for each",
+        least=1,
+    )
+    preview: str = path_setting("Preview", "A rendered picture, ending in .png")
+    report: str = path_setting("Report", "Counts, roundness, area ratio and settings, ending in .json")
+    tiles: str = path_setting("Tiles", "Each tile's id, centre, area and neighbours, ending in .json")
+    sculpt_map: str = path_setting("Sculpt Map", "The shape as a sculpt map, ending in .png or .tga")
+    sculpt_size: int = declare(sculpt.SIZE)
+
+
+_ENDINGS = {"preview": ".png", "report": ".json", "tiles": ".json"}
+
+
+def keys_of(sphere_type: type[Sphere]) -> list[str]:
+    return ["name", *Outputs.settings(), *sphere_type.settings(), *Placement.settings()]
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    sphere: Sphere
+    placement: Placement
+    outputs: Outputs
+    folder: Path  # where relative paths start
+    numbered: bool = False  # objects are named after their level of detail
+
+    @classmethod
+    def from_values(cls, sphere_type: type[Sphere], values: dict[str, Any], folder: Path) -> Self:
+        def taken(declared: type[Declared]) -> dict[str, Any]:
+            return {key: value for key, value in values.items() if key in declared.settings()}
+
+        outputs, settings = Outputs(**taken(Outputs)), taken(sphere_type)
+        for key, declared in sphere_type.settings().items():
+            if declared.is_path and declared.checked(settings.get(key, "")):
+                settings[key] = str(_located(folder, settings[key]))
+        sphere, placement = sphere_type(**settings), Placement(**taken(Placement))
+        files = [value for value in outputs.values().values() if isinstance(value, str) and value]
+        if not files:
+            raise SphereError("output is missing: name the file to write")
+        stem = re.sub(r"(?i)[-_. ]*((lod)?\{lod\}|\{name\})", "", Path(files[0]).stem).lstrip("-_. ")
+        name = values.get("name", stem or sphere.type_name)
+        return cls(name, sphere, placement, outputs, folder, "lods" in values or "{lod}" in outputs.output)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not self.name.strip():
+            raise SphereError(f"name must be some text, not {self.name!r}")
+        if output := self.path("output"):
+            file_format = format_of(output)
+            if self.outputs.lods > 1 and not self.has_file_per_level and "objects" not in file_format.holds:
+                raise SphereError(f"{file_format.name} holds one mesh: with lods, put {{lod}} in the output")
+        for key, ending in _ENDINGS.items():
+            check_ending(key, self.path(key), ending)
+        if self.outputs.tiles:
+            tiled(self.sphere)
+        _ = self.levels
+
+    @cached_property
+    def levels(self) -> dict[str, Sphere]:
+        """By the name of each one's object."""
+        spheres = levels_of(self.sphere, self.outputs.lods)
+        return {self.name + f"_LOD{level}" * self.numbered: each for level, each in enumerate(spheres)}
+
+    @property
+    def has_file_per_level(self) -> bool:
+        return "{lod}" in self.outputs.output
+
+    def path(self, key: str, level: int = 0) -> Path | None:
+        words = {"{name}": self.name, "{lod}": str(level)}
+        text = re.sub(r"\{(name|lod)\}", lambda found: words[found[0]], getattr(self.outputs, key))
+        return _located(self.folder, text) if text else None
+
+    def written(self) -> Iterator[tuple[str, Path]]:
+        for key, declared in Outputs.settings().items():
+            count = self.outputs.lods if key == "output" and self.has_file_per_level else 1
+            yield from (
+                (key, path) for level in range(count) if declared.is_path and (path := self.path(key, level))
+            )
+
+    def read(self) -> Iterator[tuple[str, Path]]:
+        return ((key, Path(text)) for key, text in self.sphere.paths().items())
+
+    def check_files(self) -> None:
+        for key, path in self.read():
+            check_readable(key, path)
+        for key, path in self.written():
+            (sculpt.check_path if key == "sculpt_map" else check_writable)(path)
+
+
+def check_ending(key: str, path: Path | None, ending: str) -> None:
+    if path and path.suffix.lower() != ending:
+        raise SphereError(f"{key} {str(path)!r} must end in {ending}")
+
+
+def _located(folder: Path, text: str) -> Path:
+    """In batch there is no .blend file, so Blender's `//` means the folder too."""
+    return located(text.removeprefix("//"), folder)

@@ -1,0 +1,66 @@
+"""All that one command will do, checked as a whole."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import SphereError
+from ..files.writing import check_writable
+from ..settings.declaration import unknown
+from .job import Job, check_ending
+
+
+@dataclass(frozen=True)
+class Plan:
+    jobs: list[Job]
+    from_file: bool = False
+    report: Path | None = None  # on all the jobs
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except SphereError as error:
+        raise SphereError(f"{subject}: {error}") from None
+
+
+def single_plan(job: Job) -> Plan:
+    _check_apart([job], None)
+    job.check_files()
+    return Plan([job])
+
+
+def file_plan(jobs: list[Job], only: Sequence[str], report: Path | None) -> Plan:
+    """Only the chosen jobs need their files here: a farm's other machines may hold the rest."""
+    names = [job.name for job in jobs]
+    for place, name in enumerate(names):
+        if name in names[:place]:
+            raise SphereError(f"two jobs have the name {name!r}")
+    for name in only:
+        if name not in names:
+            raise unknown("job", name, names)
+    chosen = [job for job in jobs if not only or job.name in only]
+    _check_apart(jobs, report)
+    for job in chosen:
+        with about(f"job {job.name!r}"):
+            job.check_files()
+    check_ending("report", report, ".json")
+    if report:
+        check_writable(report)
+    return Plan(chosen, True, report)
+
+
+def _check_apart(jobs: list[Job], report: Path | None) -> None:
+    """No file is written twice, or over an input. Letter case is ignored, as some systems ignore it."""
+
+    def identity(path: Path) -> str:
+        return str(path.resolve()).casefold()
+
+    users = {identity(path): f"the {key} of {job.name!r}" for job in jobs for key, path in job.read()}
+    written = [(path, f"the {key} of {job.name!r}") for job in jobs for key, path in job.written()]
+    for path, user in written + ([(report, "the report")] if report else []):
+        if other := users.get(identity(path)):
+            raise SphereError(f"{str(path)!r} is both {other} and {user}")
+        users[identity(path)] = user

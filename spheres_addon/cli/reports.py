@@ -1,0 +1,50 @@
+"""The JSON outputs: the report, and the tile data."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ..files.writing import replacing
+from ..mesh import measures
+from ..pipeline.tiles import Tiles
+from ..settings.sphere import Sphere
+
+VERSION = 1
+
+
+def shape_figures(sphere: Sphere) -> dict[str, float | None]:
+    """Of the bare shape, before fans, cuts, relief and scale. Only a whole sphere has a roundness."""
+    shape = sphere.shape()
+    is_round = shape.closed and not shape.hints.faceted
+    return {
+        "roundness": measures.roundness(shape) if is_round else None,
+        "area_ratio": measures.area_ratio(shape),
+    }
+
+
+def write_report(path: Path, entries: list[dict[str, Any]], failures: dict[str, str]) -> None:
+    _write(path, {"version": VERSION, "spheres": entries, "failed": failures}, indent=2)
+
+
+def write_tiles(path: Path, sphere: Sphere, tiles: Tiles) -> None:
+    columns = {
+        "id": tiles.ids,
+        "position": tiles.positions,
+        "latitude": tiles.latitudes,
+        "longitude": tiles.longitudes,
+        "area": tiles.areas,
+        "neighbours": tiles.neighbours,
+    }
+    rows = [
+        dict(zip(columns, row, strict=True))
+        for row in zip(*(each.tolist() for each in columns.values()), strict=True)
+    ]
+    for pentagon in (tiles.neighbours[:, -1] < 0).nonzero()[0]:
+        rows[pentagon]["neighbours"].pop()
+    _write(path, {"version": VERSION, "type": sphere.type_name, "settings": sphere.values(), "tiles": rows})
+
+
+def _write(path: Path, document: dict[str, Any], indent: int | None = None) -> None:
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(document, indent=indent) + "\n", encoding="utf-8")
+    print(f"Wrote {path}")

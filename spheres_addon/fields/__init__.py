@@ -1,0 +1,1 @@
+"""Values by direction: pictures and heights."""

@@ -1,0 +1,108 @@
+"""A lat/lon grid of heights as a field."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import SphereError
+from ..mesh.arrays import Floats
+from .field import Sampler, Steps
+
+_MUCH_FINER = 4  # pixels from one vertex to the next
+_ROWS_AT_ONCE = 64
+
+
+def _averaged(heights: Floats, steps: Steps) -> Floats:
+    """Without the detail that a mesh with these steps could only alias.
+
+    The filter halves the shortest wave that the mesh can hold, and hardly touches one twice as long.
+    """
+    rows, columns = heights.shape
+    if max(steps[0] * columns / 2, steps[1] * rows) < _MUCH_FINER * np.pi:
+        return heights
+    east_limit, north_limit = np.pi / steps[0], np.pi / steps[1]  # waves round a great circle
+    orders = np.arange(min(columns // 2 + 1, int(2.5 * east_limit) + 3))
+    bands = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, rows, _ROWS_AT_ONCE)]
+    waves = np.concatenate([np.fft.rfft(heights[band].astype(float))[:, : len(orders)] for band in bands])
+
+    # A meridian goes on over the pole, half a turn further round.
+    circles = np.fft.fft(np.concatenate([waves, waves[::-1] * (-1.0) ** orders]), axis=0)
+    circles *= _kept(np.fft.fftfreq(2 * rows, 0.5 / rows) / north_limit)[:, None]
+    waves = np.fft.ifft(circles, axis=0)[:rows]
+    # Parallels shorten towards a pole, but its slope and curvature, the orders up to 2, are no fine detail.
+    lengths_of_rows = np.sin((np.arange(rows) + 0.5) * np.pi / rows)[:, None]
+    waves *= _kept(orders / np.maximum(east_limit * lengths_of_rows, min(east_limit, 12)))
+
+    result, low, high = np.empty_like(heights), heights.min(), heights.max()
+    for band in bands:
+        result[band] = np.clip(np.fft.irfft(waves[band], columns), low, high)
+    return result
+
+
+def _kept(frequency: Floats) -> Floats:
+    return 0.5 ** np.minimum(frequency**4, 100)
+
+
+def _padded(heights: Floats) -> Floats:
+    """With a row for each pole, the mean of its neighbour, and with the first column again at the end."""
+    result = np.empty((len(heights) + 2, heights.shape[1] + 1), heights.dtype)
+    result[1:-1, :-1], result[1:-1, -1] = heights, heights[:, 0]
+    result[0], result[-1] = heights[0].mean(dtype=float), heights[-1].mean(dtype=float)
+    return result
+
+
+class HeightGrid:
+    """Checked heights, whose rows run from south to north here. It keeps the last filtered copy."""
+
+    def __init__(self, heights: ArrayLike, name: str) -> None:
+        """The first row is the northernmost, as in a picture."""
+        values = np.asarray(heights)
+        if values.ndim != 2 or not values.size or values.dtype.kind not in "fiu":
+            raise SphereError(f"{name} must be rows and columns of numbers")
+        self.values, self.name = values[::-1].astype(np.result_type(values, np.float32), copy=False), name
+        self.missing = int(np.count_nonzero(np.isnan(self.values)))
+        extremes = [float(each.reduce(self.values, axis=None)) for each in (np.fmin, np.fmax)]
+        if np.isinf(extremes).any():
+            raise SphereError(f"{name} holds an infinite height")
+        self.extremes = [] if self.missing == self.values.size else extremes
+        self._filtered: dict[tuple, Floats] = {}
+
+    def filtered(self, steps: Steps, fill: float) -> Floats:
+        if (key := (steps, self.missing and fill)) not in self._filtered:
+            values = np.nan_to_num(self.values, nan=fill) if self.missing else self.values
+            self._filtered = {key: _padded(_averaged(values, steps))}
+        return self._filtered[key]
+
+
+@dataclass(frozen=True)
+class HeightMap:
+    """The field of a grid. Its pixels are cells, read bilinearly."""
+
+    grid: HeightGrid
+    centre: float  # the longitude at the middle of the image, in degrees
+    fill: float  # for NaN
+
+    @property
+    def finest(self) -> float:
+        return np.pi / len(self.grid.values)
+
+    def sampler(self, steps: Steps) -> Sampler:
+        return partial(_bilinear, self.grid.filtered(steps, self.fill), self.centre)
+
+
+def _bilinear(padded: Floats, centre: float, directions: Floats) -> Floats:
+    rows, columns = len(padded) - 2, padded.shape[1] - 1
+    east, north, up = np.ascontiguousarray(directions.T)
+    first_column = (0.5 - centre / 360) % 1 * columns + 2 * columns - 0.5
+    x = np.arctan2(north, east) * (columns / (2 * np.pi)) + first_column
+    y = np.arctan2(up, np.sqrt(east * east + north * north)) * (rows / np.pi) + (rows + 1) / 2
+    y += np.minimum(y - 1, 0) + np.maximum(y - rows, 0)  # a pole is only half a pixel from its row
+    left, low = x.astype(np.int64), np.minimum(y.astype(np.int64), rows)
+    x -= left
+    y -= low
+    first, flat = low * (columns + 1) + left % columns, padded.ravel()
+    a, b, c, d = (flat[offset:].take(first).astype(float) for offset in (0, 1, columns + 1, columns + 2))
+    below = a + (b - a) * x
+    return below + (c + (d - c) * x - below) * y

@@ -1,0 +1,1 @@
+"""Reading and safe writing that need no Blender."""

@@ -1,1 +1,0 @@
-"""Shapes and mesh operations, in NumPy alone."""

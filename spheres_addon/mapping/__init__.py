@@ -1,1 +1,0 @@
-"""UV layouts, the seam and pole fixes, and tangents, in NumPy alone."""

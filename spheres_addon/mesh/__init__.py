@@ -1,0 +1,1 @@
+"""The surface record, and what works on any surface: topology, shells, measures."""

@@ -1,0 +1,89 @@
+"""Whole-array helpers that are quicker or leaner than NumPy's general ones."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]  # where any dtype will do
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+# Temporaries of this many elements stay in the processor's cache.
+BLOCK = 1 << 15
+
+
+def blocks(count: int) -> Iterator[slice]:
+    return (slice(start, min(start + BLOCK, count)) for start in range(0, count, BLOCK))
+
+
+def gather(values: Array, indices: Array) -> Array:
+    """`values[indices]`, without the 64-bit copy of all the indices that NumPy would make."""
+    values = np.ascontiguousarray(values)
+    result = np.empty((len(indices), *values.shape[1:]), values.dtype)
+    for block in blocks(len(indices)):
+        values.take(indices[block], axis=0, out=result[block], mode="clip")
+    return result
+
+
+def as_items(rows: Array) -> Array:
+    """A view with one element for each row, which NumPy masks and copies far faster than rows."""
+    if rows.ndim == 1:
+        return rows
+    size = rows.shape[1] * rows.itemsize
+    return np.ascontiguousarray(rows).view(np.uint64 if size == 8 else f"V{size}")[:, 0]
+
+
+def select(rows: Array, which: Array | slice) -> Array:
+    """`rows[which]`, quick for a mask too."""
+    return as_items(rows)[which].view(rows.dtype).reshape(-1, *rows.shape[1:])
+
+
+def empty_points(count: int) -> Array:
+    """Room for points whose x, y and z each lie together, so that work on one coordinate is quick."""
+    return np.empty((3, count)).T
+
+
+def dot(a: Array, b: Array) -> Array:
+    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2]
+
+
+def cross(a: Array, b: Array) -> Array:
+    """Of rows, laid out as `empty_points` lays them out."""
+    return np.stack([a[:, i] * b[:, j] - a[:, j] * b[:, i] for i, j in ((1, 2), (2, 0), (0, 1))]).T
+
+
+def lengths(vectors: Array) -> Array:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def normalised(vectors: Array) -> Array:
+    return vectors / lengths(vectors)[..., None]
+
+
+def as_float32(vectors: Array, factors: Array | tuple[float, ...] = (1.0, 1.0, 1.0)) -> Array:
+    """Scaled vectors as Blender stores them, rounded once."""
+    result = np.empty(vectors.shape, np.float32)
+    for block in blocks(len(vectors)):
+        for axis, factor in enumerate(factors):
+            np.multiply(vectors[block, axis], factor, out=result[block, axis], casting="same_kind")
+    return result
+
+
+def starts_of(sizes: Array) -> Array:
+    starts = np.zeros(len(sizes) + 1, np.int32)
+    np.cumsum(sizes, out=starts[1:])
+    return starts
+
+
+def distinct(values: Array) -> Array:
+    """The sorted distinct integers. NumPy 2.3 and later hash in `unique`, which is much slower here."""
+    ordered = np.sort(values)
+    return ordered[np.diff(ordered, prepend=-1) != 0]
+
+
+def with_zeros(values: Array, length: int) -> Array:
+    """The values, and then zeros up to this length."""
+    return np.concatenate([values, np.zeros((length - len(values), *values.shape[1:]), values.dtype)])

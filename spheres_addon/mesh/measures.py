@@ -1,0 +1,77 @@
+"""How round and how even a mesh is, and which way its faces point."""
+
+import numpy as np
+
+from .arrays import Floats, Ints, blocks, cross, dot, gather, lengths, normalised
+from .surface import Loops, Surface, faces_by_size
+from .triangulation import triangulated
+
+# F triangles with their corners on the unit sphere depart from it by at least about this over F.
+DEPARTURE_BOUND = 8 * np.pi / (3 * np.sqrt(3))
+
+
+def triangle_departures(a: Floats, b: Floats, c: Floats) -> Floats:
+    """How far inside the unit sphere the deepest point of each triangle lies."""
+    normal = cross(b - a, c - a)
+    nearest = np.abs(dot(normal, a)) / lengths(normal)
+    for start, end in (a, b), (b, c), (c, a):
+        step = end - start
+        moment = cross(start, step)
+        foot_beyond = dot(moment, normal) < 0
+        nearest[foot_beyond] = lengths(moment[foot_beyond]) / lengths(step[foot_beyond])
+    return 1 - nearest
+
+
+def departure(surface: Surface) -> float:
+    """The largest distance from the unit sphere to the faces, as Blender triangulates quads."""
+    return deepest(surface.positions, triangulated(surface).corner_verts.reshape(-1, 3))
+
+
+def deepest(positions: Floats, triangles: Ints) -> float:
+    by_axis = np.ascontiguousarray(positions.T, float)
+    return max(
+        float(triangle_departures(*(by_axis.take(verts, axis=1).T for verts in triangles[block].T)).max())
+        for block in blocks(len(triangles))
+    )
+
+
+def roundness(surface: Surface) -> float:
+    """The departure from the unit sphere over the least that as many triangles allow: 1 is perfect."""
+    triangles = len(surface.corner_verts) - 2 * surface.face_count
+    return departure(surface) * triangles / DEPARTURE_BOUND
+
+
+def area_vectors(surface: Surface) -> Floats:
+    """Each face's normal, as long as the face is large."""
+    result = np.empty((surface.face_count, 3))
+    for size, faces, corners in faces_by_size(surface):
+        verts = surface.corner_verts[corners].reshape(-1, size)
+        sums = np.empty((len(verts), 3))
+        for block in blocks(len(verts)):
+            points = surface.positions[verts[block]].astype(float)
+            spokes = points[:, 1:] - points[:, :1]
+            sums[block] = np.cross(spokes[:, :-1], spokes[:, 1:]).sum(axis=1) / 2
+        result[faces] = sums
+    return result
+
+
+def area_ratio(surface: Surface) -> float:
+    areas = lengths(area_vectors(surface))
+    return float(areas.max() / areas.min())
+
+
+def face_normals_at_corners(surface: Surface) -> Floats:
+    return np.repeat(normalised(area_vectors(surface)), surface.face_sizes, axis=0)
+
+
+def summed_at(indices: Ints, vectors: Floats, count: int) -> Floats:
+    return np.stack([np.bincount(indices, vectors[:, axis], count) for axis in range(3)], axis=1)
+
+
+def vertex_normals(surface: Surface) -> Floats:
+    """Blender's smooth normals: those of the faces, weighted by the angle at each corner."""
+    loops, points = Loops(surface.face_starts), gather(surface.positions, surface.corner_verts)
+    onward = normalised(points[loops.following] - points)
+    angles = np.arccos(np.clip(-dot(onward, onward[loops.preceding]), -1, 1))
+    weighted = face_normals_at_corners(surface) * angles[:, None]
+    return normalised(summed_at(surface.corner_verts, weighted, len(surface.positions)))

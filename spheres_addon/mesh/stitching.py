@@ -1,0 +1,68 @@
+"""A closed surface from copies of one patch. Only the patch's rim is ever searched."""
+
+import numpy as np
+
+from .arrays import Array, Floats, Ints, distinct, empty_points
+from .surface import Surface, even_starts
+from .topology import find_edges
+
+
+class Stitching:
+    """Numbers the vertices of all copies: first those on the rims, by key, then each copy's own."""
+
+    def __init__(self, patch: Surface) -> None:
+        self.patch = patch
+        self._rim_edges = np.bincount(patch.corner_edges, minlength=len(patch.edges)) == 1
+        self.rim = distinct(patch.edges[self._rim_edges].ravel())
+        inside = np.ones(len(patch.positions), bool)
+        inside[self.rim] = False
+        self.inner = np.flatnonzero(inside)
+
+    def join(self, rim_keys: Ints) -> Surface:
+        """The surface, still without positions. Rim vertices, (copies, rim), with one key become one."""
+        patch, copies = self.patch, len(rim_keys)
+        _, self._rim_sources, rim_verts = np.unique(rim_keys.ravel(), return_index=True, return_inverse=True)
+        verts = _numbered(self.rim, rim_verts.reshape(copies, -1), self.inner)
+
+        rim_ends = verts[:, patch.edges[self._rim_edges]].reshape(-1, 2)
+        shared, which = find_edges(rim_ends[:, 0], rim_ends[:, 1])
+        inner_edges = np.flatnonzero(~self._rim_edges)
+        edge_numbers = _numbered(np.flatnonzero(self._rim_edges), which.reshape(copies, -1), inner_edges)
+        edges = np.empty((len(shared) + copies * len(inner_edges), 2), np.int32)
+        edges[: len(shared)] = shared
+        own_ends = patch.edges.take(inner_edges, axis=0).ravel()
+        verts.take(own_ends, axis=1, out=edges[len(shared) :].reshape(copies, len(own_ends)), mode="clip")
+
+        return Surface(
+            np.empty((0, 3)),
+            verts.take(patch.corner_verts, axis=1, mode="clip").ravel(),
+            even_starts(copies * patch.face_count, int(patch.face_starts[1])),
+            edges,
+            edge_numbers.take(patch.corner_edges, axis=1, mode="clip").ravel(),
+        )
+
+    def points(self, rim_points: Floats) -> tuple[Floats, Floats]:
+        """Positions with the rims, (copies, rim, 3), filled in, and a (3, copies, inner) view of the rest."""
+        copies, shared = len(rim_points), len(self._rim_sources)
+        positions = empty_points(shared + copies * len(self.inner))
+        positions[:shared] = rim_points.reshape(-1, 3)[self._rim_sources]
+        return positions, positions.T[:, shared:].reshape(3, copies, len(self.inner))
+
+    def turned(self, rim_points: Floats, weights: Array, bases: Floats) -> Floats:
+        """Positions where each copy's inner points are `weights`, (inner, 3), of its three base vectors."""
+        positions, inner = self.points(rim_points)
+        columns = np.ascontiguousarray(weights.T)
+        for copy, basis in enumerate(bases):
+            np.einsum("ka,kn->an", basis, columns, out=inner[:, copy])
+        return positions
+
+
+def _numbered(shared: Ints, shared_numbers: Ints, own: Array) -> Ints:
+    """For each copy, the number in the whole of each of the patch's items."""
+    copies = len(shared_numbers)
+    ranks = np.zeros(len(shared) + len(own), np.int32)
+    ranks[own] = np.arange(len(own), dtype=np.int32)
+    firsts = shared_numbers.max() + 1 + len(own) * np.arange(copies)
+    numbers = ranks + firsts.astype(np.int32)[:, None]
+    numbers[:, shared] = shared_numbers
+    return numbers

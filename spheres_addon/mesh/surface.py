@@ -1,0 +1,154 @@
+"""The plain record that every step reads and that the Blender writers take."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from .arrays import Array, Bools, Floats, Ints, starts_of
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """One row of a surface's table. Steps and writers loop over the table, and name no attribute."""
+
+    layer: str  # its name in Blender
+    domain: Literal["POINT", "EDGE", "FACE", "CORNER"]
+    data_type: str  # as Blender names it
+    vector: Literal["", "DIRECTION", "NORMAL"] = ""  # how it follows a transform
+    optional: bool = False  # all zeros mean the same as none
+    name: str = ""  # of its field in `Surface`
+
+
+def _declare(*row: Any, **details: Any) -> Any:
+    return field(default=None, metadata={"attribute": Attribute(*row, **details)})
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a shape knows about itself and later steps could not find, or not as quickly."""
+
+    faceted: bool = False  # the faces are the true surface, and not chords of a sphere
+    map_points: Callable[[], Floats] | None = None  # a quicker `coordinates.map_points` of the positions
+    columns: int = 0  # the faces are rows of this many between the same meridians, with any fans last
+    grid_points: Array | None = None  # (vertices, 3) the even grid on the cube, before any warp
+    parted_centres: Floats | None = None  # (tiles, 3) when tiles share no vertex
+    is_chunk: bool = False  # other surfaces go on where this one ends
+    divided: bool = False  # a pole fan or a cut has made some faces uneven
+
+
+@dataclass(eq=False)
+class Surface:
+    """A polygon mesh, laid out as Blender lays out its own. Indices are int32.
+
+    A step takes a surface and returns another. The two may share arrays, so neither is changed in place.
+    """
+
+    # (vertices, 3): floats, but whole numbers in a patch that is yet to be placed
+    positions: Array = field(metadata={"attribute": Attribute("position", "POINT", "FLOAT_VECTOR")})
+    corner_verts: Ints  # (corners,) anticlockwise, seen from the front
+    face_starts: Ints  # (faces + 1,) face f has the corners face_starts[f]:face_starts[f + 1]
+    edges: Ints  # (edges, 2)
+    corner_edges: Ints  # (corners,) the edge from each corner to the next
+
+    uvs: Floats | None = _declare("UVMap", "CORNER", "FLOAT2")
+    seams: Bools | None = _declare("uv_seam", "EDGE", "BOOLEAN", optional=True)
+    normals: Floats | None = _declare("custom_normal", "POINT", "FLOAT_VECTOR", "NORMAL")
+    corner_normals: Floats | None = _declare("custom_normal", "CORNER", "FLOAT_VECTOR", "NORMAL")
+    tangents: Floats | None = _declare("tangent", "CORNER", "FLOAT_VECTOR", "DIRECTION")
+    tile_ids: Ints | None = _declare("tile_id", "FACE", "INT")
+    flat_faces: Bools | None = _declare("sharp_face", "FACE", "BOOLEAN", optional=True)
+    sharp_edges: Bools | None = _declare("sharp_edge", "EDGE", "BOOLEAN", optional=True)
+
+    hints: Hints = field(default=Hints(), repr=False)
+
+    @property
+    def face_count(self) -> int:
+        return len(self.face_starts) - 1
+
+    @property
+    def face_sizes(self) -> Ints:
+        return np.diff(self.face_starts)
+
+    @property
+    def closed(self) -> bool:
+        return 2 * len(self.edges) == len(self.corner_verts)
+
+
+ATTRIBUTES = tuple(
+    replace(each.metadata["attribute"], name=each.name) for each in fields(Surface) if each.metadata
+)
+
+Change = Callable[[Array], Array]
+
+
+def attributes_of(surface: Surface) -> dict[Attribute, Array]:
+    return {each: values for each in ATTRIBUTES if (values := getattr(surface, each.name)) is not None}
+
+
+def with_attributes(surface: Surface, table: Mapping[Attribute, Array], **others: Any) -> Surface:
+    changes: dict[str, Any] = {each.name: values for each, values in table.items()}
+    return replace(surface, **changes | others)
+
+
+def remapped(surface: Surface, changes: Mapping[str, Change], **others: Any) -> Surface:
+    """With each attribute changed as its domain, or its kind of vector, says. `others` are set outright."""
+    table = {
+        each: change(values)
+        for each, values in attributes_of(surface).items()
+        if each.name not in others and (change := changes.get(each.vector) or changes.get(each.domain))
+    }
+    return with_attributes(surface, table, **others)
+
+
+def hinted(surface: Surface, **hints: Any) -> Surface:
+    return replace(surface, hints=replace(surface.hints, **hints))
+
+
+def even_starts(face_count: int, size: int) -> Ints:
+    return np.arange(0, (face_count + 1) * size, size, dtype=np.int32)
+
+
+def faces_by_size(surface: Surface) -> Iterator[tuple[int, Array | slice, Array | slice]]:
+    """Each face size that occurs, with selectors for those faces and for their corners."""
+    sizes = surface.face_sizes
+    if not len(sizes):
+        return
+    for size in range(sizes.min(), sizes.max() + 1):
+        chosen = sizes == size
+        first, count = int(chosen.argmax()), int(np.count_nonzero(chosen))
+        if count and chosen[first : first + count].all():
+            starts = surface.face_starts
+            yield size, slice(first, first + count), slice(starts[first], starts[first + count])
+        elif count:
+            yield size, chosen, np.repeat(chosen, sizes)
+
+
+class Loops:
+    """The corners of some faces, in a row, with the steps from one to another."""
+
+    def __init__(self, face_starts: Ints, faces: Ints | None = None) -> None:
+        self.faces = np.arange(len(face_starts) - 1) if faces is None else faces
+        self.sizes = face_starts[self.faces + 1] - face_starts[self.faces]
+        bounds = starts_of(self.sizes)
+        self.firsts, lasts = bounds[:-1], bounds[1:] - 1
+        places = np.arange(bounds[-1])
+        self.corners = places + self.spread(face_starts[self.faces] - self.firsts)
+        self.following, self.preceding = places + 1, places - 1
+        self.following[lasts], self.preceding[self.firsts] = self.firsts, lasts
+
+    def spread(self, per_face: Array) -> Array:
+        return np.repeat(per_face, self.sizes, axis=0)
+
+    def reduce(self, operation: np.ufunc, per_corner: Array) -> Array:
+        return operation.reduceat(per_corner, self.firsts)
+
+    def count(self, flags: Bools) -> Ints:
+        return self.reduce(np.add, flags.astype(np.int32))
+
+
+def faces_of(surface: Surface, corners: Array) -> Ints:
+    """The faces that hold the given ascending corners, once each."""
+    faces = np.searchsorted(surface.face_starts, corners.astype(np.int32), side="right") - 1
+    return faces[np.diff(faces, prepend=-1) != 0]

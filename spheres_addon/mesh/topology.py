@@ -1,0 +1,131 @@
+"""Finding edges, and local changes that keep them right without a search of the whole mesh."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .arrays import (
+    Floats,
+    Ints,
+    distinct,
+    empty_points,
+    gather,
+    normalised,
+    select,
+    starts_of,
+    with_zeros,
+)
+from .surface import Loops, Surface, attributes_of, even_starts, remapped, with_attributes
+
+
+def edge_keys(ends: Ints, other_ends: Ints) -> Ints:
+    return np.minimum(ends, other_ends).astype(np.int64) << 32 | np.maximum(ends, other_ends)
+
+
+def _edges_of(keys: Ints) -> Ints:
+    return np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1).astype(np.int32)
+
+
+def find_edges(ends: Ints, other_ends: Ints) -> tuple[Ints, Ints]:
+    """The distinct edges among pairs of vertices, and which of them each pair is."""
+    keys, which = np.unique(edge_keys(ends, other_ends), return_inverse=True)
+    return _edges_of(keys), which.astype(np.int32)
+
+
+def from_faces(positions: Floats, faces: Ints) -> Surface:
+    """A surface from rows of vertex indices, for shapes that do not know their edges."""
+    corner_verts = faces.astype(np.int32).ravel()
+    edges, corner_edges = find_edges(corner_verts, np.roll(faces, -1, axis=1).ravel())
+    return Surface(positions, corner_verts, even_starts(*faces.shape), edges, corner_edges)
+
+
+def with_points(positions: Floats, added: Floats) -> Floats:
+    return np.concatenate([positions, added], out=empty_points(len(positions) + len(added)))
+
+
+def rejoin(edges: Ints, released: Ints, ends: Ints, other_ends: Ints) -> tuple[Ints, Ints]:
+    """All edges once the pairs of vertices take the place of the `released` ones, and each pair's edge.
+
+    An edge that is still wanted keeps its index; new ones fill the gaps, then go at the end.
+    """
+    released = distinct(released)
+    old_keys = edge_keys(edges[released, 0], edges[released, 1])
+    keys, which = np.unique(edge_keys(ends, other_ends), return_inverse=True)
+    places = np.minimum(np.searchsorted(keys, old_keys), len(keys) - 1)
+    kept = keys[places] == old_keys
+    indices = np.full(len(keys), -1, np.int32)
+    indices[places[kept]] = released[kept]
+    new = indices < 0
+    growth = len(keys) - len(released)
+    indices[new] = np.concatenate([released[~kept], len(edges) + np.arange(growth)])
+    edges = np.concatenate([edges, np.empty((growth, 2), np.int32)])
+    edges[indices[new]] = _edges_of(keys[new])
+    return edges, indices[which]
+
+
+def divide_faces(surface: Surface, points: Floats, parents: Ints, sizes: Ints, verts: Ints) -> Surface:
+    """Replaces faces that have no UVs yet by pieces, which go last and inherit their parent's data.
+
+    The pieces have `sizes` corners each, at `verts`, where `points` are numbered after the old vertices.
+    """
+    old, pieces = Loops(surface.face_starts, distinct(parents)), Loops(starts_of(sizes))
+    edges, piece_edges = rejoin(
+        surface.edges, surface.corner_edges[old.corners], verts, verts[pieces.following]
+    )
+    kept_faces = np.ones(surface.face_count, bool)
+    kept_corners = np.ones(len(surface.corner_verts), bool)
+    kept_faces[old.faces] = kept_corners[old.corners] = False
+    return remapped(
+        surface,
+        {
+            "POINT": lambda data: with_zeros(data, len(data) + len(points)),
+            "FACE": lambda data: np.concatenate([select(data, kept_faces), data[parents]]),
+        },
+        positions=with_points(surface.positions, points),
+        corner_verts=np.concatenate([surface.corner_verts[kept_corners], verts], dtype=np.int32),
+        face_starts=starts_of(np.concatenate([surface.face_sizes[kept_faces], sizes], dtype=np.int32)),
+        edges=edges,
+        corner_edges=np.concatenate([surface.corner_edges[kept_corners], piece_edges]),
+        hints=replace(surface.hints, map_points=None, columns=0, divided=True),
+    )
+
+
+def reversed_faces(surface: Surface) -> Surface:
+    """Every face turned over. It keeps its first corner, and so its diagonals."""
+    starts = surface.face_starts
+    back = np.repeat(starts[:-1] + starts[1:] - 1, surface.face_sizes) - np.arange(starts[-1], dtype=np.int32)
+    order = back + 1
+    order[starts[:-1]] = starts[:-1]
+    return remapped(
+        surface,
+        {"CORNER": lambda data: gather(data, order)},
+        corner_verts=gather(surface.corner_verts, order),
+        corner_edges=gather(surface.corner_edges, back),
+    )
+
+
+def joined(first: Surface, second: Surface) -> Surface:
+    """Two surfaces with the same attributes as one, without welding."""
+    others, verts = attributes_of(second), len(first.positions)
+    return with_attributes(
+        first,
+        {each: np.concatenate([values, others[each]]) for each, values in attributes_of(first).items()},
+        corner_verts=np.concatenate([first.corner_verts, second.corner_verts + verts]),
+        face_starts=np.concatenate([first.face_starts, second.face_starts[1:] + first.face_starts[-1]]),
+        edges=np.concatenate([first.edges, second.edges + verts]),
+        corner_edges=np.concatenate([first.corner_edges, second.corner_edges + len(first.edges)]),
+    )
+
+
+def transformed(surface: Surface, matrix: Floats) -> Surface:
+    """Under a 4 × 4 matrix. Where that mirrors, the faces keep their side."""
+    linear = matrix[:3, :3]
+    moved = remapped(
+        surface,
+        {
+            "DIRECTION": lambda rows: normalised(rows @ linear.T),
+            "NORMAL": lambda rows: normalised(rows @ np.linalg.inv(linear)),
+        },
+        positions=surface.positions @ linear.T + matrix[:3, 3],
+    )
+    return reversed_faces(moved) if np.linalg.det(linear) < 0 else moved

@@ -1,1 +1,0 @@
-"""The declared sphere types and the way from their settings to a finished surface."""

@@ -1,0 +1,126 @@
+"""The one way from settings to a finished surface."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ..fields.relief import Relief
+from ..mesh.arrays import Floats, as_float32, blocks, gather, normalised
+from ..mesh.measures import face_normals_at_corners, vertex_normals
+from ..mesh.shell import both_walls, with_rims, with_sharp_rims
+from ..mesh.surface import Surface, hinted, remapped
+from ..mesh.triangulation import triangulated
+from ..projection.charts import CHARTS, chart_layout
+from ..projection.lat_lon import lat_lon_layout
+from ..projection.seams import split_seams
+from ..projection.tangents import along_u, eastward
+from ..projection.tile_uvs import tile_layout
+from ..settings.groups import has_lat_lon_uvs
+from ..settings.sphere import Sphere
+
+# From this many faces, a fan or a cut tilts Blender's own normals by less than one 8-bit step of shading.
+_TOO_FINE_TO_SHOW = 200_000
+
+
+def whole_surface(sphere: Sphere, relief: Relief | None) -> Surface:
+    """In one piece, even for a planet."""
+    return finished(sphere.shape, sphere, relief)
+
+
+def finished(shape: Callable[[], Surface], sphere: Sphere, relief: Relief | None) -> Surface:
+    """In single precision, as Blender stores it."""
+    bare = _laid_out(shape(), sphere)
+    surface = _wall(bare, sphere, sphere.radius, relief)
+    if sphere.thickness:
+        surface = both_walls(surface, _wall(bare, sphere, sphere.radius - sphere.thickness, None))
+        if not (bare.closed or bare.hints.is_chunk):
+            surface = triangulated(with_rims(surface)) if sphere.triangulate else with_rims(surface)
+    del bare
+    surface = split_seams(surface) if sphere.split_seams else surface
+    return with_sharp_rims(surface) if sphere.thickness else surface
+
+
+def _wall(bare: Surface, sphere: Sphere, radius: float, relief: Relief | None) -> Surface:
+    surface = replace(bare, positions=_raised(bare, relief)) if relief else bare
+    scale, custom_normals = sphere.signed_scale(), _needs_custom_normals(surface, sphere)
+    if custom_normals or sphere.tangents:
+        surface = _with_normals(surface, sphere, relief)
+    if sphere.tangents:
+        surface = replace(surface, tangents=_tangents(surface, sphere, scale))
+    if not custom_normals:
+        surface = replace(surface, normals=None, corner_normals=None)
+    elif surface.normals is None and surface.corner_normals is None:
+        surface = replace(surface, normals=surface.positions)
+    if sphere.normals == "FLAT":
+        surface = replace(surface, flat_faces=np.ones(surface.face_count, bool))
+
+    facing = -1 if sphere.inside else 1
+    return remapped(
+        surface,
+        {"NORMAL": lambda normals: _rescaled(normals, facing / scale)},
+        positions=as_float32(surface.positions, radius * scale),
+    )
+
+
+def _raised(surface: Surface, relief: Relief) -> Floats:
+    if surface.hints.parted_centres is None:
+        return surface.positions * relief.radii(surface.positions)[:, None]
+    assert surface.tile_ids is not None
+    radii = np.empty(len(surface.positions))
+    radii[surface.corner_verts] = np.repeat(
+        relief.radii(surface.hints.parted_centres)[surface.tile_ids], surface.face_sizes
+    )
+    return surface.positions * radii[:, None]
+
+
+def _with_normals(surface: Surface, sphere: Sphere, relief: Relief | None) -> Surface:
+    """A plain sphere gets none, since its normals are its positions."""
+    parted = surface.hints.parted_centres is not None
+    if (surface.hints.faceted or parted) and sphere.normals == "SMOOTH":
+        return replace(surface, normals=vertex_normals(surface))
+    if surface.hints.faceted:
+        return replace(surface, corner_normals=face_normals_at_corners(surface))
+    if parted:
+        return replace(surface, normals=normalised(surface.positions))
+    return replace(surface, normals=relief.normals(surface.positions)) if relief else surface
+
+
+def _laid_out(surface: Surface, sphere: Sphere) -> Surface:
+    if has_lat_lon_uvs(sphere):
+        return lat_lon_layout(
+            surface, sphere.map_frame(), cut=sphere.seam == "CUT", triangulate=sphere.triangulate
+        )
+    if sphere.uv_layout in CHARTS:
+        surface = chart_layout(surface, sphere.uv_layout)
+    elif sphere.uv_layout == "TILE":
+        surface = tile_layout(surface)
+    surface = hinted(surface, map_points=None, grid_points=None)
+    return triangulated(surface) if sphere.triangulate else surface
+
+
+def _tangents(surface: Surface, sphere: Sphere, scale: Floats) -> Floats:
+    if has_lat_lon_uvs(sphere):
+        return eastward(surface, sphere.map_frame(), scale)
+    normals = surface.corner_normals
+    if normals is None:
+        normals = gather(
+            surface.positions if surface.normals is None else surface.normals, surface.corner_verts
+        )
+    return along_u(surface, normals, scale)
+
+
+def _needs_custom_normals(surface: Surface, sphere: Sphere) -> bool:
+    if sphere.normals != "SMOOTH":
+        return sphere.normals == "EXACT"
+    is_split = surface.hints.is_chunk or (sphere.split_seams and surface.seams is not None)
+    return is_split or (surface.hints.divided and surface.face_count < _TOO_FINE_TO_SHOW)
+
+
+def _rescaled(normals: Floats, factors: Floats) -> Floats:
+    if np.ptp(np.abs(factors)) == 0:
+        return as_float32(normals, np.sign(factors))
+    result = np.empty(normals.shape, np.float32)
+    for block in blocks(len(normals)):
+        result[block] = as_float32(normalised(normals[block] * factors))
+    return result

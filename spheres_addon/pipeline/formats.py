@@ -1,0 +1,86 @@
+"""The output formats, and what each can hold."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..errors import SphereError
+from ..settings.groups import has_uvs
+from ..settings.sphere import Sphere
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    holds: frozenset[str]
+
+
+def _format(name: str, holds: str) -> Format:
+    return Format(name, frozenset(holds.split()))
+
+
+GLTF = _format("glTF", "uvs normals tangents materials cameras objects")
+OBJ = _format("OBJ", "uvs normals materials objects")
+PLY = _format("PLY", "uvs normals")
+STL = _format("STL", "")
+FBX = _format("FBX", "uvs normals tangents materials cameras objects")
+USD = _format("USD", "uvs normals tangents materials cameras objects")
+BLEND = _format("blend", "uvs normals tangents materials cameras objects nodes")
+
+FORMATS = {
+    ".glb": GLTF,
+    ".gltf": GLTF,
+    ".obj": OBJ,
+    ".ply": PLY,
+    ".stl": STL,
+    ".fbx": FBX,
+    ".usd": USD,
+    ".usda": USD,
+    ".usdc": USD,
+    ".blend": BLEND,
+}
+
+
+def format_of(output: Path) -> Format:
+    if output.suffix.lower() not in FORMATS:
+        raise SphereError(f"output {str(output)!r} must end in one of {', '.join(FORMATS)}")
+    return FORMATS[output.suffix.lower()]
+
+
+def losses(sphere: Sphere, file_format: Format) -> list[str]:
+    """What was asked for, beyond the defaults, that the format cannot hold."""
+    needs = {
+        "uv_layout": has_uvs(sphere) and "uvs",
+        "normals": sphere.normals != "FLAT" and "normals",
+        "material": sphere.material != "NONE" and "materials",
+        "per_pixel": sphere.per_pixel and "nodes",
+        "tangents": "tangents",
+        "camera": "cameras",
+        **dict.fromkeys(("seam", "split_seams", "map_center"), "uvs"),
+        **dict.fromkeys(sphere.images(), "materials"),
+        **dict.fromkeys(("scroll_east", "scroll_north", "mask"), "nodes"),
+    }
+    lost = [
+        name
+        for name, declared in sphere.settings().items()
+        if needs.get(name) and needs[name] not in file_format.holds
+        if getattr(sphere, name) != declared.default
+    ]
+    return lost + ["the motion of material RIPPLE"] * (
+        sphere.material == "RIPPLE" and file_format is not BLEND
+    )
+
+
+def needs_tangents(sphere: Sphere) -> bool:
+    """A viewer shows a normal map as Blender does only with Blender's tangents."""
+    return has_uvs(sphere) and (sphere.tangents or bool({"normal_map", "bump_map"} & sphere.images().keys()))
+
+
+def as_exported(sphere: Sphere, file_format: Format) -> Sphere:
+    """Blender's exporters drop the tangents of a mesh in which any face has over four corners."""
+    counts = sphere.counts()
+    has_ngons = counts.triangles > counts.faces * (1 if sphere.seam == "CUT" else 2)
+    return (
+        replace(sphere, triangulate=True)
+        if has_ngons and file_format in (GLTF, FBX) and needs_tangents(sphere)
+        else sphere
+    )

@@ -1,0 +1,28 @@
+"""Levels of detail: the same sphere with a quarter of the faces at each step."""
+
+from dataclasses import replace
+
+from ..errors import SphereError
+from ..settings.sphere import FACE_LIMIT, Sphere
+from ..settings.tolerance import SphereWithTolerance
+
+# What each setting is divided by from one level to the next.
+_DIVISORS = {"resolution": 2, "skew": 2, "segments": 2, "rings": 2, "nside": 2, "count": 4}
+
+
+def levels_of(sphere: Sphere, count: int) -> list[Sphere]:
+    finest = sphere.resolved() if isinstance(sphere, SphereWithTolerance) else sphere
+    sizes = {name: getattr(finest, name) for name in finest.density if name in _DIVISORS}
+    least, levels = {name: finest.settings()[name].least or 0 for name in sizes}, [sphere]
+    while len(levels) < count:
+        smaller: dict = {
+            name: int(size / _DIVISORS[name] ** len(levels) + 0.5) for name, size in sizes.items()
+        }
+        allowed = all(size >= least[name] for name, size in smaller.items())
+        if not allowed or 2 * (level := replace(finest, **smaller)).face_count() > levels[-1].face_count():
+            names = " and ".join(f"{name} {size}" for name, size in sizes.items() if size)
+            raise SphereError(f"lods {count} is more than {names} allows: at most {len(levels)}")
+        levels.append(level)
+    if (faces := sum(level.face_count() for level in levels)) > FACE_LIMIT:
+        raise SphereError(f"lods {count} would make {faces:,} faces in all; the limit is {FACE_LIMIT:,}")
+    return levels

@@ -1,0 +1,75 @@
+"""A sphere as a list of parts: what the scene should hold, worked out without Blender."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+
+from ..errors import warnings_to
+from ..fields.relief import Relief
+from ..mesh.surface import Surface
+from ..projection.frame import MapFrame
+from ..settings.sphere import Sphere
+from ..settings.types.grid_types import Panorama
+from .finishing import finished
+from .look import Look, Ripple, look_of, ripple_of
+
+
+class Role(StrEnum):
+    BODY = "BODY"  # the sphere's own mesh
+    HOLDER = "HOLDER"  # the empty that stands for a sphere in pieces
+    CHUNK = "CHUNK"
+    CAMERA = "CAMERA"
+
+
+@dataclass(frozen=True)
+class Framing:
+    """What a panorama's camera looks at."""
+
+    frame: MapFrame
+    mask: tuple[float, ...]
+    axis_scale: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Part:
+    """One object. The first of a sphere's parts has the key "", and is the parent of the others."""
+
+    key: str
+    role: Role
+    surface: Callable[[], Surface] | None = None  # built on demand, so that one is in memory at a time
+    look: Look | None = None
+    ripple: Ripple | None = None
+    framing: Framing | None = None
+
+
+ROOT_KEY, CAMERA_KEY = "", "Camera"
+
+
+def parts_of(sphere: Sphere, relief: Relief | None) -> list[Part]:
+    return [part for source in _SOURCES for part in source(sphere, relief)]
+
+
+def outline_of(sphere: Sphere) -> dict[str, Part]:
+    """The parts by key, to compare with: no file is read for their surfaces, and nothing warns."""
+    with warnings_to(lambda message: None):
+        return {part.key: part for part in parts_of(sphere, None)}
+
+
+def _ground(sphere: Sphere, relief: Relief | None) -> Iterator[Part]:
+    look, ripple, shapes = look_of(sphere), ripple_of(sphere), sphere.shapes()
+    if ROOT_KEY not in shapes:
+        yield Part(ROOT_KEY, Role.HOLDER)
+    for key, shape in shapes.items():
+        role = Role.BODY if key == ROOT_KEY else Role.CHUNK
+        yield Part(key, role, partial(finished, shape, sphere, relief), look, ripple)
+
+
+def _camera(sphere: Sphere, relief: Relief | None) -> Iterator[Part]:
+    if isinstance(sphere, Panorama) and sphere.camera:
+        yield Part(
+            CAMERA_KEY, Role.CAMERA, framing=Framing(sphere.map_frame(), sphere.mask, sphere.axis_scale)
+        )
+
+
+_SOURCES = _ground, _camera

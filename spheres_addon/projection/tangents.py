@@ -1,0 +1,69 @@
+"""Tangents: at each corner, the direction on the surface in which u grows."""
+
+import numpy as np
+
+from ..mesh.arrays import Floats, as_float32, blocks, dot, gather, normalised
+from ..mesh.measures import summed_at
+from ..mesh.surface import Loops, Surface
+from .frame import MapFrame
+from .poles import pole_corners
+from .seams import split_vertices
+
+
+def onto_surface(directions: Floats, points: Floats, normals: Floats | None, scale: Floats) -> Floats:
+    """Float32 unit tangents: the directions, slid along the radius into the tangent plane, then scaled."""
+    result = np.empty(directions.shape, np.float32)
+    for block in blocks(len(result)):
+        along = directions[block]
+        if normals is not None:
+            lift = dot(along, normals[block]) / dot(points[block], normals[block])
+            along = along - lift[:, None] * points[block]
+        result[block] = as_float32(normalised(along * scale))
+    return result
+
+
+def eastward(surface: Surface, frame: MapFrame, scale: Floats) -> Floats:
+    """For lat/lon layouts, on the unscaled surface. Each corner at a pole points east of its own u."""
+    assert surface.uvs is not None
+    poles = pole_corners(surface)
+    pole_verts = surface.corner_verts[poles]
+    longitudes = np.radians(frame.longitude(surface.uvs[poles, 0].astype(float)))
+    at_poles = np.stack([-np.sin(longitudes), np.cos(longitudes), np.zeros(len(poles))], axis=1)
+    points = surface.positions
+    east = np.zeros_like(points)
+    east[:, 0], east[:, 1] = -points[:, 1], points[:, 0]
+    east[pole_verts] = 1, 0, 0
+
+    if surface.corner_normals is not None:
+        east = gather(east, surface.corner_verts)
+        east[poles] = at_poles
+        return onto_surface(east, gather(points, surface.corner_verts), surface.corner_normals, scale)
+    tangents = gather(onto_surface(east, points, surface.normals, scale), surface.corner_verts)
+    normals = None if surface.normals is None else surface.normals[pole_verts]
+    tangents[poles] = onto_surface(at_poles, points[pole_verts], normals, scale)
+    return tangents
+
+
+def along_u(surface: Surface, normals: Floats, scale: Floats) -> Floats:
+    """For any layout, from the faces, and averaged where they share a vertex and its UV.
+
+    `normals` has one for each corner. Where the UVs have no area, a tangent follows the face's edge.
+    """
+    assert surface.uvs is not None
+    loops, points = Loops(surface.face_starts), gather(surface.positions, surface.corner_verts)
+    sides, (u, v) = points[loops.following] - points, surface.uvs.astype(float).T
+    # By Green's theorem, the mean of ∂P/∂u over a face is −∮ v dP over its signed area in the map.
+    heights = v + v[loops.following] - 2 * loops.spread(v[loops.firsts])
+    turn = np.sign(loops.reduce(np.add, heights * (u[loops.following] - u)))
+    own = loops.spread(loops.reduce(np.add, sides * heights[:, None]) * turn[:, None])
+
+    groups = surface.corner_verts.copy()
+    corners, copies, originals = split_vertices(surface)
+    groups[corners] = copies
+    sums = gather(summed_at(groups, own, len(surface.positions) + len(originals)), groups)
+    sums, own = (each - normals * dot(each, normals)[:, None] for each in (sums, own))
+    # Tiles can meet at one UV and still run in opposite directions.
+    opposed = np.flatnonzero(dot(sums, own) <= 0.5 * dot(own, own))
+    sides = sides[opposed] - normals[opposed] * dot(sides[opposed], normals[opposed])[:, None]
+    sums[opposed] = np.where(own[opposed].any(axis=1, keepdims=True), own[opposed], sides)
+    return as_float32(normalised(sums * scale))

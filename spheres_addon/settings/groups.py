@@ -1,0 +1,184 @@
+"""The settings that every type has, in groups. A group is also a panel, and a section of `--help`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from . import choices
+from .declaration import Declared, Kind, path_setting, setting
+
+
+def has_lat_lon_uvs(values: Any) -> bool:
+    return values.uv_layout in ("EQUIRECT", "MERCATOR")
+
+
+def has_uvs(values: Any) -> bool:
+    return values.uv_layout != "NONE"
+
+
+def takes_images(values: Any) -> bool:
+    return values.material not in ("NONE", "FLAT")
+
+
+def _ripples(values: Any) -> bool:
+    return values.material == "RIPPLE"
+
+
+def _has_relief(values: Any) -> bool:
+    return bool(values.height_map)
+
+
+def _image(label: str, tooltip: str) -> Any:
+    return path_setting(label, tooltip, shown=takes_images)
+
+
+IMAGE_SETTINGS = "texture", "normal_map", "bump_map", "roughness_map", "specular_map"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SizeSettings(Declared):
+    radius: float = setting(
+        1.0,
+        "Radius",
+        "Distance from the centre to the surface",
+        positive=True,
+        soft=(1e-3, 100),
+        kind=Kind.LENGTH,
+    )
+    axis_scale: tuple[float, float, float] = setting(
+        (1.0, 1.0, 1.0),
+        "Axis Scale",
+        "Factors on X, Y and Z, built into the mesh: an ellipsoid",
+        positive=True,
+        soft=(0.01, 10),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class MappingSettings(Declared):
+    group = "UVs"
+
+    uv_layout: str = setting(
+        "EQUIRECT", "Layout", "How a picture lies on the sphere", choices=choices.LAYOUTS
+    )
+    seam: str = setting(
+        "WRAP",
+        "Seam",
+        "What happens to a face that the seam crosses",
+        choices=choices.SEAMS,
+        shown=has_lat_lon_uvs,
+    )
+    map_center: float = setting(
+        0.0,
+        "Map Center",
+        "The longitude at the middle of the image, in degrees: 180 for maps that run from 0 to 360",
+        soft=(-180, 180),
+        shown=lambda values: has_lat_lon_uvs(values) or _has_relief(values),
+    )
+    split_seams: bool = setting(
+        False,
+        "Split Seams",
+        "One vertex for each pair of position and UV, as game engines need",
+        shown=has_uvs,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeshSettings(Declared):
+    group = "Mesh"
+
+    normals: str = setting("SMOOTH", "Normals", "How the surface is shaded", choices=choices.NORMALS)
+    triangulate: bool = setting(False, "Triangulate", "Make every face a triangle")
+    tangents: bool = setting(
+        False, "Tangents", "Add the corner attribute 'tangent', along growing u. It needs UVs"
+    )
+    inside: bool = setting(
+        False, "Inside", "Turn the faces inward, with the picture unmirrored from the centre"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReliefSettings(Declared):
+    group = "Relief"
+
+    height_map: str = path_setting("Height Map", "A lat/lon image whose red channel moves the vertices")
+    relief: float = setting(
+        0.05,
+        "Relief",
+        "How far one height span moves the surface, in radii",
+        soft=(-0.5, 0.5),
+        shown=_has_relief,
+    )
+    height_zero: float = setting(0.0, "Zero", "The height that stays at the radius", shown=_has_relief)
+    height_span: float = setting(
+        1.0,
+        "Span",
+        "The height that Relief stands for. With the real planet's radius, Relief is the exaggeration",
+        positive=True,
+        shown=_has_relief,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShellSettings(Declared):
+    group = "Shell"
+
+    thickness: float = setting(
+        0.0,
+        "Thickness",
+        "Make a closed shell, with a smooth inner wall this far below the radius; 0 is off",
+        least=0,
+        soft=(0, 1),
+        kind=Kind.LENGTH,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class LookSettings(Declared):
+    group = "Material"
+
+    material: str = setting("AUTO", "Material", "What the sphere looks like", choices=choices.MATERIALS)
+    color: tuple[float, float, float] = setting(
+        (0.8, 0.8, 0.8),
+        "Color",
+        "Linear red, green and blue, where there is no texture",
+        least=0,
+        soft=(0, 1),
+        kind=Kind.COLOUR,
+        shown=lambda values: values.material in ("FLAT", "RIPPLE"),
+    )
+    texture: str = _image("Texture", "The image that gives the colour")
+    normal_map: str = _image("Normal Map", "In tangent space, with green up; for a cube map, in object space")
+    bump_map: str = _image("Bump Map", "Heights that change the shading and not the mesh")
+    bump_depth: float = setting(
+        0.01,
+        "Bump Depth",
+        "From black to white in the bump map, in radii",
+        soft=(0, 0.1),
+        shown=lambda values: takes_images(values) and values.bump_map,
+    )
+    roughness_map: str = _image("Roughness Map", "White where the surface is matt")
+    specular_map: str = _image("Specular Map", "White where the surface shines: one minus the roughness")
+    per_pixel: bool = setting(
+        False,
+        "Per Pixel",
+        "Look up latitude and longitude for each pixel, so that a coarse mesh does not bend the image",
+        shown=lambda values: has_lat_lon_uvs(values) and values.material in ("AUTO", "IMAGE", "RIPPLE"),
+    )
+    ripple_period: float = setting(
+        0.5,
+        "Period",
+        "From one ring to the next, in radii",
+        positive=True,
+        soft=(0.05, 3),
+        shown=_ripples,
+    )
+    ripple_speed: float = setting(1.0, "Speed", "Waves a second", soft=(-5, 5), shown=_ripples)
+    ripple_amplitude: float = setting(
+        0.02,
+        "Amplitude",
+        "How far the surface moves each way, in radii",
+        least=0,
+        most=1,
+        soft=(0, 0.2),
+        shown=_ripples,
+    )

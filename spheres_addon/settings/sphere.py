@@ -1,0 +1,119 @@
+"""The groups of settings as one sphere, and what a type must add."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import pi, sqrt
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from ..errors import SphereError
+from ..fields.field import Steps
+from ..mesh.arrays import Floats
+from ..mesh.surface import Surface
+from ..projection.coordinates import signed_scale
+from ..projection.frame import MapFrame
+from .groups import (
+    IMAGE_SETTINGS,
+    LookSettings,
+    MappingSettings,
+    MeshSettings,
+    ReliefSettings,
+    ShellSettings,
+    SizeSettings,
+    has_uvs,
+    takes_images,
+)
+
+FACE_LIMIT = 32_000_000
+
+# Outside this range of sizes, Blender's single-precision arithmetic on the mesh under- or overflows.
+_SMALLEST, _LARGEST = 1e-9, 1e15
+
+
+class Counts(NamedTuple):
+    faces: int
+    triangles: int  # that the faces divide into
+    open_edges: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sphere(LookSettings, ShellSettings, ReliefSettings, MeshSettings, MappingSettings, SizeSettings, ABC):
+    type_name: ClassVar[str]
+    label: ClassVar[str]
+    icon: ClassVar[Any]  # one of Blender's
+    in_chunks: ClassVar[bool] = False
+    density: ClassVar[tuple[str, ...]]  # the settings that decide the number of faces
+
+    @abstractmethod
+    def shape(self) -> Surface:
+        """The bare surface, at radius 1."""
+
+    @abstractmethod
+    def counts(self) -> Counts:
+        """Of the shape, without building it."""
+
+    def shapes(self) -> dict[str, Callable[[], Surface]]:
+        """The shape of each mesh, by its part's key."""
+        return {"": self.shape}
+
+    def steps(self) -> Steps:
+        return (sqrt(8 * pi / self.counts().triangles),) * 2
+
+    def face_count(self) -> int:
+        """The finished mesh's faces, but for the few that a pole fan or a cut adds."""
+        return self.faces_of(self.counts())
+
+    def faces_of(self, counts: Counts) -> int:
+        wall = counts.triangles if self.triangulate else counts.faces
+        return 2 * wall + counts.open_edges * (1 + self.triangulate) if self.thickness else wall
+
+    def departure(self) -> float | None:
+        """The largest distance from the true surface, for the types that know it without being built."""
+        return None
+
+    def signed_scale(self) -> Floats:
+        """The factors from the bare shape to the finished one, the radius aside."""
+        return signed_scale(np.array(self.axis_scale), self.inside)
+
+    def map_frame(self) -> MapFrame:
+        return MapFrame(self.map_center, self.uv_layout == "MERCATOR")
+
+    def paths(self) -> dict[str, str]:
+        """Every file that is named, by setting."""
+        return {
+            name: path
+            for name, each in self.settings().items()
+            if each.is_path and (path := getattr(self, name))
+        }
+
+    def images(self) -> dict[str, str]:
+        """The paths that the material uses, by setting."""
+        return {name: path for name in IMAGE_SETTINGS if (path := getattr(self, name)) and takes_images(self)}
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.check()
+        if (faces := self.face_count()) > FACE_LIMIT:
+            names = " and ".join(f"{name} {getattr(self, name)}" for name in self.density)
+            raise SphereError(f"{names} would make {faces:,} faces; the limit is {FACE_LIMIT:,}")
+
+    def check(self) -> None:
+        """Refuses settings that are each allowed, but not together."""
+        if not all(_SMALLEST <= self.radius * factor <= _LARGEST for factor in self.axis_scale):
+            raise SphereError(
+                f"radius × axis_scale must be from {_SMALLEST:g} to {_LARGEST:g}, "
+                f"not {self.radius:g} × {self.axis_scale}"
+            )
+        if self.thickness and not 1e-6 <= self.thickness / self.radius <= 1 - 1e-6:
+            raise SphereError(
+                f"thickness {self.thickness:g} must be less than the radius {self.radius:g}, "
+                "and at least a millionth of it"
+            )
+        if self.tangents and not has_uvs(self):
+            raise SphereError("tangents need UVs: choose a uv_layout other than NONE")
+        if {"roughness_map", "specular_map"} <= self.images().keys():
+            raise SphereError("give roughness_map or specular_map, not both")
+        if (self.material == "IMAGE" or self.images()) and self.material != "CUBEMAP" and not has_uvs(self):
+            raise SphereError("images need UVs: choose a uv_layout other than NONE, or the material CUBEMAP")

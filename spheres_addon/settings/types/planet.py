@@ -1,0 +1,41 @@
+"""A cube sphere in chunks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+
+from ...mesh.surface import Surface
+from ...shapes.cube_sphere import cube_chunk
+from ...shapes.warps import square_warp
+from ..declaration import redeclare, setting
+from .solid_types import CubeSphere
+
+# The cube's faces in cube-map order, each named after the axis of Blender's that it faces.
+FACE_NAMES = "PX", "NX", "PZ", "NZ", "NY", "PY"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Planet(CubeSphere):
+    """A cube sphere in chunks, under one empty and with one material"""
+
+    type_name, label, icon = "planet", "Planet", "WORLD_DATA"
+    density, in_chunks = ("chunks", "resolution"), True
+    fixed = frozenset({"tolerance"})
+
+    chunks: int = setting(2, "Chunks", "Objects along each edge of the cube", least=1, most=128, soft=(1, 8))
+    resolution: int = redeclare(CubeSphere, "resolution", default=32, tooltip="Edges along one chunk's edge")
+
+    @property
+    def level(self) -> int:
+        return self.chunks * self.resolution
+
+    def shapes(self) -> dict[str, Callable[[], Surface]]:
+        warp = square_warp(self.spacing, self.level)
+        spans = [range(start, start + self.resolution) for start in range(0, self.level, self.resolution)]
+        return {
+            f"{name}_{row}_{column}": partial(cube_chunk, self.level, warp, face, rows, columns)
+            for (face, name), (row, rows), (column, columns) in product(
+                enumerate(FACE_NAMES), enumerate(spans), enumerate(spans)
+            )
+        }

@@ -1,0 +1,96 @@
+"""The types that divide a regular solid."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ...mesh.surface import Surface
+from ...shapes import departure, solids
+from ...shapes.cube_sphere import cube_sphere
+from ...shapes.geodesic import geodesic_sphere, triangle_count
+from ...shapes.warps import square_warp, triangle_warp
+from .. import choices
+from ..declaration import Setting, declare, redeclare, setting
+from ..sphere import Counts, Sphere
+from ..tolerance import SphereWithTolerance, set_by_hand
+
+RESOLUTION = Setting(
+    8, "Resolution", "Edges along one edge of the base solid", least=1, soft=(1, 128), shown=set_by_hand
+)
+SKEW = Setting(
+    0,
+    "Skew",
+    "Steps sideways from one corner of the base solid to the next, which twists the lattice",
+    least=0,
+    soft=(0, 32),
+)
+SPACING = Setting("ROUNDEST", "Spacing", "How the vertices are spread", choices=choices.TRIANGLE_SPACINGS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Octasphere(SphereWithTolerance):
+    """A divided octahedron, whose edges follow the seam and the equator"""
+
+    type_name, label, icon = "octasphere", "Octasphere", "KEYFRAME"
+    density = ("resolution",)
+
+    resolution: int = declare(RESOLUTION)
+    spacing: str = declare(SPACING)
+    uv_layout: str = redeclare(Sphere, "uv_layout", choices=choices.OCTAHEDRAL_LAYOUTS)
+
+    def shape(self) -> Surface:
+        solid = solids.octahedron()
+        return geodesic_sphere(solid, self.level, 0, triangle_warp(solid, self.spacing, self.level, 0))
+
+    def counts_at(self, level: int) -> Counts:
+        return Counts(8 * level**2, 8 * level**2)
+
+    def departure_at(self, level: int) -> float:
+        return departure.of_geodesic(solids.octahedron(), self.spacing, level, 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Icosphere(SphereWithTolerance):
+    """A divided icosahedron: the roundest sphere for its number of triangles"""
+
+    type_name, label, icon = "icosphere", "Icosphere", "MESH_ICOSPHERE"
+    density = ("resolution", "skew")
+
+    resolution: int = declare(RESOLUTION, default=4)
+    skew: int = declare(SKEW)
+    spacing: str = declare(SPACING)
+    orientation: str = setting(
+        "POLES", "Orientation", "How the icosahedron stands", choices=choices.ORIENTATIONS
+    )
+
+    def shape(self) -> Surface:
+        solid, lattice = solids.icosahedron(self.orientation), (self.level, self.skew)
+        return geodesic_sphere(solid, *lattice, triangle_warp(solid, self.spacing, *lattice))
+
+    def counts_at(self, level: int) -> Counts:
+        faces = 20 * triangle_count(level, self.skew)
+        return Counts(faces, faces)
+
+    def departure_at(self, level: int) -> float:
+        return departure.of_geodesic(solids.icosahedron(), self.spacing, level, self.skew)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CubeSphere(SphereWithTolerance):
+    """A divided cube: all quads, good for sculpting and subdivision"""
+
+    type_name, label, icon = "cube_sphere", "Cube Sphere", "MESH_CUBE"
+    density: ClassVar[tuple[str, ...]] = ("resolution",)
+
+    resolution: int = declare(RESOLUTION)
+    spacing: str = declare(SPACING, default="EQUAL_AREA", choices=choices.SQUARE_SPACINGS)
+    uv_layout: str = redeclare(Sphere, "uv_layout", choices=choices.CUBE_LAYOUTS)
+
+    def shape(self) -> Surface:
+        warp, is_atlas = square_warp(self.spacing, self.level), self.uv_layout == "CUBE_ATLAS"
+        return cube_sphere(self.level, warp, with_grid=is_atlas)
+
+    def counts_at(self, level: int) -> Counts:
+        return Counts(6 * level**2, 12 * level**2)
+
+    def departure_at(self, level: int) -> float:
+        return departure.of_cube_sphere(self.spacing, level)

@@ -1,0 +1,101 @@
+"""The Fibonacci lattice from pole to pole, triangulated as its convex hull without a search.
+
+Neighbours differ by Fibonacci numbers. For two in a row, a < b, the points i, i + a, i + b and i + a + b
+form a quad. Far enough from the poles it folds along its long diagonal, i to i + a + b, which makes two
+triangles. They are on the hull unless a quad of the next size folds that way too, and takes their edge a.
+"""
+
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from ..mesh.arrays import Array, Floats, Ints, blocks, cross, dot, empty_points
+from ..mesh.surface import Surface
+from ..mesh.topology import from_faces
+from .solids import GOLDEN_RATIO
+
+# The first few points break that pattern. Their triangles are searched for among the first several.
+_IRREGULAR, _SEARCHED = 4, 20
+
+
+def fibonacci(count: int) -> Surface:
+    """From the north pole to the south pole, a golden angle further east at each step."""
+    points = empty_points(count)
+    for block in blocks(count):
+        steps = np.arange(block.start, block.stop)
+        across = 2 * np.sqrt(steps * (count - 1.0 - steps)) / (count - 1)
+        turns = steps * (2 - GOLDEN_RATIO)
+        angles = (turns - np.floor(turns)) * (2 * np.pi)
+        points[block, 0], points[block, 1] = across * np.cos(angles) + 0.0, across * np.sin(angles) + 0.0
+        points[block, 2] = (count - 1 - 2 * steps) / (count - 1)
+    if count <= 2 * _SEARCHED:
+        return from_faces(points, _hull(points, count))
+    north = _hull(points[:_SEARCHED], _IRREGULAR)
+    # Counting from the other end turns the lattice over without mirroring it.
+    return from_faces(
+        points, np.concatenate([north, *_regular_triangles(points), count - 1 - north], dtype=np.int32)
+    )
+
+
+@cache
+def _triples(count: int) -> Ints:
+    return np.array(list(combinations(range(count), 3)))
+
+
+def _hull(points: Floats, first: int) -> Ints:
+    """Those of the hull's triangles that have one of the first points, by trying every triangle.
+
+    A triangle is on the hull when all other points lie on one side of its plane; that side is its back.
+    """
+    triples = _triples(len(points))
+    triples = triples[triples[:, 0] < first]
+    a, b, c = points[triples.T]
+    heights = dot(cross(b - a, c - a)[:, None], points - a[:, None])
+    np.put_along_axis(heights, triples, 0, axis=1)
+    return np.concatenate([triples[heights.max(axis=1) <= 0], triples[heights.min(axis=1) >= 0][:, ::-1]])
+
+
+def _regular_triangles(points: Floats) -> list[Array]:
+    """The hull's triangles between the two polar caps, as runs of consecutive first points i.
+
+    Quads of one size fold along their long diagonal from i = `firsts[size]` to its mirror image in the
+    south, and get more upright towards the equator, so that range has no holes. Each gives the triangles
+    (i, i + a, i + a + b) and (i, i + b, i + a + b). In the middle of the range, `taken`, the next size folds
+    too and uses up their edge a, which leaves a run on each side. Every edge so gets exactly two triangles.
+    """
+    numbers = [1, 2]
+    while sum(numbers[-2:]) < min(len(points) / 2, 8 * len(points) ** 0.5):
+        numbers.append(sum(numbers[-2:]))
+    short, long = np.array(numbers[:-1]), np.array(numbers[1:])
+    firsts, triangles = [*_first_folds(points, short, long).tolist(), len(points)], []
+
+    for size, (a, b) in enumerate(zip(short.tolist(), long.tolist(), strict=True)):
+        start, room = max(firsts[size], _IRREGULAR), len(points) - a - b
+        for middle, shift, onward in (a, b, size % 2 == 1), (b, 0, size % 2 == 0):
+            taken = firsts[size + 1] + shift, room - b - firsts[size + 1] + shift
+            spans = (
+                [(start, taken[0]), (taken[1], room - start)]
+                if taken[0] < taken[1]
+                else [(start, room - start)]
+            )
+            steps = np.array([0, middle, a + b] if onward else [0, a + b, middle], np.int32)
+            for low, high in spans:
+                triangles.append(
+                    np.arange(max(low, start), min(high, room - start), dtype=np.int32)[:, None] + steps
+                )
+    return triangles
+
+
+def _first_folds(points: Floats, short: Ints, long: Ints) -> Ints:
+    """For each size of quad, the first that folds along its long diagonal, by bisection to the equator."""
+    low, high = np.zeros_like(short), (len(points) - short - long + 1) // 2
+    # Fibonacci steps go east and west in turn, so each size is the mirror image of the one before.
+    handed = (-1) ** np.arange(len(short))
+    while (undecided := low < high).any():
+        middle = (low + high) // 2
+        a, b, far = (points[middle + step] - points[middle] for step in (short, long, short + long))
+        # The long diagonal is the outer one when the corner b lies below the plane of the other three.
+        folds = dot(cross(far, a), b) * handed < 0
+        low, high = np.where(undecided & ~folds, middle + 1, low), np.where(folds, middle, high)
+    return low
