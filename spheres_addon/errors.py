@@ -1,4 +1,4 @@
-"""The one error that bad input raises, and the one warning."""
+"""The error that bad input raises, the error of a failed write, and the one warning."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -33,3 +33,7 @@ def warnings_to(show: Callable[[str], object]) -> Iterator[None]:
     with warnings.catch_warnings(action="always", category=SphereWarning):
         warnings.showwarning = route
         yield
+
+
+class WriteError(RuntimeError):
+    """A file could not be written, and the old one is as it was. The message is one line."""

@@ -73,3 +73,25 @@ def mesh_objects(root):
         if root.type == "MESH"
         else {each.spheres.chunk: each for each in root.children if each.spheres.chunk}
     )
+
+
+def in_edit_mode(operator):
+    def edit(obj):
+        bpy.ops.object.mode_set(mode="EDIT")
+        operator()
+        bpy.ops.object.mode_set(mode="OBJECT")
+
+    return edit
+
+
+def duplicate(*objects, linked=False):
+    bpy.ops.object.select_all(action="DESELECT")
+    for each in objects:
+        each.select_set(True)
+    bpy.context.view_layer.objects.active = objects[0]
+    bpy.ops.object.duplicate(linked=linked)
+    return bpy.context.object
+
+
+def evaluated_mesh(obj):
+    return arrays(obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data)

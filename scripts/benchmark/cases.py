@@ -88,6 +88,14 @@ for chunks in 13, 40:
     CASES[f"planet, chunks {chunks} to 1"] = Case(
         partial(workloads.assign, "chunks", 1), CASES[f"planet, chunks {chunks}"].run
     )
+for count in 1000, 3000:
+    CASES[f"radius, with {count} placed"] = Case(
+        workloads.change_radius, partial(workloads.with_placed, count)
+    )
+for count in 0, 500:
+    CASES[f"place, after {count}"] = Case(workloads.place, partial(workloads.with_placed, count))
+CASES["Blender's parenting, after 500"] = Case(peers.parent, partial(workloads.with_placed, 500))
+CASES["planet, defaults"] = ours("planet")
 for others in 0, 2000:
     CASES[f"planet, rebuilt among {others} objects"] = Case(
         workloads.change_radius, partial(workloads.planet_among, others)

@@ -76,3 +76,7 @@ def fibonacci_points(count: int) -> Any:
 
 def fibonacci_hull(count: int) -> None:
     ConvexHull(fibonacci_points(count))
+
+
+def parent() -> None:
+    bpy.ops.object.parent_set()

@@ -186,6 +186,24 @@ TARGETS = [
         times("planet, rebuilt among 2000 objects", "planet, rebuilt among 0 objects"),
     ),
     Target(
+        "Placed objects: a radius change with 3,000, over 1,000",
+        "≤",
+        4,
+        times("radius, with 3000 placed", "radius, with 1000 placed"),
+    ),
+    Target(
+        "Placed objects: one `place` after 500, over the first",
+        "≤",
+        1.5,
+        times("place, after 500", "place, after 0"),
+    ),
+    Target(
+        "Placed objects: the same, over Blender's own parenting",
+        "≤",
+        1.5,
+        times("place, after 500", "Blender's parenting, after 500"),
+    ),
+    Target(
         "Job file of 100: time over 100 commands'",
         "≤",
         0.1,

@@ -9,6 +9,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
+from spheres_addon import lat_lon_to_position
 from spheres_addon.blender.materials import height_maps
 from spheres_addon.cli.main import main
 
@@ -69,3 +70,20 @@ def separate_commands(count: int) -> None:
 
 def jobs_in_this_process(count: int) -> None:
     main(_jobs(count))
+
+
+def with_placed(count: int) -> None:
+    """An active sphere with objects on it, and one more object that is selected."""
+    bpy.ops.spheres.add_icosphere(resolution=16)
+    markers = [bpy.data.objects.new(f"Marker {number:05}", None) for number in range(count + 1)]
+    for number, marker in enumerate(markers):
+        bpy.context.collection.objects.link(marker)
+        if number:
+            marker.parent, marker.spheres.placed = bpy.context.object, True
+            marker.location = lat_lon_to_position(number % 160 - 80, number * 7 % 360)
+    bpy.context.view_layer.update()
+    markers[0].select_set(True)
+
+
+def place() -> None:
+    bpy.ops.spheres.place(latitude=10, longitude=20)

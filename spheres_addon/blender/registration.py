@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 
 from .materials import height_maps
-from .state import changes, live, saving
+from .state import changes, live, saving, togetherness
 from .ui import add_operators, menus, mesh_tools, overlay, picking, placing, sidebar, sphere_panel
 from .versions import IS_WHEEL
 
@@ -22,6 +22,7 @@ _CLASSES: tuple[Any, ...] = (
     overlay.SPHERES_PT_overlay,
     *live.CLASSES,
     sphere_panel.SPHERES_OT_rebuild,
+    sphere_panel.SPHERES_OT_manual,
     sphere_panel.SPHERES_PT_sphere,
     placing.SPHERES_OT_place,
     picking.SPHERES_OT_pick,
@@ -48,7 +49,7 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
         for owner, name, group in _POINTERS:
             setattr(owner, name, props.PointerProperty(type=group))
             undo.callback(delattr, owner, name)
-        for host, item in *menus.ENTRIES, *changes.HANDLERS, *saving.HANDLERS:
+        for host, item in *menus.ENTRIES, *changes.HANDLERS, *saving.HANDLERS, *togetherness.HANDLERS:
             _extend(undo, host, item)
         if not bpy.app.background:
             view = bpy.types.SpaceView3D

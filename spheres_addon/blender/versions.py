@@ -1,13 +1,16 @@
 """What differs between the supported versions of Blender."""
 
+from typing import Any
+
 import bpy
 from bpy.types import ID, Material, NodeTree
 
 _VERSION = tuple(bpy.app.version)
 
-# Before 4.5 custom normals can only be stored relative to the faces, which takes seconds on a dense mesh.
+# Before 4.5 custom normals can only be set all at once, which takes seconds on a dense mesh.
 HAS_NORMAL_ATTRIBUTE = _VERSION >= (4, 5)
 SEAM_ATTRIBUTE = "uv_seam" if _VERSION >= (4, 5) else ".uv_seam"
+HAS_FREESTYLE_ATTRIBUTES = _VERSION >= (5, 0)
 HAS_POINT_SHADER = _VERSION >= (4, 5)  # Vulkan sizes points in no other
 RELATIVE_PATHS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if _VERSION >= (4, 5) else set()
 IS_WHEEL = not bpy.app.binary_path
@@ -22,3 +25,17 @@ def ensure_node_tree(owner: Material | bpy.types.World) -> NodeTree:
 
 def is_marked(block: ID, key: str) -> bool:
     return block.get(key) is not None
+
+
+def animated_paths(block: ID) -> list[str]:
+    """Of its drivers and its action. From 4.4 an action has layers, and from 5.0 nothing else."""
+    animation: Any = getattr(block, "animation_data", None)
+    if animation is None:
+        return []
+    curves = list(animation.drivers)
+    if (action := animation.action) and hasattr(action, "fcurves"):
+        curves += action.fcurves
+    elif action:
+        strips = (strip for layer in action.layers for strip in layer.strips)
+        curves += (curve for strip in strips for bag in strip.channelbags for curve in bag.fcurves)
+    return [curve.data_path for curve in curves]

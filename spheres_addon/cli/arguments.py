@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..errors import SphereError
+from ..files.paths import located
 from ..pipeline.formats import FORMATS
 from ..settings.declaration import Setting, as_word, unknown
 from ..settings.placement import Placement
@@ -24,7 +25,7 @@ class _Parser(argparse.ArgumentParser):
         self._negative_number_matcher = re.compile(r"-(\.?\d|inf|nan)")  # argparse's own misses -1e3
 
     def error(self, message: str) -> NoReturn:
-        raise SphereError(message)
+        raise SphereError(re.sub(r"(\w{40})\w+", r"\1…", message))
 
     def parse(self, arguments: list[str]) -> dict[str, Any]:
         arguments = [re.sub(r"^--[\w-]+", lambda flag: as_flag(flag[0][2:]), each) for each in arguments]
@@ -86,11 +87,11 @@ def _jobs_parser() -> _Parser:
         "exit status: 0 done, 2 bad input with nothing written, 1 any other failure",
     )
     group = parser.add_argument_group("Job files")
-    group.add_argument("--jobs", required=True, type=Path, metavar="FILE", help="Many spheres, in TOML")
+    group.add_argument("--jobs", required=True, metavar="FILE", help="Many spheres, in TOML")
     group.add_argument(
         "--only", action="append", default=[], metavar="NAME", help="Just this job; may be repeated"
     )
-    group.add_argument("--report", type=Path, metavar="FILE", help="One report on all jobs, ending in .json")
+    group.add_argument("--report", metavar="FILE", help="One report on all jobs, ending in .json")
     group.add_argument(
         "--preview", default=argparse.SUPPRESS, metavar="FILE", help="A picture of each: put {name} in it"
     )
@@ -119,8 +120,8 @@ def parse(arguments: list[str]) -> Plan:
     values = _jobs_parser().parse(arguments)
     path, only, report = (values.pop(key) for key in ("jobs", "only", "report"))
     preview = values.pop("preview", "")
-    jobs = read_jobs(path.absolute(), values)
+    jobs = read_jobs(path := located(path, Path.cwd()), values)
     for place, job in enumerate(jobs):
         if preview and (not only or job.name in only):
             jobs[place] = replace(job, outputs=replace(job.outputs, preview=str(Path(preview).absolute())))
-    return file_plan(jobs, only, report and report.absolute())
+    return file_plan(path, jobs, only, report and located(report, Path.cwd()))

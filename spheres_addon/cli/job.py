@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..errors import SphereError
-from ..files.paths import check_readable, located
+from ..files.paths import as_text, check_readable, located
 from ..files.writing import check_writable
 from ..pipeline import sculpt_map as sculpt
 from ..pipeline.formats import FORMATS, format_of
@@ -69,7 +69,7 @@ class Job:
         return cls(name, sphere, placement, outputs, folder, "lods" in values or "{lod}" in outputs.output)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.name, str) or not self.name.strip():
+        if not isinstance(self.name, str) or not self.name.strip() or "\0" in self.name:
             raise SphereError(f"name must be some text, not {self.name!r}")
         if output := self.path("output"):
             file_format = format_of(output)
@@ -85,16 +85,17 @@ class Job:
     def levels(self) -> dict[str, Sphere]:
         """By the name of each one's object."""
         spheres = levels_of(self.sphere, self.outputs.lods)
-        return {self.name + f"_LOD{level}" * self.numbered: each for level, each in enumerate(spheres)}
+        return {
+            as_text(self.name) + f"_LOD{level}" * self.numbered: each for level, each in enumerate(spheres)
+        }
 
     @property
     def has_file_per_level(self) -> bool:
         return "{lod}" in self.outputs.output
 
     def path(self, key: str, level: int = 0) -> Path | None:
-        words = {"{name}": self.name, "{lod}": str(level)}
-        text = re.sub(r"\{(name|lod)\}", lambda found: words[found[0]], getattr(self.outputs, key))
-        return _located(self.folder, text) if text else None
+        text = getattr(self.outputs, key)
+        return _located(self.folder, text, {"name": self.name, "lod": str(level)}) if text else None
 
     def written(self) -> Iterator[tuple[str, Path]]:
         for key, declared in Outputs.settings().items():
@@ -118,6 +119,6 @@ def check_ending(key: str, path: Path | None, ending: str) -> None:
         raise SphereError(f"{key} {str(path)!r} must end in {ending}")
 
 
-def _located(folder: Path, text: str) -> Path:
+def _located(folder: Path, text: str, words: dict[str, str] | None = None) -> Path:
     """In batch there is no .blend file, so Blender's `//` means the folder too."""
-    return located(text.removeprefix("//"), folder)
+    return located(text.removeprefix("//"), folder, words)

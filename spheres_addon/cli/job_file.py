@@ -37,11 +37,17 @@ def read_jobs(path: Path, overrides: dict[str, Any]) -> list[Job]:
 
 def _parsed(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        repr(document)  # as any message about a value will
     except UnicodeDecodeError:
         raise SphereError("TOML must be saved as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
         raise SphereError(f"not valid TOML: {error}") from None
+    except RecursionError:
+        raise SphereError("its tables or lists are nested too deeply") from None
+    except ValueError:
+        raise SphereError("it holds a number with thousands of digits") from None
+    return document
 
 
 def _check_version(version: Any) -> None:
@@ -66,7 +72,7 @@ def _as_path(key: str, text: str) -> str:
     """Between double quotes, TOML reads the \\t of maps\\terrain.png as a tab."""
     if any(letter < " " for letter in text):
         raise SphereError(f"{key} {text!r} holds a control character: write / between folders")
-    return text.replace("\\", "/")
+    return text if text.startswith("\\\\") else text.replace("\\", "/")  # with //, a share would be a folder
 
 
 def _check_keys(table: dict[str, Any], known: list[str]) -> None:

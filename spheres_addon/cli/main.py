@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..errors import SphereError, warnings_to
+from ..files.writing import protecting
 from ..progress import progress_to
 from .arguments import parse
 from .plan import Plan
@@ -22,12 +23,15 @@ DONE, FAILED, BAD_INPUT = 0, 1, 2
 
 def main(arguments: list[str]) -> int:
     try:
-        with _interruptible() as interruptions:
-            return _carry_out(parse(arguments), interruptions)
+        with _interruptible() as interruptions, protecting((plan := parse(arguments)).uses):
+            return _carry_out(plan, interruptions)
     except SystemExit:  # argparse has printed the help
         return DONE
     except KeyboardInterrupt:
         _say("error: interrupted")
+        return FAILED
+    except MemoryError:
+        _say("error: not enough memory: ask for fewer faces or a smaller image")
         return FAILED
     except Exception as error:
         _say(f"error: {_one_line(error)}")
@@ -43,7 +47,11 @@ def _interruptible() -> Iterator[list[int]]:
         received.append(number)
         raise KeyboardInterrupt
 
-    handlers = {each: signal.signal(each, interrupt) for each in (signal.SIGINT, signal.SIGTERM)}
+    handlers = {}
+    for name in "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK", "SIGXCPU", "SIGXFSZ":
+        if (each := getattr(signal, name, None)) and signal.getsignal(each) != signal.SIG_IGN:  # as by nohup
+            # Without its signal, a size limit is an ordinary failed write.
+            handlers[each] = signal.signal(each, signal.SIG_IGN if name == "SIGXFSZ" else interrupt)
     try:
         yield received
     finally:

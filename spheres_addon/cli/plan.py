@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import SphereError
+from ..files.paths import identity
 from ..files.writing import check_writable
 from ..settings.declaration import unknown
 from .job import Job, check_ending
@@ -14,6 +15,7 @@ from .job import Job, check_ending
 @dataclass(frozen=True)
 class Plan:
     jobs: list[Job]
+    uses: dict[Path, str]  # what each file that is read or written is
     from_file: bool = False
     report: Path | None = None  # on all the jobs
 
@@ -27,12 +29,12 @@ def about(subject: str) -> Iterator[None]:
 
 
 def single_plan(job: Job) -> Plan:
-    _check_apart([job], None)
+    uses = _uses([job], None, None)
     job.check_files()
-    return Plan([job])
+    return Plan([job], uses)
 
 
-def file_plan(jobs: list[Job], only: Sequence[str], report: Path | None) -> Plan:
+def file_plan(job_file: Path, jobs: list[Job], only: Sequence[str], report: Path | None) -> Plan:
     """Only the chosen jobs need their files here: a farm's other machines may hold the rest."""
     names = [job.name for job in jobs]
     for place, name in enumerate(names):
@@ -42,25 +44,24 @@ def file_plan(jobs: list[Job], only: Sequence[str], report: Path | None) -> Plan
         if name not in names:
             raise unknown("job", name, names)
     chosen = [job for job in jobs if not only or job.name in only]
-    _check_apart(jobs, report)
+    uses = _uses(jobs, job_file, report)
     for job in chosen:
         with about(f"job {job.name!r}"):
             job.check_files()
     check_ending("report", report, ".json")
     if report:
         check_writable(report)
-    return Plan(chosen, True, report)
+    return Plan(chosen, uses, True, report)
 
 
-def _check_apart(jobs: list[Job], report: Path | None) -> None:
-    """No file is written twice, or over an input. Letter case is ignored, as some systems ignore it."""
-
-    def identity(path: Path) -> str:
-        return str(path.resolve()).casefold()
-
-    users = {identity(path): f"the {key} of {job.name!r}" for job in jobs for key, path in job.read()}
+def _uses(jobs: list[Job], job_file: Path | None, report: Path | None) -> dict[Path, str]:
+    """Refuses a file that is written twice, or over an input."""
+    uses = {path: f"the {key} of {job.name!r}" for job in jobs for key, path in job.read()}
+    uses |= {job_file: "the job file"} if job_file else {}
+    taken = {identity(path): use for path, use in uses.items()}
     written = [(path, f"the {key} of {job.name!r}") for job in jobs for key, path in job.written()]
-    for path, user in written + ([(report, "the report")] if report else []):
-        if other := users.get(identity(path)):
-            raise SphereError(f"{str(path)!r} is both {other} and {user}")
-        users[identity(path)] = user
+    for path, use in written + ([(report, "the report")] if report else []):
+        if other := taken.get(identity(path)):
+            raise SphereError(f"{str(path)!r} is both {other} and {use}")
+        taken[identity(path)] = uses[path] = use
+    return uses

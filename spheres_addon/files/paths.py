@@ -1,18 +1,55 @@
 """Paths as people type them."""
 
 import os
+import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..errors import SphereError
 
 
-def located(text: str, folder: Path) -> Path:
-    """A path as typed, which may start at `~`, or else starts at the folder."""
-    return folder / os.path.expanduser(text)  # noqa: PTH111  pathlib's raises at an unknown user
+def located(text: str, folder: Path, words: Mapping[str, str] | None = None) -> Path:
+    """A path as typed, which may start at `~`, or else starts at the folder. `words` fill its `{gaps}`."""
+    try:
+        if b"\0" in os.fsencode(text):
+            raise SphereError(f"the path {text!r} holds a NUL character")
+        text = os.path.expanduser(text)  # noqa: PTH111  pathlib's raises at an unknown user
+        if words:
+            text = re.sub(
+                r"\{(\w+)\}", lambda gap: _as_name(words[gap[1]]) if gap[1] in words else gap[0], text
+            )
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        raise SphereError(
+            f"the path {text!r} cannot be written in this system's encoding: use a UTF-8 locale"
+        ) from None
+    if text.startswith("\\\\") and os.name != "nt":
+        raise SphereError(
+            f"the path {text!r} is a Windows network path: mount the share, and give its folder"
+        )
+    return folder / text
+
+
+def _as_name(text: str) -> str:
+    """A name is never a path."""
+    text = re.sub(r'[\\/:*?"<>|]' if os.name == "nt" else r"[\\/]", "_", text)
+    return text if text.strip(". ") else "_" * len(text)
+
+
+def identity(path: Path) -> str:
+    """The same for two paths to one file. Letter case is ignored, as some systems ignore it."""
+    return os.path.realpath(path).casefold()
+
+
+def as_text(name: str) -> str:
+    """A file's name may hold bytes that are no text, which Blender refuses as the name of an object."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def check_readable(setting: str, path: Path) -> None:
     try:
+        if path.exists() and not (path.is_file() or path.is_dir()):  # opening a pipe would wait for ever
+            raise OSError(0, "it is not an ordinary file")
         path.open("rb").close()
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)

@@ -1,43 +1,143 @@
 """Writing so that an old file is only ever replaced by a finished one."""
 
+import errno
 import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shutil
+import stat
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from ..errors import SphereError
+from ..errors import SphereError, WriteError
+from .integrity import check_room, check_whole
+from .paths import identity
 
-_PREFIX = ".spheres-"
+_LONGEST_STEM = 160  # bytes, which leaves room for the endings of side files
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT
+_protected: list[Mapping[str, str]] = []
+
+
+@contextmanager
+def protecting(uses: Mapping[Path, str]) -> Iterator[None]:
+    """No side file may replace one of these files. Each has the words that say what it is."""
+    _protected.append({identity(path): use for path, use in uses.items()})
+    try:
+        yield
+    finally:
+        _protected.pop()
 
 
 def check_writable(path: Path) -> None:
     """Tries the write in a throw-away folder, since permissions alone do not tell."""
     try:
-        if path.is_dir():
-            raise SphereError(f"cannot write {str(path)!r}: it is a folder")
-        if path.exists() and not os.access(path, os.W_OK):
-            raise SphereError(f"cannot write {str(path)!r}: it is read-only")
-        existing = next(folder for folder in path.parents if folder.exists())
-        with tempfile.TemporaryDirectory(prefix=_PREFIX, dir=existing) as folder:
-            Path(folder, path.name).touch()
-    except (OSError, ValueError) as error:
-        if isinstance(error, SphereError):
-            raise
-        raise SphereError(f"cannot write {str(path)!r}: {getattr(error, 'strerror', error)}") from None
+        _check_replaceable(target := _target(path))
+        with _draft_folder(next(folder for folder in target.parents if folder.exists())) as folder:
+            (folder / target.name).touch()
+    except OSError as error:
+        raise _failure(path, error, SphereError if error.errno not in _NO_ROOM else WriteError) from None
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A stand-in to write to. It, and any file written beside it, moves into place when all went well."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=_PREFIX, dir=path.parent) as folder:
-        draft = Path(folder, path.stem + path.suffix.lower())
-        yield draft
-        if not draft.is_file():
-            raise RuntimeError(f"Blender wrote no {path.name}")
-        for companion in [each for each in Path(folder).rglob("*") if each.is_file() and each != draft]:
-            target = path.parent / companion.relative_to(folder)
-            target.parent.mkdir(exist_ok=True)
-            companion.replace(target)
-        draft.replace(path)
+def replacing(path: Path, *, faces: int | None = None) -> Iterator[Path]:
+    """A stand-in to write to. It, and any file written beside it, moves into place once all are whole."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with _draft_folder(path.parent) as folder:
+            draft = folder / (safe_stem(path) + path.suffix.lower())
+            try:
+                yield draft
+            except RuntimeError as error:  # Blender's own, which seldom names the cause
+                draft.touch()
+                for file in _files_in(folder):
+                    check_room(file)
+                raise OSError(0, f"is there room for it? Blender says: {last_words(error)}") from None
+            side_files = [each for each in _files_in(folder) if each != draft]
+            for file in side_files:
+                check_room(file)
+            draft.touch()
+            check_whole(draft, faces)
+            moves = {file: path.parent / file.relative_to(folder) for file in side_files}
+            _check_not_protected(path, moves.values())
+            _move_into_place(moves | {draft: path})
+    except OSError as error:
+        raise _failure(path, error, WriteError) from None
+
+
+def safe_stem(path: Path) -> str:
+    """For drafts and side files: Blender needs valid text, and makes longer names from it."""
+    stem = path.stem.encode(errors="replace")[:_LONGEST_STEM].decode(errors="ignore")
+    return stem if stem == path.stem else f"{stem.replace('?', '_')}_{zlib.crc32(os.fsencode(path.stem)):08x}"
+
+
+def last_words(error: Exception) -> str:
+    """An error from one of Blender's operators may hold a whole traceback."""
+    lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
+    return lines[-1].strip().removeprefix("Error: ") if lines else type(error).__name__
+
+
+def _failure(path: Path, error: OSError, kind: type[Exception]) -> Exception:
+    return kind(f"cannot write {str(path)!r}: {error.strerror or error}")
+
+
+def _target(path: Path) -> Path:
+    """What a link leads to is replaced, and the link stays."""
+    return Path(os.path.realpath(path))
+
+
+def _check_replaceable(target: Path) -> None:
+    if target.is_dir():
+        raise OSError(0, "it is a folder")
+    if os.path.lexists(target) and not target.is_file():
+        raise OSError(0, "it is not an ordinary file")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OSError(0, "it is read-only")
+
+
+def _check_not_protected(path: Path, side_files: Iterable[Path]) -> None:
+    for file in side_files:
+        if use := next((uses[identity(file)] for uses in _protected if identity(file) in uses), None):
+            raise SphereError(f"{str(file)!r} is both {use} and a side file of {path.name!r}")
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return [each for each in folder.rglob("*") if each.is_file()]
+
+
+@contextmanager
+def _draft_folder(parent: Path) -> Iterator[Path]:
+    """On Windows, `mkdtemp` hangs where it may not write, and its files keep an owner-only access list."""
+    folder = parent / f".spheres-{os.urandom(6).hex()}"
+    try:
+        folder.mkdir(mode=0o777 if os.name == "nt" else 0o700)
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _move_into_place(moves: Mapping[Path, Path]) -> None:
+    """All that can fail comes first, so that the old files are replaced together, by renaming alone."""
+    with ExitStack() as folders:
+        staged = {}
+        for file, target in ((file, _target(path)) for file, path in moves.items()):
+            try:
+                _check_replaceable(target)
+            except OSError as error:
+                raise OSError(0, f"{target.name}: {error.strerror}") from None
+            target.parent.mkdir(parents=True, exist_ok=True)
+            staged[target] = folders.enter_context(_draft_folder(target.parent)) / "file"
+            shutil.move(file, staged[target])  # a link may lead to another disk
+            with staged[target].open("r+b") as written:
+                os.fsync(written.fileno())  # some disks report a failure only now
+            if target.exists():
+                _inherit(staged[target], target.stat())
+        for target, file in staged.items():
+            file.replace(target)
+
+
+def _inherit(file: Path, old: os.stat_result) -> None:
+    if hasattr(os, "chown"):
+        with suppress(OSError):  # only root may give a file away
+            os.chown(file, old.st_uid, old.st_gid)
+    with suppress(OSError):  # some file systems have no modes
+        file.chmod(stat.S_IMODE(old.st_mode))

@@ -36,6 +36,7 @@ class Hints:
     parted_centres: Floats | None = None  # (tiles, 3) when tiles share no vertex
     is_chunk: bool = False  # other surfaces go on where this one ends
     divided: bool = False  # a pole fan or a cut has made some faces uneven
+    normals_at_borders: bool = False  # elsewhere, Blender's own will do for the custom ones
 
 
 @dataclass(eq=False)
@@ -60,6 +61,7 @@ class Surface:
     tile_ids: Ints | None = _declare("tile_id", "FACE", "INT")
     flat_faces: Bools | None = _declare("sharp_face", "FACE", "BOOLEAN", optional=True)
     sharp_edges: Bools | None = _declare("sharp_edge", "EDGE", "BOOLEAN", optional=True)
+    creases: Floats | None = _declare("crease_vert", "POINT", "FLOAT", optional=True)
 
     hints: Hints = field(default=Hints(), repr=False)
 

@@ -7,6 +7,7 @@ import numpy as np
 from .arrays import (
     Floats,
     Ints,
+    blocks,
     distinct,
     empty_points,
     gather,
@@ -129,3 +130,13 @@ def transformed(surface: Surface, matrix: Floats) -> Surface:
         positions=surface.positions @ linear.T + matrix[:3, 3],
     )
     return reversed_faces(moved) if np.linalg.det(linear) < 0 else moved
+
+
+def border_vertices(surface: Surface) -> Ints:
+    """The ends of the edges that have one face."""
+    # Round a face, an edge runs forwards or backwards; its other face, if any, runs the other way.
+    forward = gather(np.ascontiguousarray(surface.edges[:, 0]), surface.corner_edges) == surface.corner_verts
+    used = np.zeros(2 * len(surface.edges), bool)
+    for block in blocks(len(forward)):
+        used[2 * surface.corner_edges[block] + forward[block]] = True
+    return distinct(surface.edges[np.flatnonzero(used[::2] != used[1::2])].ravel())

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..fields.relief import Relief
 from ..mesh.arrays import Floats, as_float32, blocks, gather, normalised
+from ..mesh.cage import fitted_cage
 from ..mesh.measures import face_normals_at_corners, vertex_normals
 from ..mesh.shell import both_walls, with_rims, with_sharp_rims
 from ..mesh.surface import Surface, hinted, remapped
@@ -21,6 +22,7 @@ from ..settings.sphere import Sphere
 
 # From this many faces, a fan or a cut tilts Blender's own normals by less than one 8-bit step of shading.
 _TOO_FINE_TO_SHOW = 200_000
+_COARSE = 2048  # faces
 
 
 def whole_surface(sphere: Sphere, relief: Relief | None) -> Surface:
@@ -31,6 +33,7 @@ def whole_surface(sphere: Sphere, relief: Relief | None) -> Surface:
 def finished(shape: Callable[[], Surface], sphere: Sphere, relief: Relief | None) -> Surface:
     """In single precision, as Blender stores it."""
     bare = _laid_out(shape(), sphere)
+    bare = fitted_cage(bare) if sphere.cage else bare
     surface = _wall(bare, sphere, sphere.radius, relief)
     if sphere.thickness:
         surface = both_walls(surface, _wall(bare, sphere, sphere.radius - sphere.thickness, None))
@@ -38,6 +41,8 @@ def finished(shape: Callable[[], Surface], sphere: Sphere, relief: Relief | None
             surface = triangulated(with_rims(surface)) if sphere.triangulate else with_rims(surface)
     del bare
     surface = split_seams(surface) if sphere.split_seams else surface
+    if surface.normals is not None and sphere.normals == "SMOOTH" and _is_fine(surface, sphere, relief):
+        surface = hinted(surface, normals_at_borders=True)
     return with_sharp_rims(surface) if sphere.thickness else surface
 
 
@@ -51,7 +56,9 @@ def _wall(bare: Surface, sphere: Sphere, radius: float, relief: Relief | None) -
     if not custom_normals:
         surface = replace(surface, normals=None, corner_normals=None)
     elif surface.normals is None and surface.corner_normals is None:
-        surface = replace(surface, normals=surface.positions)
+        surface = replace(
+            surface, normals=normalised(surface.positions) if sphere.cage else surface.positions
+        )
     if sphere.normals == "FLAT":
         surface = replace(surface, flat_faces=np.ones(surface.face_count, bool))
 
@@ -115,6 +122,12 @@ def _needs_custom_normals(surface: Surface, sphere: Sphere) -> bool:
         return sphere.normals == "EXACT"
     is_split = surface.hints.is_chunk or (sphere.split_seams and surface.seams is not None)
     return is_split or (surface.hints.divided and surface.face_count < _TOO_FINE_TO_SHOW)
+
+
+def _is_fine(surface: Surface, sphere: Sphere, relief: Relief | None) -> bool:
+    """Whether Blender's own normals are as good as ours within the mesh. On relief, both are estimates."""
+    is_rough = relief is not None and surface.face_count > _COARSE and not surface.hints.divided
+    return is_rough or sphere.face_count() >= _TOO_FINE_TO_SHOW
 
 
 def _rescaled(normals: Floats, factors: Floats) -> Floats:

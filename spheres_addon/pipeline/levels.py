@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..errors import SphereError
 from ..settings.sphere import FACE_LIMIT, Sphere
 from ..settings.tolerance import SphereWithTolerance
+from ..settings.types.grid_types import Panorama
 
 # What each setting is divided by from one level to the next.
 _DIVISORS = {"resolution": 2, "skew": 2, "segments": 2, "rings": 2, "nside": 2, "count": 4}
@@ -12,6 +13,8 @@ _DIVISORS = {"resolution": 2, "skew": 2, "segments": 2, "rings": 2, "nside": 2, 
 
 def levels_of(sphere: Sphere, count: int) -> list[Sphere]:
     finest = sphere.resolved() if isinstance(sphere, SphereWithTolerance) else sphere
+    if isinstance(finest, Panorama):  # one camera serves all levels
+        finest = replace(finest, camera=False)
     sizes = {name: getattr(finest, name) for name in finest.density if name in _DIVISORS}
     least, levels = {name: finest.settings()[name].least or 0 for name in sizes}, [sphere]
     while len(levels) < count:

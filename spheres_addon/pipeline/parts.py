@@ -41,6 +41,7 @@ class Part:
     look: Look | None = None
     ripple: Ripple | None = None
     framing: Framing | None = None
+    casts_shadow: bool = True
 
 
 ROOT_KEY, CAMERA_KEY = "", "Camera"
@@ -62,7 +63,14 @@ def _ground(sphere: Sphere, relief: Relief | None) -> Iterator[Part]:
         yield Part(ROOT_KEY, Role.HOLDER)
     for key, shape in shapes.items():
         role = Role.BODY if key == ROOT_KEY else Role.CHUNK
-        yield Part(key, role, partial(finished, shape, sphere, relief), look, ripple)
+        yield Part(
+            key,
+            role,
+            partial(finished, shape, sphere, relief),
+            look,
+            ripple,
+            casts_shadow=not isinstance(sphere, Panorama),
+        )
 
 
 def _camera(sphere: Sphere, relief: Relief | None) -> Iterator[Part]:

@@ -8,6 +8,7 @@ import ast
 import json
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import PureWindowsPath
 from typing import Any
 
 from ..projection.frame import MapFrame
@@ -49,12 +50,34 @@ def of_material(look: Look, shader: str, image_sizes: Sequence[Sequence[int]]) -
     )
 
 
-def of_ripple(ripple: Ripple, tilt_inside: bool | None, material: str | None) -> str:
-    return _written("ripple", ripple=_ripple(ripple), tilt_inside=tilt_inside, material=material)
+def shows(recipe: str, look: Look) -> bool:
+    """Whether a material was made for this look. A path from the .blend file may since have been mended."""
+    if not recipe.startswith("{"):
+        return False
+    saved, wanted = json.loads(recipe), json.loads(of_material(look, "shader", []))
+    for name, path in saved.get("images", {}).items():
+        if (
+            path.startswith("//")
+            and PureWindowsPath(path[2:]).name == PureWindowsPath(look.images.get(name, "").lstrip("/")).name
+        ):
+            wanted["images"][name] = path
+    return all(wanted.get(key) == value for key, value in saved.items() if key != "image_sizes")
+
+
+def of_ripple(ripple: Ripple, material: str | None) -> str:
+    return _written("ripple", ripple=_ripple(ripple), material=material)
 
 
 def of_framing(framing: Framing) -> str:
     return _written("framing", frame=_frame(framing.frame), mask=framing.mask, axis_scale=framing.axis_scale)
+
+
+def as_framing(saved: str) -> Framing:
+    values = json.loads(current(saved))
+    centre, mercator, *shares = values["frame"]
+    return Framing(
+        MapFrame(centre, bool(mercator), *shares), tuple(values["mask"]), tuple(values["axis_scale"])
+    )
 
 
 def of_grid(frame: MapFrame | None) -> str:
@@ -85,8 +108,8 @@ def _from_version_1(text: str) -> str:
             joined = look.pop("joined_ripple")
             ripple = Ripple(*(*joined[1], joined[0])) if joined else None
             return of_material(Look(**look, joined_ripple=ripple), shader, sizes)
-        case (wave, rows, tilt, material):
-            return of_ripple(Ripple(*(*wave, rows)), tilt[0] if tilt else None, material)
+        case (wave, rows, False, material):  # one that also tilts normals is no longer made
+            return of_ripple(Ripple(*(*wave, rows)), material)
     return text
 
 

@@ -45,6 +45,7 @@ class Setting:
     positive: bool = False
     soft: tuple[float, float] | None = None  # the slider's range
     kind: Kind = Kind.PLAIN
+    components: tuple[str, ...] = ()  # a label for each number, where X, Y and Z will not do
     choices: tuple[Choice, ...] = ()
     shown: Callable[[Any], Any] = lambda values: True
     name: str = ""
@@ -76,7 +77,7 @@ class Setting:
         """The value in the setting's own type, or a refusal."""
         converted = self._converted(value)
         if converted is None:
-            raise SphereError(f"{self.name} must be {self.allowed}, not {value!r}")
+            raise SphereError(f"{self.name} must be {self.allowed}, not {_shortened(repr(value))}")
         return converted
 
     def _converted(self, value: Any) -> Any:
@@ -105,6 +106,10 @@ class Setting:
         if isinstance(self.default, int):
             return int(number) if number == int(number) else None
         return float(number)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= 80 else text[:80] + "…"
 
 
 def declare(setting: Setting, **changes: Any) -> Any:

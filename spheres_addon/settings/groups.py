@@ -23,7 +23,7 @@ def _ripples(values: Any) -> bool:
     return values.material == "RIPPLE"
 
 
-def _has_relief(values: Any) -> bool:
+def has_relief(values: Any) -> bool:
     return bool(values.height_map)
 
 
@@ -72,7 +72,7 @@ class MappingSettings(Declared):
         "Map Center",
         "The longitude at the middle of the image, in degrees: 180 for maps that run from 0 to 360",
         soft=(-180, 180),
-        shown=lambda values: has_lat_lon_uvs(values) or _has_relief(values),
+        shown=lambda values: has_lat_lon_uvs(values) or has_relief(values),
     )
     split_seams: bool = setting(
         False,
@@ -91,6 +91,11 @@ class MeshSettings(Declared):
     tangents: bool = setting(
         False, "Tangents", "Add the corner attribute 'tangent', along growing u. It needs UVs"
     )
+    cage: bool = setting(
+        False,
+        "Subdivision Cage",
+        "Move the vertices so that a Subdivision Surface modifier gives the true sphere",
+    )
     inside: bool = setting(
         False, "Inside", "Turn the faces inward, with the picture unmirrored from the centre"
     )
@@ -106,15 +111,17 @@ class ReliefSettings(Declared):
         "Relief",
         "How far one height span moves the surface, in radii",
         soft=(-0.5, 0.5),
-        shown=_has_relief,
+        shown=has_relief,
     )
-    height_zero: float = setting(0.0, "Zero", "The height that stays at the radius", shown=_has_relief)
+    height_zero: float = setting(
+        0.0, "Base Height", "The value in the height map that stays at the radius", shown=has_relief
+    )
     height_span: float = setting(
         1.0,
-        "Span",
+        "Height Range",
         "The height that Relief stands for. With the real planet's radius, Relief is the exaggeration",
         positive=True,
-        shown=_has_relief,
+        shown=has_relief,
     )
 
 

@@ -22,6 +22,7 @@ from .groups import (
     ReliefSettings,
     ShellSettings,
     SizeSettings,
+    has_relief,
     has_uvs,
     takes_images,
 )
@@ -69,6 +70,13 @@ class Sphere(LookSettings, ShellSettings, ReliefSettings, MeshSettings, MappingS
         wall = counts.triangles if self.triangulate else counts.faces
         return 2 * wall + counts.open_edges * (1 + self.triangulate) if self.thickness else wall
 
+    def has_relief(self) -> bool:
+        return has_relief(self)
+
+    def has_pole_vertices(self) -> bool:
+        """If not, a lat/lon layout adds them, and with them a few faces."""
+        return True
+
     def departure(self) -> float | None:
         """The largest distance from the true surface, for the types that know it without being built."""
         return None
@@ -111,6 +119,8 @@ class Sphere(LookSettings, ShellSettings, ReliefSettings, MeshSettings, MappingS
                 f"thickness {self.thickness:g} must be less than the radius {self.radius:g}, "
                 "and at least a millionth of it"
             )
+        if self.cage and (self.counts().open_edges or (self.split_seams and has_uvs(self))):
+            raise SphereError("cage needs a whole, welded sphere: no split_seams, gap, or range of the globe")
         if self.tangents and not has_uvs(self):
             raise SphereError("tangents need UVs: choose a uv_layout other than NONE")
         if {"roughness_map", "specular_map"} <= self.images().keys():

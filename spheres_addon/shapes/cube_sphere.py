@@ -98,4 +98,12 @@ def cube_chunk(resolution: int, warp: Warp, face: int, rows: range, columns: ran
         _turned(points, face, np.empty_like(points.T))
         for points in (surface.positions, surface.hints.grid_points)
     )
-    return replace(surface, positions=positions, hints=Hints(grid_points=grid_points, is_chunk=True))
+    # Subdivision Surface would round off an uncreased corner, and open a hole between the chunks.
+    creases = np.zeros((len(rows) + 1, len(columns) + 1), np.float32)
+    creases[:: len(rows), :: len(columns)] = 1
+    return replace(
+        surface,
+        positions=positions,
+        creases=creases.ravel(),
+        hints=Hints(grid_points=grid_points, is_chunk=True),
+    )

@@ -189,3 +189,8 @@ def test_the_map_is_right_on_the_smallest_fibonacci_spheres():
 def test_refusals(make, named):
     with pytest.raises(SphereError, match=named):
         make()
+
+
+def test_no_two_fields_of_parted_tiles_are_one_array():
+    surface = build(Goldberg(gap=0.1))
+    assert not np.shares_memory(surface.corner_verts, surface.corner_edges)

@@ -96,10 +96,7 @@ def test_add_redo_undo_and_edit_later(window):
     # The last run's texture is remembered, but has since gone.
     window.ask("last = bpy.context.window_manager.operator_properties_last; 0")
     window.ask("last('spheres.add_icosphere').texture = 'gone.png'; 0")
-    window.point_at(300, 200)
-    window.do(
-        *(f"key {key}" for key in ("shift+a", "Down", "Right", "Up", "Right", "Down", "Down", "Return"))
-    )
+    add_from_menu(window, "Down", "Down")
     window.expect(FACES, [320])
     window.click("VIEW_3D", "HUD", 14, 12)
     window.type_into("VIEW_3D", "HUD", 200, 68, "7")
@@ -144,3 +141,42 @@ def test_pick_copies_a_marker_s_coordinates_and_every_panel_draws(window):
     window.expect(
         "[round(float(each), 4) for each in bpy.context.window_manager.clipboard.split(', ')]", [12.5, -40]
     )
+
+
+def add_from_menu(window, *last_keys):
+    window.point_at(300, 200)
+    window.do(*(f"key {key}" for key in ("shift+a", "Down", "Right", "Up", "Right", *last_keys, "Return")))
+
+
+def test_both_panels_hold_their_changes_and_rebuild_asks_first(window):
+    add_from_menu(window, "Down", "Down")
+    window.expect(FACES, [320])
+    window.type_into("PROPERTIES", "WINDOW", 170, 185, "2")
+    window.expect(FACES, [80])
+    window.click("VIEW_3D", "HUD", 14, 12)
+    window.type_into("VIEW_3D", "HUD", 200, 90, "1")  # the skew
+    window.expect(FACES, [140])
+
+    window.ask("ball = bpy.data.objects['Icosphere']; ball.data.vertices[0].co.z = 2; 0")
+    height = "ball.data.vertices[0].co.z"
+    for key, expected in ("Escape", 2), ("Return", 1):
+        window.point_at(700, 200)
+        window.do("key F3", "type Rebuild", "key space", "type Sphere", "key Return")
+        assert window.ask(height) == 2
+        window.do(f"key {key}")
+        window.expect(height, expected)
+
+    window.ask(
+        f"ball.spheres.icosphere.texture = {str(Path(__file__).parents[1] / 'fixtures/heights.png')!r}; 0"
+    )
+    window.expect("area('VIEW_3D').spaces[0].shading.color_type", "TEXTURE")
+
+
+def test_selecting_a_planet_s_empty_selects_all_of_it(window):
+    window.ask("bpy.data.batch_remove(list(bpy.data.objects)); 0")
+    add_from_menu(window, "Up")
+    window.do("key alt+a")
+    window.ask("bpy.data.objects['Planet'].select_set(True); 0")
+    window.expect("len(bpy.context.view_layer.objects.selected)", 25)
+    window.do("key Delete")
+    window.expect("len(bpy.data.objects)", 0)

@@ -14,6 +14,7 @@ from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
 from ..materials.ripple import remove_ripple
 from ..mesh.attributes import mesh_of
+from ..quiet import silenced
 from .exporters import EXPORTERS
 from .portable import portable_material
 
@@ -25,12 +26,13 @@ def export(sphere: Sphere, objects: list[Object], path: Path) -> None:
         warn(f"{file_format.name} cannot hold {name}")
     if (faces := sum(len(mesh_of(obj).polygons) for obj in objects)) > NOTICEABLE_FACES:
         advance(f"writing {faces:,} faces to {path.name}", 0)
-    with tempfile.TemporaryDirectory() as images, replacing(path) as draft:
+    with tempfile.TemporaryDirectory() as images, replacing(path, faces=faces) as draft:
         if file_format is formats.BLEND:
             _pack_images()
         else:
-            _simplify(sphere, objects, file_format, Path(images, f"{path.stem}_{path.suffix[1:].lower()}"))
-        EXPORTERS[file_format](draft, sphere)
+            _simplify(sphere, objects, file_format, Path(images, f"{draft.stem}_{path.suffix[1:].lower()}"))
+        with silenced():
+            EXPORTERS[file_format](draft, sphere)
 
 
 def _pack_images() -> None:

@@ -1,5 +1,6 @@
 """A rendered picture of a sphere, from a scene of its own."""
 
+from contextlib import suppress
 from math import radians, sin
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from ...projection.coordinates import directions
 from ...settings.sphere import Sphere
 from ...settings.types.grid_types import UVSphere
 from ..materials.nodes import Graph
+from ..quiet import silenced
 from ..state import stored
 from ..transaction import NewBlocks
 from ..versions import ensure_node_tree
@@ -32,7 +34,7 @@ def render_preview(
             scene.collection.objects.link(obj)
         scene.view_layers[0].update()
         _add_camera_and_light(scene, root, sphere, site or _best_site(sphere), new_blocks)
-        with replacing(path) as draft:
+        with replacing(path) as draft, silenced():
             bpy.ops.render.render(scene=scene.name)
             (result,) = (image for image in bpy.data.images if image.type == "RENDER_RESULT")
             result.save_render(str(draft), scene=scene)
@@ -42,7 +44,10 @@ def render_preview(
 
 def _studio(size: int, new_blocks: NewBlocks) -> Any:
     scene: Any = new_blocks.add(bpy.data.scenes.new("Preview"))
-    scene.render.engine, scene.view_settings.view_transform = "CYCLES", "Standard"
+    scene.render.engine = "CYCLES"
+    for plain_view in "Un-tone-mapped", "Standard":  # ACES's name and Blender's: the last that exists
+        with suppress(TypeError):
+            scene.view_settings.view_transform = plain_view
     scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.max_bounces = 12, False, 0
     scene.render.resolution_x = scene.render.resolution_y = size
     scene.render.film_transparent, scene.render.dither_intensity = True, 0

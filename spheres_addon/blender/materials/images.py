@@ -1,5 +1,6 @@
 """Image files and arrays as Blender's images, each loaded once."""
 
+import os
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,17 +12,24 @@ import numpy as np
 from bpy.types import Image
 
 from ...errors import SphereError
+from ...files.integrity import check_whole
 from ...files.paths import check_readable, located
 from ...mesh.arrays import Array, Floats
 from ...pipeline import recipes
+from ..quiet import silenced
 from ..transaction import NewBlocks
 from ..versions import is_marked
 
 _STAMP, _GENERATED, _IDENTITY = "_spheres_file_stamp", "_spheres_generated", "_spheres_identity"
 
 
+def portable_path(path: str) -> str:
+    """A path from the .blend file may have been saved on Windows."""
+    return path.replace("\\", "/") if path.startswith("//") else path
+
+
 def resolved(path: str) -> Path:
-    return located(bpy.path.abspath(path), Path.cwd()).resolve()
+    return Path(os.path.realpath(located(bpy.path.abspath(portable_path(path)), Path.cwd())))
 
 
 def stamp(setting: str, path: str) -> str:
@@ -63,7 +71,7 @@ def load(setting: str, path: str, new_blocks: NewBlocks) -> Image:
     image = load_new(setting, path, new_blocks, data=data)
     image[_STAMP], image[_IDENTITY] = stamp(setting, path), str(zlib.crc32(bytes(file)))
     if path.startswith("//") and bpy.data.filepath:
-        image.filepath_raw = path
+        image.filepath_raw = portable_path(path)
     return image
 
 
@@ -90,7 +98,9 @@ def save_pixels(path: Path, colours: Floats, *, data: bool, file_format: str = "
     image: Any = _from_pixels(path.stem, colours, data=data)
     try:
         image.file_format = file_format
-        image.save(filepath=str(path))
+        with silenced():
+            image.save(filepath=str(path))
+        check_whole(path)
     finally:
         bpy.data.images.remove(image)
 

@@ -5,26 +5,32 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import bpy
-from bpy.types import ID, NodeLink, bpy_struct
+from bpy.types import ID, NodeLink, NodeTree, bpy_struct
 
 from ...pipeline import recipes
+from ..snapshot import editable, own_keys, plain
 from ..versions import is_marked
 from . import images
 
 _RECIPE, _SNAPSHOT = "_spheres_recipe", "_spheres_snapshot"
 _NO_EDITS = {
-    *(
-        "preview_render_type",
-        "use_preview_world",
-        "paint_active_slot",
-        "paint_clone_slot",
-    ),  # only for display
-    *(
-        "use_nodes",
-        "subsurface_method",
-        "use_backface_culling_lightprobe_volume",
-    ),  # Blender 5 changes them on load
+    *("preview_render_type", "use_preview_world", "paint_active_slot", "paint_clone_slot"),  # for display
+    *("use_nodes", "subsurface_method", "use_backface_culling_lightprobe_volume"),  # changed by Blender 5
+    "frame_current",  # of a movie
 }
+_PARTS = "image_user", "texture_mapping", "color_mapping", "color_ramp", "cycles", "lineart"
+
+# What format 1 made, and left out of its snapshots.
+_FORMAT_1 = {
+    ": image_user.frame_start": 1,
+    ": image_user.frame_offset": 0,
+    ": texture_mapping.translation": [0, 0, 0],
+    ": texture_mapping.rotation": [0, 0, 0],
+    ": texture_mapping.scale": [1, 1, 1],
+    "muted links": 0,
+    "keys": [],
+}
+_FORMAT_1_DRIVER = "False SCRIPTED (frame - 1) * fps_base / fps, fps = render.fps, fps_base = render.fps_base"
 
 
 def _tree(block: ID) -> Any:
@@ -34,17 +40,29 @@ def _tree(block: ID) -> Any:
 def _plain(value: Any) -> Any:
     if isinstance(value, bpy.types.Image):
         return images.identity(value)
-    if isinstance(value, bpy.types.ID):
-        return value.get(_RECIPE, value.name)
-    return value if isinstance(value, str) or not hasattr(value, "__len__") else list(value)
+    return value.get(_RECIPE, value.name) if isinstance(value, ID) else plain(value)
 
 
-def _options(owner: bpy_struct, base: Any) -> Iterator[tuple[str, Any]]:
-    """The editable properties that the owner has beyond those of its base type."""
+def _options(owner: bpy_struct, base: type[bpy_struct] | None, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The editable properties that the owner has beyond those of its base type, and those of its parts."""
+    for name in editable(owner, base):
+        if name not in _NO_EDITS:
+            yield prefix + name, _plain(getattr(owner, name))
     for each in owner.bl_rna.properties:
         name = each.identifier
-        if not (each.is_readonly or name in base.bl_rna.properties or name in _NO_EDITS):
-            yield name, _plain(getattr(owner, name))
+        if name in _PARTS and (part := getattr(owner, name)) is not None:
+            yield from _options(part, None, f"{prefix}{name}.")
+        elif name == "elements":  # of a colour ramp
+            yield prefix + name, [[stop.position, *stop.color] for stop in getattr(owner, name)]
+
+
+def _drivers(tree: NodeTree) -> list[str]:
+    curves: Any = tree.animation_data.drivers if tree.animation_data else ()
+    return [
+        f"{curve.mute} {curve.driver.type} {curve.driver.expression}"
+        + "".join(f", {each.name} = {each.targets[0].data_path}" for each in curve.driver.variables)
+        for curve in curves
+    ]
 
 
 def _ends(link: NodeLink) -> str:
@@ -61,12 +79,20 @@ def _snapshot(block: ID) -> dict[str, Any]:
         "nodes": sorted(f"{node.name} {node.mute}" for node in tree.nodes),
         "links": sorted(map(_ends, tree.links)),
     }
-    if block != tree:
+    result |= {
+        "drivers": _drivers(tree),
+        "muted links": sum(link.is_muted for link in tree.links),
+        "keys": own_keys(block),
+    }
+    if block == tree:
+        result["sockets"] = len(tree.interface.items_tree)
+    else:
         result |= _options(block, bpy.types.ID)
     for node in tree.nodes:
         free = (each for each in node.inputs if not each.is_linked and hasattr(each, "default_value"))
         values = [
             *_options(node, bpy.types.Node),
+            ("label", node.label),
             *((each.identifier, _plain(each.default_value)) for each in free),
         ]
         result |= {f"{node.name}: {name}": value for name, value in values}
@@ -86,6 +112,9 @@ def is_untouched(block: ID) -> bool:
     if not is_ours(block) or block.library:
         return False
     then, now = json.loads(block[_SNAPSHOT]), _snapshot(block)
+    if "drivers" not in then:
+        then = {key: made for key in now for name, made in _FORMAT_1.items() if key.endswith(name)} | then
+        then["drivers"] = [_FORMAT_1_DRIVER] * then["animated"]
     return all(then[key] == now[key] for key in then.keys() & now.keys())
 
 

@@ -1,26 +1,24 @@
 """The ripple: a Geometry Nodes modifier, which plays without the add-on and without scripts."""
 
+from collections.abc import Callable
 from math import pi
 from typing import Any, cast
 
 import bpy
-from bpy.types import Material, NodesModifier, NodeTree, Object
+from bpy.types import ID, Material, NodesModifier, NodeTree, Object
 
+from ...errors import warn
 from ...pipeline import recipes
 from ...pipeline.look import Ripple
 from ..transaction import NewBlocks
+from ..versions import animated_paths
 from . import ownership
 from .nodes import Graph
 
 
-def ripple_group(
-    ripple: Ripple, new_blocks: NewBlocks, *, tilt_inside: bool | None = None, only: Material | None = None
-) -> NodeTree:
-    """The move depends on nothing but the position, so the two sides of a split stay together.
-
-    Normals that are stored as plain vectors do not follow the faces, and so `tilt_inside` tilts them.
-    """
-    recipe = recipes.of_ripple(ripple, tilt_inside, only.name if only else None)
+def ripple_group(ripple: Ripple, new_blocks: NewBlocks, *, only: Material | None = None) -> NodeTree:
+    """The move depends on nothing but the position, so the two sides of a split stay together."""
+    recipe = recipes.of_ripple(ripple, only.name if only else None)
     rows = ripple.to_sphere
     if found := ownership.find(bpy.data.node_groups, recipe):
         return found
@@ -38,20 +36,6 @@ def ripple_group(
     lift = graph.math("SINE", phase) * (ripple.amplitude * ripple.radius)
 
     mesh = graph.value("NodeGroupInput")
-    if tilt_inside is not None:
-        steepest = 2 * pi * ripple.amplitude / ripple.period * (-1 if tilt_inside else 1)
-        tilt = graph.normal(rows, direction * z - (0, 0, 1)) * (graph.math("COSINE", phase) * steepest)
-        stored = graph.value(
-            "GeometryNodeInputNamedAttribute", {"Name": "custom_normal"}, data_type="FLOAT_VECTOR"
-        )
-        inputs: Any = {
-            "Geometry": mesh,
-            "Name": "custom_normal",
-            "Value": graph.vector("NORMALIZE", stored - tilt),
-        }
-        mesh = graph.value(
-            "GeometryNodeStoreNamedAttribute", inputs, data_type="FLOAT_VECTOR", domain="CORNER"
-        )
     selection = only and graph.value("GeometryNodeMaterialSelection", {"Material": only})
     offset = graph.normal(rows, direction) * lift
     moved = graph.value(
@@ -85,14 +69,24 @@ def remove_ripple(obj: Object, only: Material | None = None) -> None:
         ownership.release(group)
 
 
-def update_ripple(obj: Object, group: NodeTree | None) -> None:
-    """Adds the modifier, changes its group, or removes it."""
-    if group is None:
-        remove_ripple(obj)
+def update_ripple(obj: Object, group: NodeTree | None, is_untouched: Callable[[ID], bool]) -> None:
+    """Adds the modifier, changes its group, or removes it. A group that someone has edited stays."""
+    modifier = next(iter(ripple_modifiers(obj)), None)
+    if modifier is None:
+        if group:
+            cast(NodesModifier, obj.modifiers.new("Ripple", "NODES")).node_group = group
         return
-    modifier = next(iter(ripple_modifiers(obj)), None) or cast(
-        NodesModifier, obj.modifiers.new("Ripple", "NODES")
-    )
-    if (old := modifier.node_group) != group:
+    if (old := modifier.node_group) == group:
+        return
+    if not is_untouched(old) or (group is None and _is_animated(obj, modifier)):
+        warn(f"your edited ripple {old.name!r} stays: to replace it, remove its modifier and rebuild")
+        return
+    if group:
         modifier.node_group = group
-        ownership.release(old)
+    else:
+        obj.modifiers.remove(modifier)
+    ownership.release(old)
+
+
+def _is_animated(obj: Object, modifier: NodesModifier) -> bool:
+    return any(path.startswith(modifier.path_from_id()) for path in animated_paths(obj))

@@ -6,6 +6,7 @@ import bpy
 from bpy.types import Image
 
 from ...pipeline.look import Look
+from ...settings.sphere import Sphere
 from ...settings.types.grid_types import WHOLE_IMAGE
 from .lookups import Lookup, cube_lookup, lat_lon_lookup, map_place, uv_lookup
 from .nodes import Graph, Value
@@ -21,7 +22,7 @@ def shader(graph: Graph, look: Look, images: Images) -> Value:
 
 
 def lit(graph: Graph, look: Look, images: Images, lookup: Lookup | None) -> Value:
-    maps = {name: lookup(image) for name, image in images.items() if lookup}
+    maps = {name: _labelled(lookup(image), name) for name, image in images.items() if lookup}
     roughness = 1 - maps["specular_map"] if "specular_map" in maps else maps.get("roughness_map")
     normal = None
     if "normal_map" in maps and look.kind == "CUBEMAP":
@@ -47,6 +48,11 @@ def lit(graph: Graph, look: Look, images: Images, lookup: Lookup | None) -> Valu
     )
 
 
+def _labelled(colour: Value, setting: str) -> Value:
+    colour.socket.node.label = Sphere.settings()[setting].label
+    return colour
+
+
 def _seconds(graph: Graph) -> Value:
     """Since frame 1. Blender runs a driver this simple by itself, with scripts switched off too."""
     seconds = graph.value("ShaderNodeValue", label="Seconds")
@@ -67,7 +73,10 @@ def _panorama(graph: Graph, look: Look, image: Image) -> Value:
         seconds = _seconds(graph)
         moved = u - graph.math("FRACT", seconds * east), v - graph.math("FRACT", seconds * north)
     wraps = bool(east) or look.frame.width == 1, bool(north)
-    glow = graph.value("ShaderNodeEmission", {"Color": lat_lon_lookup(graph, *moved, wraps=wraps)(image)})
+    glow = graph.value(
+        "ShaderNodeEmission",
+        {"Color": _labelled(lat_lon_lookup(graph, *moved, wraps=wraps)(image), "texture")},
+    )
     if look.mask == WHOLE_IMAGE:
         return glow
     left, bottom, right, top = look.mask

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.types import Mesh, Object
 
-from ...mesh.arrays import Array, Floats
+from ...mesh.arrays import Array, Floats, Ints
 from ...mesh.surface import Attribute, Surface
 from ..versions import SEAM_ATTRIBUTE
 
@@ -14,6 +14,8 @@ from ..versions import SEAM_ATTRIBUTE
 _LAYOUTS: dict[str, tuple[str, type, int]] = {
     "BOOLEAN": ("value", np.bool_, 1),
     "INT": ("value", np.int32, 1),
+    "FLOAT": ("value", np.float32, 1),
+    "INT16_2D": ("value", np.int16, 2),
     "INT32_2D": ("value", np.int32, 2),
     "FLOAT2": ("vector", np.float32, 2),
     "FLOAT_VECTOR": ("vector", np.float32, 3),
@@ -65,3 +67,14 @@ def read_surface(mesh: Mesh) -> Surface:
 def has_tangents(mesh: Mesh) -> bool:
     found: bpy.types.Attribute = mesh.attributes.get("tangent")
     return found is not None and (found.domain, found.data_type) == ("CORNER", "FLOAT_VECTOR")
+
+
+def write_topology(mesh: Mesh, indices: list[Ints], first_corners: Ints) -> None:
+    """`indices` holds the edges, the corners' vertices and their edges. It is emptied, to free them."""
+    mesh.edges.add(len(indices[0]))
+    write(mesh, ".edge_verts", "INT32_2D", "EDGE", indices.pop(0))
+    mesh.loops.add(len(indices[0]))
+    for name in ".corner_vert", ".corner_edge":
+        write(mesh, name, "INT", "CORNER", indices.pop(0))
+    mesh.polygons.add(len(first_corners))
+    mesh.polygons.foreach_set("loop_start", first_corners.view(np.uint32))

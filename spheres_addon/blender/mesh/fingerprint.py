@@ -1,32 +1,41 @@
-"""Whether a mesh was edited by hand since it was built. The answer is the same in every Blender."""
+"""Which of a mesh's layers were changed since it was built. The answer is the same in every Blender.
+
+A fingerprint has a checksum for each layer that Spheres writes, and None for any other. Saved meshes are
+compared with it, so what it computes for a given key never changes.
+"""
 
 import json
 import zlib
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Mesh, Object
+from bpy.types import Mesh
 
 from ...mesh.arrays import Array
 from ...mesh.surface import ATTRIBUTES, Surface, attributes_of
-from ..versions import is_marked
+from ..versions import HAS_FREESTYLE_ATTRIBUTES, is_marked
 from . import attributes
-from .attributes import mesh_of
 
 _KEY = "_spheres_fingerprint"
+_SOURCE = "_spheres_source"  # the fingerprint of the surface, where Blender stores that in another form
+
+TOPOLOGY, NORMALS = "topology", "custom_normal"
+_RELATIVE, _ENCODED = "relative normals", "encoded normals"
 _NORMALS_HERE = "relative normals in {}.{}".format(*bpy.app.version)  # other versions round them otherwise
+_NO_WORK = ".select_", ".uv_select_", ".vs.", ".es.", ".edge_verts", ".corner_vert", ".corner_edge"
+
+Fingerprint = dict[str, Any]
 
 
-def _key(layer: str) -> str:
+def key_of(layer: str) -> str:
     """The seams' layer has had two names."""
     return "seams" if layer.lstrip(".") == "uv_seam" else layer
 
 
-_READABLE = {_key(each.layer) for each in ATTRIBUTES} | {"material_index"}
-_EMPTY_BY_DEFAULT = {_key(each.layer) for each in ATTRIBUTES if each.optional} | {"material_index"}
-
-Fingerprint = dict[str, Any]
+_WRITTEN = {key_of(each.layer) for each in ATTRIBUTES} | {"material_index"}
+_EMPTY_BY_DEFAULT = {key_of(each.layer) for each in ATTRIBUTES if each.optional} | {"material_index"}
 
 
 def _checksum(values: Array) -> int:
@@ -46,9 +55,9 @@ def _sums(arrays: dict[str, Array | None]) -> Fingerprint:
 
 
 def of_surface(surface: Surface) -> Fingerprint:
-    """What `of_mesh` will find, with normals stored as vectors, and without the cost of reading it back."""
+    """What `of_mesh` will find, normals aside, without the cost of reading it back."""
     arrays: dict[str, Array | None] = {
-        _key(each.layer): values for each, values in attributes_of(surface).items()
+        key_of(each.layer): values for each, values in attributes_of(surface).items()
     }
     arrays["corners"] = surface.corner_verts if surface.uvs is None else None  # else the UVs tell
     return {"counts": [len(surface.edges), surface.face_count]} | _sums(arrays)
@@ -57,35 +66,96 @@ def of_surface(surface: Surface) -> Fingerprint:
 def of_mesh(mesh: Mesh) -> Fingerprint:
     result: Fingerprint = {"counts": [len(mesh.edges), len(mesh.polygons)]}
     for attribute in mesh.attributes:
-        name = _key(attribute.name)
-        if name in _READABLE and attributes.is_readable(attribute):
+        name = key_of(attribute.name)
+        if name in _WRITTEN and name != NORMALS and attributes.is_readable(attribute):
             result |= _sums({name: attributes.read(mesh, attribute.name)})
-        elif not name.startswith(".") and name != "custom_normal":
+        elif name != NORMALS and _holds_work(mesh, attribute):
             result[name] = None
     if "UVMap" not in result and mesh.loops:
         result |= _sums({"corners": attributes.read(mesh, ".corner_vert")})
-    if mesh.has_custom_normals and "custom_normal" not in result:
-        result["relative normals"] = None
-        result[_NORMALS_HERE] = _checksum(attributes.read_normals(mesh.corner_normals))
-    return result
+    return result | _normals(mesh) | dict.fromkeys(_other_layers(mesh))
 
 
-def remember(mesh: Mesh, fingerprint: Fingerprint) -> None:
-    if mesh.has_custom_normals and not attributes.is_readable(mesh.attributes.get("custom_normal")):
-        fingerprint = of_mesh(mesh)
-    mesh[_KEY] = json.dumps(fingerprint)
-
-
-def differs(obj: Object) -> bool:
-    """Weights, shape keys and sculpted levels count too, since a rebuild would lose them."""
-    sculpted = any(
-        isinstance(each, bpy.types.MultiresModifier) and each.total_levels for each in obj.modifiers
-    )
-    if sculpted or obj.vertex_groups or mesh_of(obj).shape_keys or not is_marked(obj.data, _KEY):
+def _holds_work(mesh: Mesh, attribute: bpy.types.Attribute) -> bool:
+    """Blender adds hidden layers, with nothing in them, on merely entering a mode."""
+    name = attribute.name
+    if name.startswith(_NO_WORK):
+        return False
+    if not (name.startswith(".") and attributes.is_readable(attribute)):
         return True
-    then, now = json.loads(obj.data[_KEY]), of_mesh(attributes.mesh_of(obj))
-    if _NORMALS_HERE not in then:
-        then, now = (
-            {name: each[name] for name in each if " normals in " not in name} for each in (then, now)
+    return bool((attributes.read(mesh, name) != (name == ".sculpt_face_set")).any())
+
+
+def _other_layers(mesh: Mesh) -> Iterator[str]:
+    """Those that are no attributes."""
+    if mesh.skin_vertices:
+        yield "skin radii"
+    for elements in () if HAS_FREESTYLE_ATTRIBUTES else (mesh.edges, mesh.polygons):
+        if len(elements) and hasattr(elements[0], "use_freestyle_mark"):
+            elements.foreach_get("use_freestyle_mark", marks := np.zeros(len(elements), bool))
+            yield from ["Freestyle marks"] * bool(marks.any())
+
+
+def _normals(mesh: Mesh) -> Fingerprint:
+    attribute: bpy.types.Attribute | None = mesh.attributes.get(NORMALS)
+    if attributes.is_readable(attribute):
+        checksum = _checksum(attributes.read(mesh, NORMALS))
+        return (
+            {_RELATIVE: None, _ENCODED: checksum}
+            if attribute.data_type == "INT16_2D"
+            else {NORMALS: checksum}
         )
-    return then != now
+    if mesh.has_custom_normals:
+        return {_RELATIVE: None, _NORMALS_HERE: _checksum(attributes.read_normals(mesh.corner_normals))}
+    return {}
+
+
+def remember(mesh: Mesh, source: Fingerprint) -> None:
+    """For a mesh that has just been written from a surface with this fingerprint."""
+    found = source
+    if NORMALS in source:  # setting them may have marked edges as sharp
+        sharp = attributes.read(mesh, "sharp_edge") if "sharp_edge" in mesh.attributes else None
+        found = (
+            {key: source[key] for key in source if key != NORMALS}
+            | _normals(mesh)
+            | _sums({"sharp_edge": sharp})
+        )
+    _store(mesh, found, source)
+
+
+def remember_beside(mesh: Mesh, source: Fingerprint, edited: set[str]) -> None:
+    """The same, where the `edited` layers were left as they are. They still count as edited."""
+    then = json.loads(mesh[_KEY])
+    found = {key: value for key, value in of_mesh(mesh).items() if _layer(key) not in edited}
+    _store(mesh, found | {key: value for key, value in then.items() if _layer(key) in edited}, source)
+
+
+def _store(mesh: Mesh, found: Fingerprint, source: Fingerprint) -> None:
+    mesh[_KEY], mesh[_SOURCE] = json.dumps(found), "" if found == source else json.dumps(source)
+
+
+def edited_layers(mesh: Mesh) -> set[str]:
+    if not is_marked(mesh, _KEY):
+        return {TOPOLOGY, "position"}
+    then, now = json.loads(mesh[_KEY]), of_mesh(mesh)
+    # Another version's checksum of relative normals cannot be compared.
+    alien = {key for key in then.keys() ^ now.keys() if key == _ENCODED or " normals in " in key}
+    return _differences(then, now, alien)
+
+
+def outdated_layers(mesh: Mesh, source: Fingerprint) -> set[str]:
+    """Those in which a new surface differs from the one that the mesh was built from."""
+    return _differences(json.loads(mesh.get(_SOURCE) or mesh.get(_KEY, "{}")), source, set())
+
+
+def _differences(one: Fingerprint, other: Fingerprint, ignored: set[str]) -> set[str]:
+    keys = (one.keys() | other.keys()) - ignored
+    # "corners" comes and goes with the UVs, which is no change of topology.
+    keys -= {"corners"} & (one.keys() ^ other.keys())
+    return {_layer(key) for key in keys if one.get(key, "none") != other.get(key, "none")}
+
+
+def _layer(key: str) -> str:
+    if key == _ENCODED or key.startswith(_RELATIVE):
+        return NORMALS
+    return TOPOLOGY if key in ("counts", "corners") else key

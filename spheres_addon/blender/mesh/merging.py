@@ -21,8 +21,7 @@ def merge_surface(bm: BMesh, surface: Surface, matrix: Matrix | None, material_i
         raise SphereError("the matrix must be finite, and must not flatten the sphere")
     mesh = bpy.data.meshes.new("Sphere")
     try:
-        # Normals stored relative to the faces leave the other faces' alone, since zero means automatic.
-        MeshWriter(transformed(surface, transform)).write(mesh, normal_attribute=False)
+        MeshWriter(transformed(surface, transform)).write(mesh)
         _match_normal_attribute(mesh, bm)
         if mesh.uv_layers and bm.loops.layers.uv.active is not None:
             mesh.uv_layers[UV_LAYER].name = bm.loops.layers.uv.active.name

@@ -4,13 +4,13 @@ from itertools import pairwise
 from typing import Any
 
 import bmesh
-import numpy as np
 from bpy.types import Mesh
 
 from ...mesh.arrays import Array
 from ...mesh.surface import Attribute, Surface, attributes_of
+from ...mesh.topology import border_vertices
 from ..versions import HAS_NORMAL_ATTRIBUTE
-from . import attributes
+from . import attributes, normals
 
 BULK_ABOVE = 2048  # faces
 UV_LAYER = "UVMap"
@@ -24,30 +24,30 @@ class MeshWriter:
 
     def __init__(self, surface: Surface) -> None:
         self._layers = {each.name: (each, values) for each, values in attributes_of(surface).items()}
-        self._indices = {"edges": surface.edges, "verts": surface.corner_verts, "sides": surface.corner_edges}
+        self._indices = [surface.edges, surface.corner_verts, surface.corner_edges]
+        self._border = border_vertices(surface) if surface.hints.normals_at_borders else None
         self._face_starts = surface.face_starts
 
-    def write(self, mesh: Mesh, *, normal_attribute: bool = HAS_NORMAL_ATTRIBUTE) -> None:
+    def write(self, mesh: Mesh) -> None:
         (self._in_bulk if len(self._face_starts) - 1 > BULK_ABOVE else self._with_bmesh)(mesh)
         for name in [name for name, (each, _) in self._layers.items() if each.vector != "NORMAL"]:
             write_layer(mesh, *self._layers.pop(name))
         mesh.update()
-        for attribute, normals in self._layers.values():  # last, as they may be relative to all the rest
-            if normal_attribute:
-                write_layer(mesh, attribute, normals)
-            elif attribute.domain == "POINT":
-                mesh.normals_split_custom_set_from_vertices(normals.tolist())
+        for attribute, vectors in self._layers.values():  # last, as they are relative to all the rest
+            if attribute.domain == "POINT" and HAS_NORMAL_ATTRIBUTE:
+                verts = normals.differing(mesh, vectors) if self._border is None else self._border
+                normals.set_at(mesh, vectors, verts, self._face_starts)
             else:
-                mesh.normals_split_custom_set(normals.tolist())
+                normals.set_all(mesh, attribute.domain, vectors)
 
     def _with_bmesh(self, mesh: Mesh) -> None:
         bm = bmesh.new()
         try:
             uv_layer = bm.loops.layers.uv.new(UV_LAYER) if "uvs" in self._layers else None
             verts = list(map(bm.verts.new, self._layers.pop("positions")[1].tolist()))
-            for a, b in self._indices["edges"].tolist():
+            for a, b in self._indices[0].tolist():
                 bm.edges.new((verts[a], verts[b]))
-            corners = [verts[index] for index in self._indices["verts"].tolist()]
+            corners = [verts[index] for index in self._indices[1].tolist()]
             faces = [bm.faces.new(corners[start:end]) for start, end in pairwise(self._face_starts.tolist())]
             for face in faces:
                 face.smooth = face.select = True
@@ -62,13 +62,7 @@ class MeshWriter:
     def _in_bulk(self, mesh: Mesh) -> None:
         mesh.vertices.add(len(self._layers["positions"][1]))
         write_layer(mesh, *self._layers.pop("positions"))
-        mesh.edges.add(len(self._indices["edges"]))
-        attributes.write(mesh, ".edge_verts", "INT32_2D", "EDGE", self._indices.pop("edges"))
-        mesh.loops.add(len(self._indices["verts"]))
-        attributes.write(mesh, ".corner_vert", "INT", "CORNER", self._indices.pop("verts"))
-        attributes.write(mesh, ".corner_edge", "INT", "CORNER", self._indices.pop("sides"))
-        mesh.polygons.add(len(self._face_starts) - 1)
-        mesh.polygons.foreach_set("loop_start", self._face_starts[:-1].view(np.uint32))
+        attributes.write_topology(mesh, self._indices, self._face_starts[:-1])
 
 
 def write_layer(mesh: Mesh, attribute: Attribute, values: Array) -> None:

@@ -17,6 +17,7 @@ from . import stored
 from .camera import FRAMING
 
 _LONGEST_NAME = 63  # bytes, before Blender 5.0
+PARTS = "_spheres_parts"
 
 
 class Relatives:
@@ -29,6 +30,23 @@ class Relatives:
             if parent := obj.parent:
                 found[parent].append(obj)
         return found
+
+    @cached_property
+    def on_vertices(self) -> dict[Object, list[Object]]:
+        """The objects that are parented or bound to each object's vertices."""
+        found = defaultdict(list)
+        for obj in bpy.data.objects:
+            if obj.parent_type in ("VERTEX", "VERTEX_3") and obj.parent:
+                found[obj.parent].append(obj)
+            for modifier in obj.modifiers if obj.type != "EMPTY" else ():
+                if getattr(modifier, "is_bound", False):
+                    found[getattr(modifier, "target", None) or getattr(modifier, "object", None)].append(obj)
+        return found
+
+    @cached_property
+    def in_collections(self) -> set[Object]:
+        collections = *bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)
+        return {obj for collection in collections for obj in collection.objects}
 
     @cached_property
     def _users(self) -> defaultdict[ID, list[Object]]:
@@ -53,7 +71,9 @@ class Assembly:
     @classmethod
     def of(cls, root: Object, relatives: Relatives | None = None) -> Self:
         built, objects = outline_of(stored.as_built(root)), {ROOT_KEY: root}
-        children = (relatives or Relatives()).children[root] if len(built) > 1 else []
+        children = [each for each in root.get(PARTS, ()) if each and each.parent == root]
+        if len(children) < len(built) - 1:  # the list is from another root, or there is none
+            children = (relatives or Relatives()).children[root]
         for child in sorted(children, key=lambda each: each.name):  # of a part and its copy, the first counts
             key, role = _claim(child)
             if key in built and built[key].role == role:
@@ -74,9 +94,29 @@ class Assembly:
         record.part, record.role = part.key, part.role
         if part.role is Role.CHUNK:
             record.chunk = part.key
-        for collection in self.collections:
-            collection.objects.link(obj)
+        configure(obj, part)
         self.objects[part.key] = obj
+        self.link(part.key)
+
+    def link(self, key: str) -> None:
+        for collection in self.collections:
+            collection.objects.link(self.objects[key])
+
+    def is_deleted(self, key: str, relatives: Relatives) -> bool:
+        """The root's list of its parts keeps a deleted one in the file, outside every collection."""
+        return (
+            key != ROOT_KEY
+            and self.objects[key] not in relatives.in_collections
+            and self.root in relatives.in_collections
+        )
+
+    def list_parts(self) -> None:
+        """Append and Link follow a parent's pointers, but know nothing of its children."""
+        if parts := [obj for key, obj in self.objects.items() if key != ROOT_KEY]:
+            if list(self.root.get(PARTS, ())) != parts:
+                self.root[PARTS] = parts
+        elif is_marked(self.root, PARTS):
+            del self.root[PARTS]
 
     def linked_duplicates(self, relatives: Relatives) -> list["Assembly"]:
         """The other spheres that show one of this one's meshes."""
@@ -87,6 +127,19 @@ class Assembly:
             for root in roots
             if root and root != self.root and root.type == self.root.type
         ]
+
+
+def lists_parts(user: ID, part: Object) -> bool:
+    """Whether it is the part's root, or a copy of that."""
+    return is_marked(user, PARTS) and getattr(user, "parent", None) != part
+
+
+def configure(obj: Object, part: Part) -> None:
+    """The options of a new object. From then on they are the user's."""
+    if part.key != ROOT_KEY and part.surface:  # so that it moves only with the whole
+        obj.lock_location = obj.lock_rotation = obj.lock_scale = (True,) * 3
+    if not part.casts_shadow:
+        obj.visible_shadow = False
 
 
 def _claim(obj: Object) -> tuple[str, str]:

@@ -1,44 +1,102 @@
-"""The camera at a panorama's centre."""
+"""The camera at a panorama's centre. It follows the settings only in what the user has left as it was."""
 
+import json
 from math import atan, radians, tan
-from typing import cast
+from typing import Any, cast
 
 import bpy
 import numpy as np
-from bpy.types import Camera, Object
+from bpy.types import ID, Camera, Object
 from mathutils import Vector
 
+from ...errors import warn
 from ...pipeline import recipes
 from ...pipeline.parts import Framing
 from ...projection.coordinates import directions, signed_scale
 from ...settings.types.grid_types import WHOLE_IMAGE
+from ..snapshot import editable, plain
 from ..transaction import NewBlocks
-from ..versions import is_marked
+from ..versions import animated_paths, is_marked
 
-_WIDEST = radians(150)
 FRAMING = "_spheres_framing"
+_WRITTEN = "_spheres_written"  # the values that Spheres last gave it
+_WIDEST = radians(150)
+_AIM = "rotation_euler", "lens"
+
+Values = dict[str, Any]
 
 
 def new_camera(name: str, new_blocks: NewBlocks) -> Camera:
-    return new_blocks.add(bpy.data.cameras.new(name))
+    camera = new_blocks.add(bpy.data.cameras.new(name))
+    camera.sensor_fit = "HORIZONTAL"
+    return camera
 
 
-def update_camera(camera: Object, framing: Framing, radius: float) -> None:
+def update_camera(
+    camera: Object, framing: Framing, radius: float, old_radius: float, *, discard: bool
+) -> None:
     """A new one becomes the scene's only if that has none."""
-    if not is_marked(camera, FRAMING):
+    recipe, wanted, written = recipes.of_framing(framing), _clipping(framing, radius), {}
+    if is_marked(camera, FRAMING):
+        written = _written(camera, old_radius)
+    else:
         bpy.context.scene.camera = bpy.context.scene.camera or camera
-    recipe = recipes.of_framing(framing)
-    if recipes.current(camera.get(FRAMING, "{}")) != recipe:  # otherwise it stays as the user has turned it
-        _aim(camera, framing)
-        camera[FRAMING] = recipe
-    lens, sizes = cast(Camera, camera.data), [radius * factor for factor in framing.axis_scale]
-    lens.clip_start, lens.clip_end = (
-        min(lens.clip_start, min(sizes) / 100),
-        max(lens.clip_end, max(sizes) * 100),
-    )
+    edited = _edited(camera, written)
+    if recipes.current(camera.get(FRAMING, "{}")) != recipe:
+        if edited & set(_AIM) and not discard:
+            warn(f"{camera.name!r} stays as you set it: Rebuild aims it at the mask")
+        else:
+            wanted |= _aim(camera, framing)
+            edited -= set(_AIM)
+            camera[FRAMING] = recipe
+    for name in wanted.keys() - edited:
+        setattr(_owner(camera, name), name, wanted[name])
+        written[name] = plain(getattr(_owner(camera, name), name))
+    camera[_WRITTEN] = json.dumps(written)
 
 
-def _aim(camera: Object, framing: Framing) -> None:
+def camera_edits(camera: Object, radius: float) -> list[str]:
+    written, fresh = _written(camera, radius), new_camera("~plain", NewBlocks())
+    try:
+        others = (
+            name for name in editable(fresh, ID) if name not in {*written, "angle", "angle_x", "angle_y"}
+        )
+        changed = [
+            name for name in others if plain(getattr(fresh, name)) != plain(getattr(camera.data, name))
+        ]
+    finally:
+        bpy.data.cameras.remove(fresh)
+    lens = cast(Camera, camera.data)
+    changed += ["depth of field"] * lens.dof.use_dof + ["background"] * bool(lens.background_images)
+    return [f"its own {name}" for name in (*sorted(_edited(camera, written)), *changed)]
+
+
+def _owner(camera: Object, name: str) -> ID:
+    return camera if name == "rotation_euler" else camera.data
+
+
+def _written(camera: Object, radius: float) -> Values:
+    if is_marked(camera, _WRITTEN):
+        return json.loads(camera[_WRITTEN])
+    framing = recipes.as_framing(camera[FRAMING])  # format 1 kept no more
+    return _clipping(framing, radius) | _aim(camera, framing)
+
+
+def _edited(camera: Object, written: Values) -> set[str]:
+    return {
+        name
+        for name, value in written.items()
+        if name in animated_paths(_owner(camera, name))
+        or not np.allclose(getattr(_owner(camera, name), name), value, rtol=1e-5, atol=1e-5 * (name in _AIM))
+    }
+
+
+def _clipping(framing: Framing, radius: float) -> Values:
+    sizes = [radius * factor for factor in framing.axis_scale]
+    return {"clip_start": min(0.1, min(sizes) / 100), "clip_end": max(1000, max(sizes) * 100)}
+
+
+def _aim(camera: Object, framing: Framing) -> Values:
     """Level, and looking at the middle of the mask. All of the mask is in view, if a lens can show that."""
     frame, (left, bottom, right, top) = framing.frame, framing.mask
     u, v = np.meshgrid(np.linspace(left, right, 33), np.linspace(bottom, top, 33))
@@ -46,12 +104,11 @@ def _aim(camera: Object, framing: Framing) -> None:
         np.array(framing.axis_scale), inside=True
     )
     turn = Vector(rays[16, 16]).to_track_quat("-Z", "Y")
-    camera.rotation_euler = turn.to_euler()
 
     x, y, z = np.moveaxis(rays @ np.array(turn.to_matrix()), -1, 0)
     render = bpy.context.scene.render
     aspect = render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y)
     reach = (np.maximum(np.abs(x), np.abs(y) * aspect) / np.maximum(-z, 1e-9)).max()
     angle = radians(90) if framing.mask == WHOLE_IMAGE else min(2 * atan(reach), _WIDEST)
-    lens = cast(Camera, camera.data)
-    lens.sensor_fit, lens.lens = "HORIZONTAL", lens.sensor_width / 2 / tan(angle / 2)
+    lens = cast(Camera, camera.data).sensor_width / 2 / tan(angle / 2)
+    return {"rotation_euler": plain(turn.to_euler()), "lens": lens}

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import Any, cast
 
+import bpy
 from bpy import props
 from bpy.types import Context, Object, PropertyGroup
 
@@ -11,11 +12,12 @@ from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
 from ..feedback import OUT_OF_MEMORY, showing_progress
 from ..materials import images
-from ..mesh.attributes import mesh_of
-from . import stored
+from . import saving, stored
 from .assembly import Assembly, Relatives
+from .edits import Held
 from .properties import as_property
-from .reconciler import is_edited, rebuild
+from .reconciler import rebuild
+from .window import follow_in_redo_panel, show_textures
 
 
 def _changed(group: PropertyGroup, context: Context) -> None:
@@ -36,17 +38,37 @@ def _changed(group: PropertyGroup, context: Context) -> None:
 
 
 def _follow(root: Object) -> None:
+    saving.adopt(root)
     sphere, before = stored.anchored(stored.as_set(root)), stored.as_accepted(root)
-    relatives = Relatives()
-    assembly = Assembly.of(root, relatives)
-    in_use = any(mesh_of(part).is_editmode or part.mode != "OBJECT" for part in assembly.meshes.values())
-    if _is_relinking(sphere, before) or not stored.record_of(root).live or in_use or is_edited(root):
-        for each in assembly, *assembly.linked_duplicates(relatives):
-            stored.accept(each.root, sphere)
+    if _is_relinking(sphere, before) or not stored.record_of(root).live or _is_in_use(root):
+        _postpone(root, sphere)
     elif sphere != stored.as_built(root):
-        rebuild(root, sphere)
+        try:
+            rebuild(root, sphere)
+        except Held as reason:
+            _postpone(root, sphere)
+            warn(str(reason))
     else:
-        stored.accept(root, sphere)
+        _postpone(root, sphere)
+    follow_in_redo_panel(root, sphere)
+    if sphere.texture and not before.texture:
+        show_textures()
+
+
+def _is_in_use(root: Object) -> bool:
+    """In Edit or Sculpt Mode a mesh's true arrays are elsewhere, even when another object is being edited."""
+    active = bpy.context.view_layer.objects.active
+    if root.mode == "OBJECT" and (active is None or active.mode == "OBJECT"):
+        return False
+    relatives = Relatives()
+    meshes = Assembly.of(root, relatives).meshes.values()
+    return any(user.mode != "OBJECT" for obj in meshes for user in relatives.sharing(obj))
+
+
+def _postpone(root: Object, sphere: Sphere) -> None:
+    relatives = Relatives()
+    for each in root, *(twin.root for twin in Assembly.of(root, relatives).linked_duplicates(relatives)):
+        stored.accept(each, sphere)
 
 
 def _is_relinking(sphere: Sphere, before: Sphere) -> bool:
@@ -85,6 +107,9 @@ class SpheresRecord(PropertyGroup):
         "role": _make.StringProperty(description="On a sphere's part: what it is", options={"HIDDEN"}),
         "part": _make.StringProperty(description="On a sphere's part: its key", options={"HIDDEN"}),
         "chunk": _make.StringProperty(description="On a planet's chunk: its cube face, row and column"),
+        "appended_from": _make.StringProperty(
+            description="The file whose paths were mended", options={"HIDDEN"}
+        ),
         "placed": _make.BoolProperty(description="Stay on the parent sphere's surface", options=set()),
     }
 

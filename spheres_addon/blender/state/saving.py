@@ -1,17 +1,21 @@
-"""Save As into another folder. Blender mends its own `//` paths then, but not those in stored settings."""
+"""Save As and Append. Blender mends its own `//` paths then, but not those in stored settings."""
 
+import os
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import bpy
 from bpy.app.handlers import persistent
+from bpy.types import Object
 
 from ...errors import SphereError
 from ...settings.sphere import Sphere
-from ..materials.images import resolved
+from ..materials.images import portable_path, resolved
+from ..versions import is_marked
 from . import stored
+from .assembly import PARTS, Assembly, Relatives
 
 
 def _findable(sphere: Sphere, folder: Path) -> Sphere:
@@ -19,26 +23,54 @@ def _findable(sphere: Sphere, folder: Path) -> Sphere:
     changes: dict = {
         name: str(resolved(path))
         for name, path in sphere.paths().items()
-        if path.startswith("//") and resolved(path).is_file() and not (folder / path[2:]).is_file()
+        if path.startswith("//")
+        and resolved(path).is_file()
+        and not (folder / portable_path(path)[2:]).is_file()
     }
     return replace(sphere, **changes) if changes else sphere
 
 
-@persistent
-def _keep_paths(destination: str, *rest: Any) -> None:
-    folder = Path(destination).parent
-    if not destination or folder == Path(bpy.data.filepath).parent:
+def adopt(root: Object) -> None:
+    """Once for an appended sphere: its `//` paths started at the file that it came from."""
+    record = stored.record_of(root)
+    if root.library or '"//' not in record.accepted + record.built:
         return
-    objects: Any = bpy.data.objects
-    for obj in (
-        each
-        for each in objects
-        if '"//' in stored.record_of(each).accepted + stored.record_of(each).built and not each.library
-    ):
-        with suppress(SphereError):  # a newer release's settings are left as they are
-            accepted = _findable(stored.as_accepted(obj), folder)
-            stored.store(obj, _findable(stored.as_built(obj), folder))
-            stored.accept(obj, accepted)
+    origins = (obj.data.library_weak_reference for obj in Assembly.of(root).meshes.values())
+    source = next((each.filepath for each in origins if each), "")
+    if not source or source == record.appended_from:
+        return
+    record.appended_from, folder = source, resolved(source).parent
+
+    def mended(sphere: Sphere) -> Sphere:
+        files = {
+            name: folder / portable_path(path)[2:]
+            for name, path in sphere.paths().items()
+            if path.startswith("//")
+        }
+        changes: dict = {
+            name: os.path.realpath(file)
+            for name, file in files.items()
+            if file.is_file() and file.resolve() != resolved(getattr(sphere, name))
+        }
+        return replace(sphere, **changes)
+
+    stored.amend(root, mended)
 
 
-HANDLERS = ((bpy.app.handlers.save_pre, _keep_paths),)
+def _spheres() -> list[Object]:
+    return [obj for obj in bpy.data.objects if not obj.library and stored.record_of(obj).built]
+
+
+@persistent
+def _before_saving(destination: str, *rest: object) -> None:
+    folder, relatives = Path(destination).parent, Relatives()
+    for root in _spheres():
+        with suppress(SphereError):
+            adopt(root)
+            if not is_marked(root, PARTS):  # format 1 kept no list
+                Assembly.of(root, relatives).list_parts()
+            if destination and folder != Path(bpy.data.filepath).parent:
+                stored.amend(root, partial(_findable, folder=folder))
+
+
+HANDLERS = ((bpy.app.handlers.save_pre, _before_saving),)

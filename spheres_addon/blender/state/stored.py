@@ -1,7 +1,7 @@
 """Reading and writing the settings that an object keeps at `obj.spheres`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from ...errors import SphereError
 from ...files.paths import located
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
-from .properties import values_of
+from .properties import as_typed, values_of
 
 VERSION = 1
 
@@ -34,6 +34,7 @@ class Record(Protocol):
     part: str
     chunk: str
     placed: bool
+    appended_from: str
 
 
 def record_of(obj: Object) -> Record:
@@ -85,6 +86,18 @@ def store(obj: Object, sphere: Sphere) -> None:
     record_of(obj).built, record_of(obj).error = record_of(obj).accepted, ""
 
 
+def amend(obj: Object, change: Callable[[Sphere], Sphere]) -> None:
+    """Restates the stored settings without a rebuild. A value that has just been assigned stays."""
+    record, accepted, built = record_of(obj), as_accepted(obj), as_built(obj)
+    amended, group = change(accepted), getattr(record, accepted.type_name)
+    with quietly():
+        for name, value in accepted.values().items() - amended.values().items():
+            if as_typed(getattr(group, name)) == value:
+                setattr(group, name, getattr(amended, name))
+    if (amended, rebuilt := change(built)) != (accepted, built):
+        record.accepted, record.built = _as_json(amended), _as_json(rebuilt)
+
+
 def _restored(obj: Object, text: str) -> Sphere:
     type_name, values = json.loads(text) if record_of(obj).version <= VERSION else ("", {})
     if type_name not in SPHERE_TYPES or values.keys() - SPHERE_TYPES[type_name].settings().keys():
@@ -108,8 +121,8 @@ def as_set(obj: Object) -> Sphere:
 
 
 def root_of(obj: Object | None) -> Object | None:
-    """The object that holds the settings: the sphere itself, a chunk's planet, or none."""
-    if obj is not None and record_of(obj).chunk:
+    """The object that holds the settings: the sphere itself, a part's sphere, or none."""
+    if obj is not None and obj.type == "MESH" and (record_of(obj).chunk or record_of(obj).part):
         obj = obj.parent
     return obj if obj is not None and obj.type in ("MESH", "EMPTY") and record_of(obj).built else None
 

@@ -15,6 +15,7 @@ from ..state.assembly import Assembly
 from ..state.edit_mode import add_in_edit_mode
 from ..state.properties import as_property, values_of
 from ..state.reconciler import create
+from ..state.window import note_added, show_textures
 from .operator_base import RefusingOperator
 from .settings_layout import draw_settings, folded_panel
 
@@ -37,7 +38,7 @@ class AddSphere(RefusingOperator):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
-        draw_settings(layout, self.sphere_type, self)
+        draw_settings(layout, context, self.sphere_type, self)
         if body := folded_panel(layout, "Transform"):
             for name in Placement.settings():
                 body.prop(self, name)
@@ -49,6 +50,8 @@ class AddSphere(RefusingOperator):
             add_in_edit_mode(context.edit_object, sphere, matrix)
         else:
             _make_active(context, create(sphere, sphere.label, context.collection, matrix))
+        if sphere.texture or sphere.material == "IMAGE":
+            show_textures()
 
 
 def _placement(properties: OperatorProperties, context: Context) -> Matrix:
@@ -91,7 +94,9 @@ def _make_active(context: Context, assembly: Assembly) -> None:
     if getattr(context.space_data, "local_view", None):
         for each in assembly.objects.values():
             each.local_view_set(cast(bpy.types.SpaceView3D, context.space_data), True)
-    obj.select_set(True)
+    for each in assembly.objects.values():
+        each.select_set(True)
+    note_added(obj)
     context.view_layer.objects.active = obj
     if context.preferences.edit.use_enter_edit_mode and obj.type == "MESH" and obj.visible_get():
         bpy.ops.object.mode_set(mode="EDIT")

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.types import Context, Object, Operator
 
-from ...errors import SphereError, warnings_to
+from ...errors import SphereError, WriteError, warnings_to
 from ..feedback import OUT_OF_MEMORY, showing_progress
 
 
@@ -21,7 +21,7 @@ class RefusingOperator(Operator):
         try:
             with warnings_to(lambda message: self.report({"WARNING"}, message)), showing_progress():
                 self.run(context)
-        except SphereError as error:
+        except (SphereError, WriteError) as error:
             self.report({"ERROR"}, str(error))
         except MemoryError:
             self.report({"ERROR"}, OUT_OF_MEMORY)

@@ -1,7 +1,6 @@
 """The operator that stands objects on a sphere."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from bpy.types import Context, Object
 from mathutils import Matrix
@@ -28,20 +27,21 @@ class SPHERES_OT_place(RefusingOperator):
         site = GlobePosition(**values_of(GlobePosition, self))
         checked_lat_lon(site.latitude, site.longitude)
         root = stored.active_root(context)
-        guests = _guests(context, root)
-        frame = frame_at(Assembly.of(root), site)
+        assembly = Assembly.of(root)
+        guests, frame = _guests(context, assembly), frame_at(assembly, site)
         for guest in guests:
             scale = guest.matrix_world.to_scale()
             guest.parent, guest.parent_type, stored.record_of(guest).placed = root, "OBJECT", True
             _stand(guest, frame @ Matrix.Diagonal(scale).to_4x4())
 
 
-def _guests(context: Context, root: Object) -> list[Any]:
+def _guests(context: Context, assembly: Assembly) -> list[Object]:
     """The selected objects, but for the sphere's own and those that a selected parent carries along."""
     if context.mode != "OBJECT":
         raise SphereError("objects can be placed only in Object Mode")
-    selected = [each for each in context.selected_objects or () if stored.root_of(each) != root]
-    guests = [each for each in selected if not set(_ancestors(each)) & set(selected)]
+    root, own = assembly.root, set(assembly.objects.values())
+    selected = dict.fromkeys(each for each in context.selected_objects or () if each not in own)
+    guests = [each for each in selected if not any(parent in selected for parent in _ancestors(each))]
     if not guests:
         raise SphereError("nothing is selected to place: select the objects, and the sphere last")
     for guest in guests:
@@ -51,7 +51,7 @@ def _guests(context: Context, root: Object) -> list[Any]:
     return guests
 
 
-def _ancestors(obj: Object) -> Iterator[Any]:
+def _ancestors(obj: Object) -> Iterator[Object]:
     while obj := obj.parent:
         yield obj
 

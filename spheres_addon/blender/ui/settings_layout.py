@@ -1,44 +1,88 @@
 """A type's settings, drawn in a panel."""
 
+import re
 import textwrap
+from functools import lru_cache
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Literal
 
 import bpy
-from bpy.types import UILayout, bpy_struct
+from bpy.types import Context, UILayout, bpy_struct
 
 from ...errors import SphereError
+from ...pipeline.finishing import whole_surface
+from ...settings.declaration import Setting
+from ...settings.groups import has_lat_lon_uvs
 from ...settings.sphere import Sphere
 from ..state.properties import values_of
 
+Icon = Literal["NONE", "ERROR", "INFO", "CANCEL"]
 
-def draw_settings(layout: UILayout, sphere_type: type[Sphere], owner: bpy_struct) -> None:
+_QUICK_TO_BUILD = 20_000  # faces
+
+
+def draw_settings(layout: UILayout, context: Context, sphere_type: type[Sphere], owner: bpy_struct) -> None:
     """The shape's settings, then a folded panel for each other group. Only what is in use is shown."""
     layout.use_property_split, layout.use_property_decorate = True, False
     fixed = {name: getattr(sphere_type, name) for name in sphere_type.fixed}
     values = SimpleNamespace(**fixed, **values_of(sphere_type, owner))
     bodies: dict[str, UILayout | None] = {"Shape": layout.column()}
-    for name, setting in sphere_type.settings().items():
+    for setting in sphere_type.settings().values():
         if setting.group not in bodies:
             bodies[setting.group] = folded_panel(layout, setting.group)
         if (body := bodies[setting.group]) and setting.shown(values):
-            body.prop(owner, name)
+            _draw_setting(body, owner, setting)
     if shape := bodies["Shape"]:
         shape.separator()
         for line in summary(sphere_type, owner):
-            shape.label(text=line)
+            paragraph(shape, context, line)
+
+
+def _draw_setting(layout: UILayout, owner: bpy_struct, setting: Setting) -> None:
+    if setting.components:
+        column = layout.column(align=True)
+        for index, word in enumerate(setting.components):
+            column.prop(owner, setting.name, index=index, text=word if index else f"{setting.label} {word}")
+        return
+    layout.prop(owner, setting.name)
+    if setting.is_path and (path := getattr(owner, setting.name)):  # the field shows only the path's start
+        row = layout.row()
+        row.alignment, row.active = "RIGHT", False
+        row.label(text=re.split(r"[\\/]", path)[-1], translate=False)
+
+
+def paragraph(layout: UILayout, context: Context, text: str, icon: Icon = "NONE") -> None:
+    """A label is clipped to one line, so the text is broken to the width of the region."""
+    scale = context.preferences.system.ui_scale or 1
+    room = (context.region.width if context.region else 0) / scale
+    room = (room if room > 150 else 280) - (50 if icon == "NONE" else 75)  # a new redo panel has no width yet
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    for number, line in enumerate(textwrap.wrap(text, int(room / 6.2))):
+        column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False)
 
 
 def summary(sphere_type: type[Sphere], owner: bpy_struct) -> list[str]:
-    """The face count and the departure from the true sphere, known without building anything."""
+    """The face count and, for a bare sphere, its departure from the true one."""
     try:
         sphere = sphere_type(**values_of(sphere_type, owner))
     except SphereError as error:
-        return textwrap.wrap(str(error), 44)
-    lines = [f"{sphere.face_count():,} faces"]
-    if (departure := sphere.departure()) is not None:
+        return [str(error)]
+    lines = [_faces(sphere)]
+    if not (sphere.has_relief() or sphere.cage) and (departure := sphere.departure()) is not None:
         lines.append(f"Within {_as_length(departure)} of the true surface")
     return lines
+
+
+@lru_cache(maxsize=16)
+def _faces(sphere: Sphere) -> str:
+    """The few that a pole fan or a cut adds are known only by building them."""
+    count = sphere.face_count()
+    if not has_lat_lon_uvs(sphere) or (sphere.seam == "WRAP" and sphere.has_pole_vertices()):
+        return f"{count:,} faces"
+    if count > _QUICK_TO_BUILD:
+        return f"About {count:,} faces"
+    return f"{whole_surface(sphere, None).face_count:,} faces"
 
 
 def _as_length(length: float) -> str:

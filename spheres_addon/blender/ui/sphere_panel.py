@@ -1,16 +1,37 @@
 """The Sphere panel in the Properties editor, and its button."""
 
-import textwrap
-from typing import Any, Literal
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
-from bpy.types import Context, Panel, UILayout
+import bpy
+from bpy.types import Context, Event, Object, Operator, Panel, UILayout
 
 from ...errors import SphereError
-from ..state import stored
+from ..state import saving, stored
 from ..state.changes import until_changed
-from ..state.reconciler import is_edited, rebuild
+from ..state.edits import at_stake, edits_of, listed
+from ..state.reconciler import rebuild
 from .operator_base import RefusingOperator, in_object_mode
-from .settings_layout import draw_settings
+from .settings_layout import Icon, draw_settings, paragraph
+
+
+def _root(context: Context) -> Object:
+    return stored.root_of(getattr(context, "object", None)) or stored.active_root(context)
+
+
+class SPHERES_OT_manual(Operator):
+    """Open the folder with the manual"""
+
+    bl_idname, bl_label = "spheres.manual", "Spheres Manual"
+    bl_options = {"INTERNAL"}  # noqa: RUF012
+
+    def execute(self, context: Context) -> set[Any]:
+        package = Path(__file__).parents[
+            2
+        ]  # the extension holds it, and a checkout has it beside the package
+        folder = package / "docs" if (package / "docs").is_dir() else package.parent / "docs"
+        return bpy.ops.wm.path_open(filepath=str(folder))
 
 
 class SPHERES_OT_rebuild(RefusingOperator):
@@ -18,10 +39,26 @@ class SPHERES_OT_rebuild(RefusingOperator):
 
     bl_idname, bl_label = "spheres.rebuild", "Rebuild Sphere"
 
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        with suppress(SphereError):  # `run` reports it
+            with in_object_mode(context.active_object or _root(context)):
+                found = at_stake(_root(context))
+            if found:
+                text = f"This discards {listed(found[:4] + ['more'] * (len(found) > 4))}."
+                return context.window_manager.invoke_confirm(
+                    self,
+                    event,
+                    title="Discard your edits?",
+                    message=text,
+                    confirm_text="Discard",
+                    icon="WARNING",
+                )
+        return self.execute(context)
+
     def run(self, context: Context) -> None:
-        root = stored.root_of(getattr(context, "object", None)) or stored.active_root(context)
+        saving.adopt(root := _root(context))
         with in_object_mode(context.active_object or root):
-            rebuild(root, stored.as_set(root), asked=True)
+            rebuild(root, stored.as_set(root), discard=True)
         stored.record_of(root).warning = ""
 
 
@@ -48,28 +85,23 @@ class SPHERES_PT_sphere(Panel):
         try:
             sphere_type = type(stored.as_built(root))
         except SphereError as error:
-            _notice(layout, str(error), "ERROR")
+            paragraph(layout, context, str(error), "ERROR")
             return
         layout.label(text=sphere_type.label, icon=sphere_type.icon)
         row = layout.row()
         row.prop(record, "live")
         row.operator("spheres.rebuild", text="Rebuild", icon="FILE_REFRESH")
+        row.operator("spheres.manual", text="", icon="HELP")
+        notices: list[tuple[str, Icon]] = [(record.error, "CANCEL"), (record.warning, "ERROR")]
         if context.mode != "OBJECT":
-            _notice(layout, "Outside Object Mode, changes wait for Rebuild", "INFO")
-        elif until_changed(root, "edited", lambda: is_edited(root)):
-            _notice(
-                layout,
-                "The mesh was edited by hand. Changes wait for Rebuild, which discards those edits",
-                "ERROR",
-            )
+            notices.append(("Outside Object Mode, changes wait for Rebuild", "INFO"))
         elif record.accepted != record.built:
-            _notice(layout, "Changes wait for Rebuild", "INFO")
-        _notice(layout, record.error, "CANCEL")
-        _notice(layout, record.warning, "INFO")
-        draw_settings(layout, sphere_type, getattr(record, sphere_type.type_name))
-
-
-def _notice(layout: UILayout, text: str, icon: Literal["ERROR", "INFO", "CANCEL"]) -> None:
-    column = layout.column(align=True)
-    for number, line in enumerate(textwrap.wrap(text, 36)):
-        column.label(text=line, icon="BLANK1" if number else icon)
+            notices.append(("Changes wait for Rebuild" * (not record.warning), "INFO"))
+        elif found := until_changed(root, "edits", lambda: edits_of(root)):
+            notices.append(
+                (f"It has {listed(found)}. A change that would lose that waits for Rebuild", "INFO")
+            )
+        for text, icon in notices:
+            if text:
+                paragraph(layout, context, text[0].upper() + text[1:], icon)
+        draw_settings(layout, context, sphere_type, getattr(record, sphere_type.type_name))

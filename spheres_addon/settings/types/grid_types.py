@@ -118,7 +118,7 @@ class Panorama(UVSphere):
 
     type_name, label, icon = "panorama", "Panorama", "WORLD"
     fixed = frozenset(
-        {"tolerance", "uv_layout", "inside", "material", "color", "bump_depth", *IMAGE_SETTINGS[1:]}
+        {"tolerance", "cage", "uv_layout", "inside", "material", "color", "bump_depth", *IMAGE_SETTINGS[1:]}
         | {"ripple_period", "ripple_speed", "ripple_amplitude"}
     )
 
@@ -131,10 +131,10 @@ class Panorama(UVSphere):
     texture: str = redeclare(UVSphere, "texture", tooltip="A lat/lon image or movie", group="Shape")
     per_pixel: bool = redeclare(UVSphere, "per_pixel", default=True)
     scroll_east: float = setting(
-        0.0, "Scroll East", "Degrees a second that the picture moves", group="Material", soft=(-90, 90)
+        0.0, "Scroll East °/s", "Degrees a second that the picture moves", group="Material", soft=(-90, 90)
     )
     scroll_north: float = setting(
-        0.0, "Scroll North", "Degrees a second that the picture moves", group="Material", soft=(-90, 90)
+        0.0, "Scroll North °/s", "Degrees a second that the picture moves", group="Material", soft=(-90, 90)
     )
     mask: tuple[float, float, float, float] = setting(
         WHOLE_IMAGE,
@@ -144,6 +144,7 @@ class Panorama(UVSphere):
         least=0,
         most=1,
         soft=(0, 1),
+        components=("Left", "Bottom", "Right", "Top"),
     )
     camera: bool = setting(False, "Camera", "Add a camera at the centre, framed on the mask")
 
@@ -160,6 +161,7 @@ class PolarSolid(Sphere):
 
     type_name, label, icon = "polar_solid", "Polar Solid", "MESH_CONE"
     density = ("segments", "rings", "sides")
+    fixed = frozenset({"cage"})
 
     segments: int = declare(
         SEGMENTS, tooltip="Faces round the equator, rounded up to a multiple of the sides"

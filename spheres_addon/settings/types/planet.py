@@ -21,7 +21,7 @@ class Planet(CubeSphere):
 
     type_name, label, icon = "planet", "Planet", "WORLD_DATA"
     density, in_chunks = ("chunks", "resolution"), True
-    fixed = frozenset({"tolerance"})
+    fixed = frozenset({"tolerance", "cage"})
 
     chunks: int = setting(2, "Chunks", "Objects along each edge of the cube", least=1, most=128, soft=(1, 8))
     resolution: int = redeclare(CubeSphere, "resolution", default=32, tooltip="Edges along one chunk's edge")

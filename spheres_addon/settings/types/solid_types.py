@@ -73,6 +73,9 @@ class Icosphere(SphereWithTolerance):
     def departure_at(self, level: int) -> float:
         return departure.of_geodesic(solids.icosahedron(), self.spacing, level, self.skew)
 
+    def has_pole_vertices(self) -> bool:
+        return self.orientation == "POLES"
+
 
 @dataclass(frozen=True, kw_only=True)
 class CubeSphere(SphereWithTolerance):
@@ -94,3 +97,6 @@ class CubeSphere(SphereWithTolerance):
 
     def departure_at(self, level: int) -> float:
         return departure.of_cube_sphere(self.spacing, level)
+
+    def has_pole_vertices(self) -> bool:
+        return self.level % 2 == 0

@@ -65,6 +65,9 @@ class Goldberg(Tiled):
         total = triangle_count(self.resolution, self.skew)
         return Counts(10 * total + 2, 40 * total - 4, 60 * total if self.gap else 0)
 
+    def has_pole_vertices(self) -> bool:
+        return False
+
     def tile_at(self, latitude: Floats, longitude: Floats) -> Ints:
         return _finder(self.resolution, self.skew).faces_at(directions(latitude, longitude))
 

@@ -8,7 +8,7 @@ import pytest
 from in_blender import ROOT, add, add_sphere, arrays, census, mesh_objects
 
 from spheres_addon.blender.materials import ownership
-from spheres_addon.blender.state.reconciler import is_edited
+from spheres_addon.blender.state.edits import edits_of
 from spheres_addon.blender.state.stored import as_built, as_set
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -24,7 +24,7 @@ def test_saved_settings_build_the_saved_meshes_in_the_same_order():
     spheres = saved_spheres()
     assert len({obj.spheres.type for obj in spheres}) == 10
     for obj in spheres:
-        assert as_set(obj) == as_built(obj) and is_edited(obj) == (obj.name == "Edited"), obj.name
+        assert as_set(obj) == as_built(obj) and bool(edits_of(obj)) == (obj.name == "Edited"), obj.name
         saved = {key: arrays(part.data) for key, part in mesh_objects(obj).items()}
         bpy.context.view_layer.objects.active = obj
         bpy.ops.spheres.rebuild()
@@ -40,7 +40,7 @@ def test_a_saved_scene_can_be_edited_again():
         group = getattr(obj.spheres, obj.spheres.type)
         group.radius, group.height_map = 100, "//heights.png"
         reach = max(np.abs(arrays(part.data).positions).max() for part in mesh_objects(obj).values())
-        assert (obj.spheres.error, obj.spheres.warning) == ("", "")
+        assert not obj.spheres.error and bool(obj.spheres.warning) == (obj.name == "Edited")
         assert (reach > 50) == (obj.name != "Edited")
     bpy.context.view_layer.update()
     assert bpy.data.objects["Marker"].matrix_world.translation.length > 90
@@ -78,7 +78,7 @@ def saved_looks():
 
 def test_saved_materials_and_node_groups_are_ours_and_are_shared_with_new_spheres():
     spheres, before = saved_looks(), census()
-    assert len(before["materials"]) == 9 and not any(map(is_edited, spheres))
+    assert len(before["materials"]) == 9 and not any(map(edits_of, spheres))
     assert all(map(ownership.is_untouched, (*bpy.data.materials, *bpy.data.node_groups)))
     for obj in spheres:
         if not as_built(obj).paths():
@@ -98,11 +98,21 @@ def test_saved_looks_follow_their_settings_and_leave_nothing_behind():
     assert len(bpy.data.materials) == 2 and not (bpy.data.node_groups or bpy.data.cameras)
 
 
-def test_a_saved_camera_stays_as_it_was_turned():
+def test_a_saved_camera_follows_the_mask_and_stays_as_it_was_turned():
     saved_looks()
     group, camera = bpy.data.objects["Panorama"].spheres.panorama, bpy.context.scene.camera
     lens, camera.rotation_euler = camera.data.lens, (1, 2, 3)
     group.segments = 8
     assert camera.rotation_euler[:] == (1, 2, 3) and len(bpy.data.cameras) == 1
+    saved_looks()
+    group, camera = bpy.data.objects["Panorama"].spheres.panorama, bpy.context.scene.camera
     group.mask = 0.4, 0.4, 0.5, 0.5
     assert camera.data.lens > lens
+
+
+def test_an_edit_that_format_1_did_not_record_is_seen_in_its_material():
+    saved_looks()
+    material = (panorama := bpy.data.objects["Panorama"]).active_material
+    material.node_tree.animation_data.drivers[0].driver.expression = "frame"
+    panorama.spheres.panorama.scroll_east = 9
+    assert panorama.active_material == material

@@ -2,11 +2,11 @@ import bpy
 import numpy as np
 import pytest
 from cases import by_name
-from in_blender import add, arrays, assert_same, census, mesh_objects
+from in_blender import add, assert_same, census, in_edit_mode, mesh_objects
 from rendering import direction, save
 
 import spheres_addon
-from spheres_addon.blender.state.reconciler import is_edited
+from spheres_addon.blender.state.edits import edits_of
 from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -25,7 +25,7 @@ def test_assigning_rebuilds_in_place_what_a_fresh_add_builds(cls):
     assert all(group.is_property_set(name) for name in cls.settings())
     for name, value in changes.items():
         setattr(group, name, value)
-    assert obj.spheres.error == "" and obj.location[:] == (1, 2, 3) and not is_edited(obj)
+    assert obj.spheres.error == "" and obj.location[:] == (1, 2, 3) and not edits_of(obj)
     fresh = mesh_objects(add(cls.type_name, tangents=True, **changes))
     assert fresh.keys() == mesh_objects(obj).keys()
     for key, part in mesh_objects(obj).items():
@@ -103,44 +103,6 @@ def test_while_live_is_off_only_rebuild_rebuilds():
     assert bpy.ops.spheres.rebuild() == {"FINISHED"} and faces(obj) == 32
 
 
-def in_edit_mode(operator):
-    def edit(obj):
-        bpy.ops.object.mode_set(mode="EDIT")
-        operator()
-        bpy.ops.object.mode_set(mode="OBJECT")
-
-    return edit
-
-
-EDITS = {
-    "vertex": lambda obj: setattr(obj.data.vertices[7].co, "x", obj.data.vertices[7].co.x + 1e-5),
-    "mirror": lambda obj: obj.data.transform(np.diag([-1, 1, 1, 1]).tolist()),
-    "uv": lambda obj: setattr(obj.data.uv_layers[0].data[5], "uv", (0.3, 0.3)),
-    "uv layer": lambda obj: obj.data.uv_layers.new(),
-    "colours": lambda obj: obj.data.color_attributes.new("Paint", "BYTE_COLOR", "POINT"),
-    "weights": lambda obj: obj.vertex_groups.new().add([0], 1, "REPLACE"),
-    "shape key": lambda obj: obj.shape_key_add(),
-    "material index": lambda obj: setattr(obj.data.polygons[3], "material_index", 1),
-    "flat face": lambda obj: setattr(obj.data.polygons[3], "use_smooth", False),
-    "normals": in_edit_mode(lambda: bpy.ops.mesh.point_normals(target_location=(0, 0, 9))),
-    "flip": in_edit_mode(lambda: bpy.ops.mesh.flip_normals()),
-    "seams": in_edit_mode(lambda: bpy.ops.mesh.mark_seam()),
-    "joined sphere": in_edit_mode(lambda: bpy.ops.spheres.add_octasphere()),
-}
-
-
-@pytest.mark.parametrize("normals", ["SMOOTH", "EXACT"])
-@pytest.mark.parametrize("edit", EDITS)
-def test_hand_edits_are_discarded_only_by_rebuild(edit, normals):
-    obj = add("cube_sphere", resolution=20, normals=normals)
-    EDITS[edit](obj)
-    edited = arrays(obj.data).positions
-    obj.spheres.cube_sphere.resolution = 2
-    assert is_edited(obj) and np.array_equal(arrays(obj.data).positions, edited)
-    bpy.ops.spheres.rebuild()
-    assert faces(obj) == 24 and not is_edited(obj)
-
-
 @pytest.mark.parametrize(
     "settings",
     [
@@ -155,7 +117,7 @@ def test_looking_and_selecting_are_no_edits(settings):
     in_edit_mode(lambda: bpy.ops.mesh.select_random())(obj)
     for mode in "SCULPT", "OBJECT":
         bpy.ops.object.mode_set(mode=mode)
-    assert not is_edited(obj)
+    assert not edits_of(obj)
 
 
 def test_in_edit_mode_a_change_waits_for_rebuild():
@@ -180,7 +142,7 @@ def test_linked_duplicates_stay_in_step_and_copies_do_not(kind, name):
     (twin, copy), before = others, faces(first)
     for value in 3, 1:
         setattr(getattr(twin.spheres, kind), name, value)
-        assert getattr(getattr(first.spheres, kind), name) == value and not is_edited(first)
+        assert getattr(getattr(first.spheres, kind), name) == value and not edits_of(first)
         assert {part.data for part in mesh_objects(first).values()} == {
             part.data for part in mesh_objects(twin).values()
         }
@@ -234,7 +196,7 @@ def test_a_planet_that_runs_out_of_memory_midway_is_as_it_was(no_memory_for_mesh
     before = census()
     planet.spheres.planet.chunks = 3
     assert "memory" in planet.spheres.error and planet.spheres.planet.chunks == 2
-    assert census() == before and faces(planet) == 96 and not is_edited(planet)
+    assert census() == before and faces(planet) == 96 and not edits_of(planet)
 
 
 @pytest.mark.parametrize("obstacle", ["hidden marker", "hidden sphere", "gap"])
@@ -286,15 +248,6 @@ def test_a_renamed_material_follows_its_settings_and_keeps_its_name(tmp_path):
     obj.active_material.name, bpy.data.images[0].name = "Earth", "Map"
     obj.spheres.icosphere.texture = save(tmp_path / "new.png", np.ones((2, 4)))
     assert (census()["materials"], census()["images"]) == (["Earth"], ["new.png"])
-
-
-def test_the_camera_is_aimed_again_only_when_the_mask_moves():
-    group = add("panorama", camera=True).spheres.panorama
-    bpy.data.cameras[0].lens = 85
-    group.segments, group.radius = 16, 500
-    assert bpy.data.cameras[0].lens == 85 and bpy.data.cameras[0].clip_end > 500
-    group.mask = 0.4, 0.4, 0.6, 0.6
-    assert bpy.data.cameras[0].lens < 30
 
 
 def test_moved_images_are_relinked_one_at_a_time(tmp_path):

@@ -17,7 +17,7 @@ def test_a_new_sphere_is_at_the_cursor_and_the_only_selection(cls, scene):
     scene.cursor.location = 1, 2, 3
     obj = add(cls.type_name)
     assert obj.name == cls.label and obj.location[:] == (1, 2, 3)
-    assert bpy.context.selected_objects == [obj]
+    assert set(bpy.context.selected_objects) == {obj, *obj.children} and obj.spheres.type == cls.type_name
     operator = getattr(bpy.ops.spheres, f"add_{cls.type_name}")
     assert {"REGISTER", "UNDO", "PRESET"} <= operator.bl_options
     assert all(each.description for each in operator.get_rna_type().properties[1:])

@@ -1,0 +1,66 @@
+"""A new surface into a mesh: in place of all that it holds, or layer by layer beside someone's edits."""
+
+from collections.abc import Callable
+
+import numpy as np
+from bpy.types import Mesh
+
+from ...mesh.arrays import Array
+from ...mesh.surface import Surface, attributes_of
+from . import attributes, fingerprint, normals
+from .writers import MeshWriter, write_layer
+
+
+def replace_geometry(mesh: Mesh, build: Callable[[], Surface]) -> None:
+    surface = build()
+    source, writer = fingerprint.of_surface(surface), MeshWriter(surface)
+    del surface
+    if mesh.vertices:
+        mesh.clear_geometry()
+    writer.write(mesh)
+    fingerprint.remember(mesh, source)
+
+
+def has_topology(mesh: Mesh, surface: Surface) -> bool:
+    if (len(mesh.vertices), len(mesh.polygons)) != (len(surface.positions), surface.face_count):
+        return False
+    found = attributes.read_surface(mesh)
+    return (
+        np.array_equal(found.corner_verts, surface.corner_verts)
+        and np.array_equal(found.face_starts, surface.face_starts)
+        and len(found.edges) == len(surface.edges)
+    )
+
+
+def update_layers(mesh: Mesh, surface: Surface, edited: set[str]) -> None:
+    """Writes only what is outdated. The mesh has the surface's topology, and none of that is `edited`."""
+    source = fingerprint.of_surface(surface)
+    if not (outdated := fingerprint.outdated_layers(mesh, source)):
+        return
+    table = {
+        fingerprint.key_of(each.layer): (each, values) for each, values in attributes_of(surface).items()
+    }
+    for name in [each.name for each in mesh.attributes]:
+        if fingerprint.key_of(name) in outdated - source.keys() - {fingerprint.NORMALS}:
+            mesh.attributes.remove(mesh.attributes[name])
+    for key in (outdated & source.keys() & table.keys()) - {fingerprint.NORMALS}:
+        attribute, values = table[key]
+        write_layer(
+            mesh, attribute, _in_edge_order(mesh, surface, values) if attribute.domain == "EDGE" else values
+        )
+    if mesh.uv_layers and not mesh.uv_layers.active:
+        mesh.uv_layers.active = mesh.uv_layers[0]
+    mesh.update()
+    if fingerprint.NORMALS in outdated:
+        normals.clear(mesh)
+        if fingerprint.NORMALS in table:
+            attribute, values = table[fingerprint.NORMALS]
+            normals.set_all(mesh, attribute.domain, values)
+    fingerprint.remember_beside(mesh, source, edited)
+
+
+def _in_edge_order(mesh: Mesh, surface: Surface, values: Array) -> Array:
+    """Some of Blender's tools number the edges anew."""
+    result = np.empty_like(values)
+    result[attributes.read(mesh, ".corner_edge")] = values[surface.corner_edges]
+    return result

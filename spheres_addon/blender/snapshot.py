@@ -1,0 +1,40 @@
+"""The editable properties of any of Blender's structures, as plain values that can be compared."""
+
+from typing import Any
+
+from bpy.types import ID, bpy_struct
+
+
+def plain(value: Any) -> Any:
+    if isinstance(value, set):
+        return sorted(value)
+    return (
+        value
+        if isinstance(value, str | ID) or not hasattr(value, "__len__")
+        else [plain(each) for each in value]
+    )
+
+
+def editable(owner: bpy_struct, base: type[bpy_struct] | None = None) -> list[str]:
+    """The names of the owner's, beyond those of its base type."""
+    inherited = base.bl_rna.properties if base else ()
+    return [
+        each.identifier
+        for each in owner.bl_rna.properties
+        if not (each.is_readonly or each.identifier in inherited)
+    ]
+
+
+def is_animated(block: ID) -> bool:
+    animation = getattr(block, "animation_data", None)
+    return bool(animation and (animation.action or animation.drivers or animation.nla_tracks))
+
+
+def own_keys(block: ID) -> list[str]:
+    """Custom properties. Before 5.0 those of add-ons are among them."""
+    keys: Any = block.keys()
+    return sorted(
+        key
+        for key in keys
+        if not key.startswith("_") and key not in block.bl_rna.properties and key != "cycles"
+    )

@@ -1,0 +1,76 @@
+"""A sphere with parts is selected, copied, linked and deleted as one thing."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import Depsgraph, Object, Scene
+
+from ...errors import SphereError
+from ..versions import is_marked
+from . import saving, stored
+from .assembly import PARTS, Assembly, Relatives
+from .camera import FRAMING
+
+
+@dataclass
+class _Seen:
+    selected_root: int | None = None
+    scene: int = 0
+    objects: int = 0
+
+
+_seen = _Seen()
+
+
+@persistent
+def _follow_scene(scene: Scene, graph: Depsgraph) -> None:
+    layer = graph.view_layer
+    has_changed = (len(layer.objects), scene.session_uid) != (_seen.objects, _seen.scene)
+    _welcome(
+        [each.id.original for each in graph.updates if isinstance(each.id, Object)] if has_changed else []
+    )
+    if len(layer.objects) < _seen.objects:
+        _remove_leftovers()
+    _seen.objects, _seen.scene = len(layer.objects), scene.session_uid
+    if not bpy.app.background:  # a script selects just what it means
+        _select_whole(layer)
+
+
+def _welcome(newcomers: list[Object]) -> None:
+    """Append does not mend stored paths, and Link puts only the chosen object in the scene."""
+    relatives = Relatives()
+    for root in (obj for obj in newcomers if stored.record_of(obj).built):
+        with suppress(SphereError):  # from a newer release
+            saving.adopt(root)
+            if root.library and not any(each.library for each in root.users_collection):
+                assembly = Assembly.of(root, relatives)
+                absent = [key for key in assembly.objects if assembly.is_deleted(key, relatives)]
+                for key in absent if len(absent) == len(assembly.objects) - 1 else ():
+                    assembly.link(key)
+
+
+def _select_whole(layer: bpy.types.ViewLayer) -> None:
+    """Once for each selection, so that a part can be deselected again."""
+    root = layer.objects.active
+    is_chosen = root is not None and is_marked(root, PARTS) and root.select_get(view_layer=layer)
+    if is_chosen and root.session_uid != _seen.selected_root and root.mode == "OBJECT":
+        for part in root[PARTS]:
+            if part and part.parent == root and part.visible_get(view_layer=layer):
+                part.select_set(True, view_layer=layer)
+    _seen.selected_root = root.session_uid if is_chosen else None
+
+
+def _is_part(obj: Object) -> bool:
+    return bool(stored.record_of(obj).part or stored.record_of(obj).chunk or is_marked(obj, FRAMING))
+
+
+def _remove_leftovers() -> None:
+    """Delete only unlinks a part, since the root points to it. Once that has gone too, nothing uses it."""
+    leftovers = [obj for obj in bpy.data.objects if not obj.users and not obj.parent and _is_part(obj)]
+    if leftovers:
+        bpy.data.batch_remove(leftovers)
+
+
+HANDLERS = ((bpy.app.handlers.depsgraph_update_post, _follow_scene),)

@@ -1,0 +1,85 @@
+"""Whether a file that was just written is whole. Blender's exporters do not all report a failed write."""
+
+import json
+import os
+import re
+import struct
+from pathlib import Path
+from typing import BinaryIO
+
+_ENDINGS = {
+    ".png": b"IEND\xaeB`\x82",
+    ".tga": b"TRUEVISION-XFILE.\x00",
+    ".fbx": bytes.fromhex("f85a8c6adef5d97eece90ce3758f290b"),
+}
+_PROBE = 1 << 16  # bytes: more than a file system keeps in hand for a file that it has begun
+
+
+def check_whole(path: Path, faces: int | None = None) -> None:
+    """Raises `OSError`. An OBJ has no end mark, so it is held against its number of `faces`."""
+    with path.open("rb") as file:
+        try:
+            verdict = _is_whole(file, path, faces)
+        except (ValueError, KeyError, struct.error):
+            verdict = False
+    if not verdict:
+        check_room(path)
+    if verdict is False:
+        raise OSError(0, "it was cut short")
+
+
+def check_room(path: Path) -> None:
+    """A file that a full disk or a size limit has cut cannot grow, and trying names the cause."""
+    size = path.stat().st_size
+    try:
+        with path.open("ab") as file:
+            file.write(os.urandom(_PROBE))  # which no file system can compress
+            file.flush()
+            os.fsync(file.fileno())
+    finally:
+        os.truncate(path, size)
+
+
+def _is_whole(file: BinaryIO, path: Path, faces: int | None) -> bool | None:
+    """None where the format does not tell."""
+    size, head = path.stat().st_size, file.read(4096)
+    file.seek(max(size - 32, 0))
+    tail = file.read()
+    file.seek(0)
+    if path.suffix in _ENDINGS:
+        return tail.endswith(_ENDINGS[path.suffix])
+    if head.startswith(b"PXR-USDC"):  # the table of contents comes last
+        file.seek(start := struct.unpack_from("<Q", head, 16)[0])
+        return 0 < start <= size - 8 - 32 * struct.unpack("<Q", file.read(8))[0]
+    match path.suffix:
+        case ".usd" | ".usda" | ".usdc":
+            return tail.replace(b"\r", b"").rstrip().endswith(b"\n}")
+        case ".glb":
+            return size == struct.unpack_from("<I", head, 8)[0]
+        case ".gltf":
+            buffers = json.load(file).get("buffers", [])
+            found = sum(each.stat().st_size for each in path.parent.glob("*.bin"))
+            return found >= sum(each["byteLength"] for each in buffers)
+        case ".stl":
+            return size == 84 + 50 * struct.unpack_from("<I", head, 80)[0]
+        case ".ply":
+            return size == _size_of_ply(head)
+        case ".obj" if faces is not None:
+            lacks_materials = b"\nmtllib " in head and not any(path.parent.glob("*.mtl"))
+            return tail.endswith(b"\n") and _count(file, b"\nf ") == faces and not lacks_materials
+    return None
+
+
+def _size_of_ply(head: bytes) -> int:
+    """Binary, with floats on the vertices, and triangles."""
+    header = head[: head.index(b"end_header\n") + 11]
+    counts = {name: int(count) for name, count in re.findall(rb"element (\w+) (\d+)", header)}
+    return len(header) + 4 * header.count(b"property float") * counts[b"vertex"] + 13 * counts[b"face"]
+
+
+def _count(file: BinaryIO, word: bytes) -> int:
+    total, carried = 0, b""
+    while block := file.read(1 << 22):
+        total += (carried + block).count(word)
+        carried = block[1 - len(word) :]
+    return total
