@@ -2,7 +2,6 @@
 
 import os
 import re
-import resource
 import signal
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +18,7 @@ from spheres_addon.blender.export import exporters, preview
 from spheres_addon.cli.main import main
 from spheres_addon.pipeline import formats
 
+resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.usefixtures("scene")
 OUTPUTS = [f"--output a{ending}" for ending in formats.FORMATS if ending != ".usd"]
 OUTPUTS += [

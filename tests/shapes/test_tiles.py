@@ -1,4 +1,3 @@
-import healpy
 import numpy as np
 import pytest
 from checks import (
@@ -20,6 +19,8 @@ from checks import (
 from scipy.spatial import ConvexHull, KDTree
 
 from spheres_addon import Fibonacci, Goldberg, Healpix, Icosphere, SphereError, build, tile_at, tile_data
+
+healpy = pytest.importorskip("healpy")  # it has no Windows build
 
 SOME = (
     Goldberg(resolution=1),

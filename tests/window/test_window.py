@@ -107,11 +107,11 @@ def test_add_redo_undo_and_edit_later(window):
 
     window.do("key ctrl+shift+z")
     window.expect(FACES, [980])
-    window.type_into("PROPERTIES", "WINDOW", 170, 185, "2")
+    window.type_into("PROPERTIES", "WINDOW", 170, 172, "2")
     window.expect(FACES, [80])
     window.undo()
     window.expect(FACES, [980])
-    window.type_into("PROPERTIES", "WINDOW", 170, 185, "0")
+    window.type_into("PROPERTIES", "WINDOW", 170, 172, "0")
     window.expect(
         "r = bpy.data.objects['Icosphere'].spheres; r.icosphere.resolution, bool(r.error)", [7, True]
     )
@@ -151,7 +151,7 @@ def add_from_menu(window, *last_keys):
 def test_both_panels_hold_their_changes_and_rebuild_asks_first(window):
     add_from_menu(window, "Down", "Down")
     window.expect(FACES, [320])
-    window.type_into("PROPERTIES", "WINDOW", 170, 185, "2")
+    window.type_into("PROPERTIES", "WINDOW", 170, 172, "2")
     window.expect(FACES, [80])
     window.click("VIEW_3D", "HUD", 14, 12)
     window.type_into("VIEW_3D", "HUD", 200, 90, "1")  # the skew

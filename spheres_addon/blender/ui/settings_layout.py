@@ -47,7 +47,7 @@ def _draw_setting(layout: UILayout, owner: bpy_struct, setting: Setting) -> None
     layout.prop(owner, setting.name)
     if setting.is_path and (path := getattr(owner, setting.name)):  # the field shows only the path's start
         row = layout.row()
-        row.alignment, row.active = "RIGHT", False
+        row.alignment = "RIGHT"
         row.label(text=re.split(r"[\\/]", path)[-1], translate=False)
 
 
