@@ -88,6 +88,10 @@ for chunks in 13, 40:
     CASES[f"planet, chunks {chunks} to 1"] = Case(
         partial(workloads.assign, "chunks", 1), CASES[f"planet, chunks {chunks}"].run
     )
+    CASES[f"planet, chunks {chunks} to 1, opened"] = Case(
+        partial(workloads.assign, "chunks", 1),
+        partial(workloads.reopened, CASES[f"planet, chunks {chunks}"].run),
+    )
 for count in 1000, 3000:
     CASES[f"radius, with {count} placed"] = Case(
         workloads.change_radius, partial(workloads.with_placed, count)

@@ -180,6 +180,12 @@ TARGETS = [
         times("planet, chunks 40 to 1", "planet, chunks 13 to 1"),
     ),
     Target(
+        "Chunks: the same, in a file that was opened",
+        "≤",
+        15,
+        times("planet, chunks 40 to 1, opened", "planet, chunks 13 to 1, opened"),
+    ),
+    Target(
         "Chunks: a rebuild among 2,000 other objects, over one alone",
         "≤",
         1.1,

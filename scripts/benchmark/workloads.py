@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -87,3 +88,10 @@ def with_placed(count: int) -> None:
 
 def place() -> None:
     bpy.ops.spheres.place(latitude=10, longitude=20)
+
+
+def reopened(add: Callable[[], object]) -> None:
+    """Opening a file empties Blender's queue of notices, as a window does at each redraw."""
+    add()
+    bpy.ops.wm.save_as_mainfile(filepath=(path := f"{SCRATCH.name}/scene.blend"))
+    bpy.ops.wm.open_mainfile(filepath=path)

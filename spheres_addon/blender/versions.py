@@ -24,7 +24,7 @@ def ensure_node_tree(owner: Material | bpy.types.World) -> NodeTree:
 
 
 def is_marked(block: ID, key: str) -> bool:
-    return block.get(key) is not None
+    return key in block  # type: ignore[operator]
 
 
 def animated_paths(block: ID) -> list[str]:

@@ -35,6 +35,7 @@ class Hints:
     grid_points: Array | None = None  # (vertices, 3) the even grid on the cube, before any warp
     parted_centres: Floats | None = None  # (tiles, 3) when tiles share no vertex
     is_chunk: bool = False  # other surfaces go on where this one ends
+    rim: Ints | None = None  # a quicker `topology.border_vertices`
     divided: bool = False  # a pole fan or a cut has made some faces uneven
     normals_at_borders: bool = False  # elsewhere, Blender's own will do for the custom ones
 

@@ -87,7 +87,7 @@ def divide_faces(surface: Surface, points: Floats, parents: Ints, sizes: Ints, v
         face_starts=starts_of(np.concatenate([surface.face_sizes[kept_faces], sizes], dtype=np.int32)),
         edges=edges,
         corner_edges=np.concatenate([surface.corner_edges[kept_corners], piece_edges]),
-        hints=replace(surface.hints, map_points=None, columns=0, divided=True),
+        hints=replace(surface.hints, map_points=None, columns=0, rim=None, divided=True),
     )
 
 
@@ -115,6 +115,7 @@ def joined(first: Surface, second: Surface) -> Surface:
         face_starts=np.concatenate([first.face_starts, second.face_starts[1:] + first.face_starts[-1]]),
         edges=np.concatenate([first.edges, second.edges + verts]),
         corner_edges=np.concatenate([first.corner_edges, second.corner_edges + len(first.edges)]),
+        hints=replace(first.hints, rim=None),
     )
 
 
@@ -134,6 +135,8 @@ def transformed(surface: Surface, matrix: Floats) -> Surface:
 
 def border_vertices(surface: Surface) -> Ints:
     """The ends of the edges that have one face."""
+    if surface.hints.rim is not None:
+        return surface.hints.rim
     # Round a face, an edge runs forwards or backwards; its other face, if any, runs the other way.
     forward = gather(np.ascontiguousarray(surface.edges[:, 0]), surface.corner_edges) == surface.corner_verts
     used = np.zeros(2 * len(surface.edges), bool)

@@ -80,4 +80,5 @@ def split_seams(surface: Surface) -> Surface:
         corner_verts=corner_verts,
         edges=edges,
         corner_edges=corner_edges,
+        hints=replace(surface.hints, rim=None),
     )

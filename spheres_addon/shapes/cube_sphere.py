@@ -101,9 +101,11 @@ def cube_chunk(resolution: int, warp: Warp, face: int, rows: range, columns: ran
     # Subdivision Surface would round off an uncreased corner, and open a hole between the chunks.
     creases = np.zeros((len(rows) + 1, len(columns) + 1), np.float32)
     creases[:: len(rows), :: len(columns)] = 1
+    on_rim = np.ones(creases.shape, bool)
+    on_rim[1:-1, 1:-1] = False
     return replace(
         surface,
         positions=positions,
         creases=creases.ravel(),
-        hints=Hints(grid_points=grid_points, is_chunk=True),
+        hints=Hints(grid_points=grid_points, is_chunk=True, rim=np.flatnonzero(on_rim)),
     )

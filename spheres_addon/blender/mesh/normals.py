@@ -43,12 +43,12 @@ def differing(mesh: Mesh, normals: Floats) -> Ints:
     return np.flatnonzero(dot(errors, errors) > _ROUNDING**2)
 
 
-def set_at(mesh: Mesh, normals: Floats, verts: Ints, face_starts: Ints) -> None:
+def set_at(mesh: Mesh, normals: Floats, verts: Ints, face_starts: Ints, corner_verts: Ints) -> None:
     """Gives these vertices of a smooth mesh their `normals`."""
     if 4 * len(verts) > len(normals):
         set_all(mesh, "POINT", normals)
         return
-    wanted, corner_verts = np.zeros(len(normals), bool), attributes.read(mesh, ".corner_vert")
+    wanted = np.zeros(len(normals), bool)
     wanted[verts] = True
     chosen = np.flatnonzero(gather(wanted, corner_verts))
     codes = np.zeros((len(corner_verts), 2), np.int16)
@@ -57,7 +57,6 @@ def set_at(mesh: Mesh, normals: Floats, verts: Ints, face_starts: Ints) -> None:
             face_starts, distinct(np.searchsorted(face_starts, chosen.astype(np.int32), "right") - 1)
         )
         used, patch_verts = np.unique(corner_verts[loops.corners], return_inverse=True)
-        del corner_verts
         patch = _encoded(attributes.read(mesh, "position")[used], patch_verts, loops, normals[used])
         codes[chosen] = patch[wanted[used][patch_verts]]
     attributes.write(mesh, LAYER, "INT16_2D", "CORNER", codes)

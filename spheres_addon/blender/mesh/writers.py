@@ -27,6 +27,7 @@ class MeshWriter:
         self._indices = [surface.edges, surface.corner_verts, surface.corner_edges]
         self._border = border_vertices(surface) if surface.hints.normals_at_borders else None
         self._face_starts = surface.face_starts
+        self._corner_verts = None if surface.normals is None else surface.corner_verts
 
     def write(self, mesh: Mesh) -> None:
         (self._in_bulk if len(self._face_starts) - 1 > BULK_ABOVE else self._with_bmesh)(mesh)
@@ -36,7 +37,7 @@ class MeshWriter:
         for attribute, vectors in self._layers.values():  # last, as they are relative to all the rest
             if attribute.domain == "POINT" and HAS_NORMAL_ATTRIBUTE:
                 verts = normals.differing(mesh, vectors) if self._border is None else self._border
-                normals.set_at(mesh, vectors, verts, self._face_starts)
+                normals.set_at(mesh, vectors, verts, self._face_starts, self._corner_verts)
             else:
                 normals.set_all(mesh, attribute.domain, vectors)
 
