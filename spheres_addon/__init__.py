@@ -1,12 +1,16 @@
 """Round, fast spheres with clean seams and poles. What is named here is public; the rest is not."""
 
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .errors import SphereError, SphereWarning
 from .fields.height_map import HeightGrid
+from .files.paths import located
 from .mesh.surface import Surface
+from .pipeline.conversion import convert
 from .pipeline.finishing import whole_surface
-from .pipeline.relief import relief_from_grid
+from .pipeline.inputs import Inputs, inputs_of
 from .pipeline.tiles import Tiles, tile_at, tiled, tiles_of
 from .projection.conversions import (
     lat_lon_to_position,
@@ -28,7 +32,6 @@ if TYPE_CHECKING:
     from mathutils import Matrix
     from numpy.typing import ArrayLike
 
-    from .fields.relief import Relief
 
 __all__ = [
     "CubeSphere",
@@ -48,6 +51,7 @@ __all__ = [
     "UVSphere",
     "add_to_bmesh",
     "build",
+    "convert",
     "lat_lon_to_position",
     "lat_lon_to_uv",
     "position_to_lat_lon",
@@ -65,24 +69,23 @@ __all__ = [
 
 def build(sphere: Sphere, heights: "ArrayLike | None" = None) -> Surface:
     """The finished mesh as arrays. `heights`, with north in its first row, stands in for `height_map`."""
-    return whole_surface(sphere, _relief(sphere, heights))
+    return whole_surface(sphere, _inputs(sphere, heights))
 
 
 def tile_data(sphere: Sphere, heights: "ArrayLike | None" = None) -> Tiles:
     """Each tile's id, centre, area and neighbours."""
-    return tiles_of(tiled(sphere), _relief(sphere, heights))
+    return tiles_of(tiled(sphere), _inputs(sphere, heights).relief)
 
 
-def _relief(sphere: Sphere, heights: "ArrayLike | None") -> "Relief | None":
-    if heights is not None:
-        return relief_from_grid(sphere, HeightGrid(heights, "heights"))
-    if not sphere.height_map:
-        return None
+def _inputs(sphere: Sphere, heights: "ArrayLike | None") -> Inputs:
+    if heights is not None or not (sphere.height_map or ("bpy" in sys.modules and sphere.paths())):
+        grid = None if heights is None else HeightGrid(heights, "heights")
+        return inputs_of(sphere, lambda path: located(path, Path.cwd()), grid)
     try:
-        from .blender.materials.height_maps import relief_for
+        from .blender.materials.sources import inputs_for
     except ModuleNotFoundError:
         raise SphereError("reading height_map needs Blender: without it, pass the array as heights") from None
-    return relief_for(sphere)
+    return inputs_for(sphere)
 
 
 def add_to_bmesh(bm: "BMesh", sphere: Sphere, matrix: "Matrix | None" = None) -> None:

@@ -13,11 +13,16 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
+import cases
+import picture_cases
+import targets
 import workloads
-from cases import CASES
 from measuring import Result, measure
 from running import compare, run_case
-from targets import TARGETS
+
+SUBJECTS = (picture_cases,)
+CASES = cases.CASES | {name: case for each in SUBJECTS for name, case in each.CASES.items()}
+TARGETS = targets.TARGETS + [target for each in SUBJECTS for target in each.TARGETS]
 
 
 def main() -> None:

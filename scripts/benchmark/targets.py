@@ -1,38 +1,13 @@
 """The figures that Spheres aims for, each a ratio or a measure from one run."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from cases import FIVE_TYPES, LAYOUTS, MILLION, OPTIONS, REBUILT
-from measuring import Result
+from figures import Figure, Target, times, worst
 
 from spheres_addon import CubeSphere, Icosphere, Octasphere, build
 from spheres_addon.mesh.measures import area_ratio, roundness
-
-Results = Callable[[str], Result]
-Figure = Callable[[Results], float]
-
-
-class Target(NamedTuple):
-    title: str
-    sense: str
-    limit: float
-    figure: Figure
-
-    def row(self, results: Results) -> str:
-        value = self.figure(results)
-        met = value <= self.limit if self.sense == "≤" else value >= self.limit
-        shown = f"{value:,.0f}" if value >= 100 else f"{value:.4g}"
-        return f"| {self.title} | {self.sense} {self.limit:,g} | {shown} | {'met' if met else '**missed**'} |"
-
-
-def times(one: str, other: str) -> Figure:
-    return lambda results: results(one).seconds / results(other).seconds
-
-
-def worst(figures: Iterable[Figure]) -> Figure:
-    figures = list(figures)
-    return lambda results: max(figure(results) for figure in figures)
 
 
 def worst_shape(cls: Any, measure: Callable, resolutions: Iterable[int]) -> Figure:

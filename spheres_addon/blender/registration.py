@@ -9,7 +9,17 @@ import bpy
 
 from .materials import height_maps
 from .state import changes, live, saving, togetherness
-from .ui import add_operators, menus, mesh_tools, overlay, picking, placing, sidebar, sphere_panel
+from .ui import (
+    add_operators,
+    image_tools,
+    menus,
+    mesh_tools,
+    overlay,
+    picking,
+    placing,
+    sidebar,
+    sphere_panel,
+)
 from .versions import IS_WHEEL
 
 _CLASSES: tuple[Any, ...] = (
@@ -18,6 +28,7 @@ _CLASSES: tuple[Any, ...] = (
     menus.SPHERES_MT_object,
     mesh_tools.SPHERES_OT_fix_uvs,
     mesh_tools.SPHERES_OT_export_sculpt_map,
+    image_tools.SPHERES_OT_convert_image,
     overlay.SpheresOverlay,
     overlay.SPHERES_PT_overlay,
     *live.CLASSES,

@@ -18,7 +18,7 @@ from .job_file import read_jobs
 from .plan import Plan, file_plan, single_plan
 
 
-class _Parser(argparse.ArgumentParser):
+class Parser(argparse.ArgumentParser):
     def __init__(self, usage: str, description: str | None, epilog: str | None = None) -> None:
         formatter = argparse.RawDescriptionHelpFormatter
         super().__init__("spheres", usage, description, epilog, formatter_class=formatter, allow_abbrev=False)
@@ -40,7 +40,7 @@ def as_flag(name: str) -> str:
     return "--" + name.lower().replace("_", "-")
 
 
-def _add_setting(group: "argparse._ArgumentGroup", setting: Setting) -> None:
+def add_setting(group: "argparse._ArgumentGroup", setting: Setting, flag: str | None = None) -> None:
     default = setting.default
     details: dict[str, Any]
     if isinstance(default, bool):
@@ -54,33 +54,36 @@ def _add_setting(group: "argparse._ArgumentGroup", setting: Setting) -> None:
     else:
         details = {"type": type(default), "metavar": {int: "N", float: "X", str: "FILE"}[type(default)]}
     text = setting.tooltip + (f" (default: {default})" if default != "" else "")
-    flags = ["-o"] * (setting.name == "output") + [as_flag(setting.name)]
-    group.add_argument(*flags, default=argparse.SUPPRESS, help=text.replace("%", "%%"), **details)
+    flags = ["-o"] * (setting.name == "output") + [flag or as_flag(setting.name)]
+    group.add_argument(
+        *flags, dest=setting.name, default=argparse.SUPPRESS, help=text.replace("%", "%%"), **details
+    )
 
 
-def _type_parser(cls: type[Sphere]) -> _Parser:
-    parser = _Parser(f"spheres {cls.type_name} [settings] --output FILE", cls.__doc__)
+def _type_parser(cls: type[Sphere]) -> Parser:
+    parser = Parser(f"spheres {cls.type_name} [settings] --output FILE", cls.__doc__)
     output = parser.add_argument_group("Output")
     output.add_argument(
         "--name", default=argparse.SUPPRESS, help="The object's name (default: the output's stem)"
     )
     for setting in Outputs.settings().values():
-        _add_setting(output, setting)
+        add_setting(output, setting)
     groups: dict[str, Any] = {}
     for setting in cls.settings().values():
         if setting.group not in groups:
             groups[setting.group] = parser.add_argument_group(setting.group)
-        _add_setting(groups[setting.group], setting)
+        add_setting(groups[setting.group], setting)
     transform = parser.add_argument_group("Transform")
     for setting in Placement.settings().values():
-        _add_setting(transform, setting)
+        add_setting(transform, setting)
     return parser
 
 
-def _jobs_parser() -> _Parser:
+def _jobs_parser() -> Parser:
     types = "\n".join(f"  {name:<13}{cls.__doc__}" for name, cls in SPHERE_TYPES.items())
-    parser = _Parser(
-        "spheres TYPE [settings] --output FILE\n       spheres --jobs FILE.toml [--only NAME]",
+    parser = Parser(
+        "spheres TYPE [settings] --output FILE\n       spheres --jobs FILE.toml [--only NAME]\n"
+        "       spheres convert PICTURE OUTPUT --from PROJECTION --to PROJECTION",
         f"Writes spheres to files. `spheres TYPE --help` lists a type's settings.\n\ntypes:\n{types}",
         "example:\n  spheres icosphere --resolution 16 --output ball.glb\n\n"
         f"formats: {' '.join(FORMATS)}\n"
@@ -95,7 +98,7 @@ def _jobs_parser() -> _Parser:
     group.add_argument(
         "--preview", default=argparse.SUPPRESS, metavar="FILE", help="A picture of each: put {name} in it"
     )
-    _add_setting(group, Outputs.settings()["lods"])
+    add_setting(group, Outputs.settings()["lods"])
     return parser
 
 

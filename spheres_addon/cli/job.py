@@ -50,6 +50,7 @@ class Job:
     outputs: Outputs
     folder: Path  # where relative paths start
     numbered: bool = False  # objects are named after their level of detail
+    has_range: bool = False  # of the user's, which a photo's crop does not change
 
     @classmethod
     def from_values(cls, sphere_type: type[Sphere], values: dict[str, Any], folder: Path) -> Self:
@@ -66,7 +67,9 @@ class Job:
             raise SphereError("output is missing: name the file to write")
         stem = re.sub(r"(?i)[-_. ]*((lod)?\{lod\}|\{name\})", "", Path(files[0]).stem).lstrip("-_. ")
         name = values.get("name", stem or sphere.type_name)
-        return cls(name, sphere, placement, outputs, folder, "lods" in values or "{lod}" in outputs.output)
+        numbered = "lods" in values or "{lod}" in outputs.output
+        has_range = any(sphere_type.settings()[key].group == "Range" for key in settings.keys() - {"uv_fit"})
+        return cls(name, sphere, placement, outputs, folder, numbered, has_range)
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip() or "\0" in self.name:
@@ -105,7 +108,8 @@ class Job:
             )
 
     def read(self) -> Iterator[tuple[str, Path]]:
-        return ((key, Path(text)) for key, text in self.sphere.paths().items())
+        paths = self.sphere.paths().items()
+        return ((key, file) for key, text in paths for file in self.sphere.files(key, Path(text)))
 
     def check_files(self) -> None:
         for key, path in self.read():

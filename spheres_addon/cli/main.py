@@ -13,8 +13,11 @@ from typing import Any, NoReturn
 
 from ..errors import SphereError, warnings_to
 from ..files.writing import protecting
+from ..pipeline.conversion import Conversion
 from ..progress import progress_to
+from ..settings.declaration import as_word
 from .arguments import parse
+from .convert import parse_conversion
 from .plan import Plan
 from .reports import write_report
 
@@ -23,8 +26,12 @@ DONE, FAILED, BAD_INPUT = 0, 1, 2
 
 def main(arguments: list[str]) -> int:
     try:
-        with _interruptible() as interruptions, protecting((plan := parse(arguments)).uses):
-            return _carry_out(plan, interruptions)
+        with _interruptible() as interruptions:
+            if [as_word(each) for each in arguments[:1]] == ["convert"]:
+                return _convert(*parse_conversion(arguments[1:]))
+            with protecting((plan := parse(arguments)).uses):
+                return _carry_out(plan, interruptions)
+
     except SystemExit:  # argparse has printed the help
         return DONE
     except KeyboardInterrupt:
@@ -59,9 +66,23 @@ def _interruptible() -> Iterator[list[int]]:
             signal.signal(each, handler or signal.SIG_DFL)
 
 
-def _carry_out(plan: Plan, interruptions: list[int]) -> int:
+def _require_blender() -> None:
     if "bpy" not in sys.modules and importlib.util.find_spec("bpy") is None:
         raise RuntimeError("writing a file needs Blender: install this package with its extra, [bpy]")
+
+
+def _convert(picture: Path, output: Path, conversion: Conversion) -> int:
+    _require_blender()
+    from ..blender.export.converting import convert_file
+
+    with warnings_to(partial(_say, start="warning: ")), progress_to(_Progress("")):
+        for file in convert_file(picture, output, conversion):
+            print(f"Wrote {file}")
+    return DONE
+
+
+def _carry_out(plan: Plan, interruptions: list[int]) -> int:
+    _require_blender()
     from .runner import run_job
 
     entries, failures = [], {}

@@ -1,5 +1,6 @@
 """Carries out a job in Blender."""
 
+from dataclasses import replace
 from math import radians
 from typing import Any
 
@@ -11,7 +12,8 @@ from ..blender import registration
 from ..blender.export.exporting import export
 from ..blender.export.preview import render_preview
 from ..blender.export.sculpt_export import write_sculpt_map
-from ..blender.materials.height_maps import relief_for
+from ..blender.materials.crops import with_crop
+from ..blender.materials.sources import inputs_for
 from ..blender.mesh.attributes import mesh_of
 from ..blender.state.reconciler import create
 from ..pipeline.formats import as_exported, format_of
@@ -24,6 +26,8 @@ def run_job(job: Job, *, measure: bool = False) -> dict[str, Any]:
     """Writes the job's files, and returns its entry in a report."""
     if not hasattr(bpy.types.Object, "spheres"):
         registration.register()
+    if not job.has_range:
+        job = replace(job, sphere=with_crop(job.sphere))
     rotation = Euler([radians(angle) for angle in job.placement.rotation])
     matrix = Matrix.LocRotScale(job.placement.location, rotation, None)
     levels: list[dict[str, Any]] = []
@@ -74,7 +78,7 @@ def _write_extras(job: Job, root: Object, parts: list[Object]) -> None:
         write_sculpt_map(root, parts, path, job.outputs.sculpt_size)
         print(f"Wrote {path}")
     if path := job.path("tiles"):
-        write_tiles(path, job.sphere, tiles_of(tiled(job.sphere), relief_for(job.sphere)))
+        write_tiles(path, job.sphere, tiles_of(tiled(job.sphere), inputs_for(job.sphere).relief))
     if path := job.path("preview"):
         render_preview(root, job.sphere, path)
         print(f"Wrote {path}")

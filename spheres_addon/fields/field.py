@@ -3,12 +3,14 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from math import cos, sin
 from typing import Protocol
 
 import numpy as np
 
 from ..mesh.arrays import BLOCK, Array, Floats, normalised
 from ..progress import advance
+from ..projection.coordinates import east_and_north
 
 Steps = tuple[float, float]  # radians from one sample to the next: along the equator, and along a meridian
 
@@ -54,3 +56,14 @@ def in_blocks(count: int, work: Callable[[slice], Array], *, size: int = BLOCK, 
 def evaluate(sampler: Sampler, points: Floats) -> Floats:
     """In the direction of each point, which may be at any distance."""
     return in_blocks(len(points), lambda block: sampler(normalised(points[block])))
+
+
+def slopes(sampler: Sampler, up: Floats, reach: float) -> tuple[Floats, Floats]:
+    """The mean of the values this far to four sides, and their gradient along the sphere."""
+    ahead, mean, gradient = up * cos(reach), np.zeros(len(up), up.dtype), np.zeros_like(up)
+    for axis in east_and_north(up):
+        aside = axis * sin(reach)
+        forth, back = sampler(ahead + aside), sampler(ahead - aside)
+        mean += (forth + back) / 4
+        gradient += axis * ((forth - back) / (2 * reach))[:, None]
+    return mean, gradient

@@ -2,43 +2,60 @@
 
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import SphereError
-from ..mesh.arrays import Floats
+from ..mesh.arrays import Array, Floats, Ints
 from .field import Sampler, Steps
 
 _MUCH_FINER = 4  # pixels from one vertex to the next
 _ROWS_AT_ONCE = 64
+_ENOUGH_ROWS = 4096
 
 
 def _averaged(heights: Floats, steps: Steps) -> Floats:
     """Without the detail that a mesh with these steps could only alias.
 
     The filter halves the shortest wave that the mesh can hold, and hardly touches one twice as long.
+    What is left of a huge map fits a smaller one.
     """
     rows, columns = heights.shape
     if max(steps[0] * columns / 2, steps[1] * rows) < _MUCH_FINER * np.pi:
         return heights
     east_limit, north_limit = np.pi / steps[0], np.pi / steps[1]  # waves round a great circle
     orders = np.arange(min(columns // 2 + 1, int(2.5 * east_limit) + 3))
-    bands = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, rows, _ROWS_AT_ONCE)]
-    waves = np.concatenate([np.fft.rfft(heights[band].astype(float))[:, : len(orders)] for band in bands])
-
+    waves = np.concatenate(
+        [np.fft.rfft(heights[band].astype(float))[:, : len(orders)].copy() for band in _bands(rows)]
+    )
+    new_rows = max(_ENOUGH_ROWS, 64 * ceil(max(east_limit, north_limit)))
+    new_rows, new_columns = (
+        (new_rows, 2 * new_rows) if min(rows, columns / 2) > 1.5 * new_rows else (rows, columns)
+    )
     # A meridian goes on over the pole, half a turn further round.
     circles = np.fft.fft(np.concatenate([waves, waves[::-1] * (-1.0) ** orders]), axis=0)
-    circles *= _kept(np.fft.fftfreq(2 * rows, 0.5 / rows) / north_limit)[:, None]
-    waves = np.fft.ifft(circles, axis=0)[:rows]
+    frequencies = np.r_[:new_rows, -new_rows:0]
+    weights = _kept(frequencies / north_limit) * _moved(frequencies, 2 * rows, 2 * new_rows)
+    waves = np.fft.ifft(circles[frequencies] * weights[:, None], axis=0)[:new_rows]
     # Parallels shorten towards a pole, but its slope and curvature, the orders up to 2, are no fine detail.
-    lengths_of_rows = np.sin((np.arange(rows) + 0.5) * np.pi / rows)[:, None]
+    lengths_of_rows = np.sin((np.arange(new_rows) + 0.5) * np.pi / new_rows)[:, None]
     waves *= _kept(orders / np.maximum(east_limit * lengths_of_rows, min(east_limit, 12)))
-
-    result, low, high = np.empty_like(heights), heights.min(), heights.max()
-    for band in bands:
-        result[band] = np.clip(np.fft.irfft(waves[band], columns), low, high)
+    waves *= _moved(orders, columns, new_columns)
+    result, low, high = np.empty((new_rows, new_columns), heights.dtype), heights.min(), heights.max()
+    for band in _bands(new_rows):
+        result[band] = np.clip(np.fft.irfft(waves[band], new_columns), low, high)
     return result
+
+
+def _bands(rows: int) -> list[slice]:
+    return [slice(start, start + _ROWS_AT_ONCE) for start in range(0, rows, _ROWS_AT_ONCE)]
+
+
+def _moved(frequencies: Ints, old: int, new: int) -> Array:
+    """The factors that take waves from the middles of `old` cells to those of `new` ones."""
+    return new / old * np.exp(1j * np.pi * frequencies * (1 / new - 1 / old))
 
 
 def _kept(frequency: Floats) -> Floats:
@@ -59,10 +76,12 @@ class HeightGrid:
     def __init__(self, heights: ArrayLike, name: str) -> None:
         """The first row is the northernmost, as in a picture."""
         values = np.asarray(heights)
+        if np.ma.is_masked(heights) and values.dtype.kind in "fiu":
+            values = np.where(np.ma.getmaskarray(heights), np.float32("nan"), values)
         if values.ndim != 2 or not values.size or values.dtype.kind not in "fiu":
             raise SphereError(f"{name} must be rows and columns of numbers")
         self.values, self.name = values[::-1].astype(np.result_type(values, np.float32), copy=False), name
-        self.missing = int(np.count_nonzero(np.isnan(self.values)))
+        self.missing = sum(np.count_nonzero(np.isnan(self.values[band])) for band in _bands(len(values)))
         extremes = [float(each.reduce(self.values, axis=None)) for each in (np.fmin, np.fmax)]
         if np.isinf(extremes).any():
             raise SphereError(f"{name} holds an infinite height")

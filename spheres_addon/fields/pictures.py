@@ -1,72 +1,156 @@
 """Pictures as fields, and fields as pictures. Rows run from the bottom."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from math import cos, radians
 
 import numpy as np
 
-from ..mesh.arrays import BLOCK, Floats, Ints, dot
-from ..projection.charts import CELLS, CUBE_FACES, columns_and_rows, cube_map_layout
-from ..projection.coordinates import directions, east_and_north
-from ..projection.frame import MapFrame
-from ..projection.map_images import bilinear, pixel_middles
+from ..mesh.arrays import BLOCK, Array, Floats, dot, lengths
+from ..projection.frame import MERCATOR_LIMIT
+from ..projection.picture_layouts import Projection, projection_named
+from ..projection.pixels import decoded, encoded, pixel_middles, resized
 from .field import Field, Sampler, Steps, in_blocks
 
-
-@dataclass(frozen=True)
-class CubeMap:
-    pixels: Floats  # a strip or a cross
-
-    @property
-    def finest(self) -> float:
-        return np.pi / 2 / self.size
-
-    @property
-    def size(self) -> int:
-        return len(self.pixels) // columns_and_rows(self._cells)[1]
-
-    @property
-    def _cells(self) -> Ints:
-        return CELLS[cube_map_layout(self.pixels.shape[1], len(self.pixels))]
-
-    def sampler(self, steps: Steps) -> Sampler:
-        return self._colours
-
-    def _colours(self, directions: Floats) -> Floats:
-        face = (directions @ CUBE_FACES[:, 2].T).argmax(axis=1)
-        local = dot(CUBE_FACES[face], directions[:, None])
-        within = np.clip((local[:, :2] / local[:, 2:] + 1) * self.size / 2 - 0.5, 0, self.size - 1)
-        return bilinear(self.pixels, *(self._cells[face] * self.size + within).T)
+_WORTH_AVERAGING = 1.25  # pixels from one sample to the next
 
 
-@dataclass(frozen=True)
-class TangentNormals:
-    """A normal map in object space, restated along east, north and up."""
+@dataclass(frozen=True, eq=False)
+class PictureField:
+    """Read bilinearly. It is zero where the picture has nothing."""
 
-    normals: Field
-    facing: int  # 1 seen from outside, −1 from inside
+    sheets: Sequence[Array]  # each (rows, columns, channels)
+    projection: Projection
+    colour: bool = False  # whole numbers are sRGB, and values are light
 
     @property
     def finest(self) -> float:
-        return self.normals.finest
+        return 2 * np.pi / (self.projection.equator * self.sheets[0].shape[1])
 
     def sampler(self, steps: Steps) -> Sampler:
-        colours = self.normals.sampler(steps)
+        sheets, factor = self.sheets, min(steps) / self.finest
+        if self.projection.name == "FISHEYE":  # whose pixels are longer from the zenith than round it
+            sheets, factor = [_with_rim_continued(sheets[0])], factor * 2 / np.pi
+        if factor > _WORTH_AVERAGING:
+            size = [max(round(each / factor), 1) for each in sheets[0].shape[:2]]
+            sheets = [resized(each, *size, colour=self.colour) for each in sheets]
+        return partial(self._values, self._padded(sheets))
 
-        def turned(up: Floats) -> Floats:
-            axes = np.stack([*(axis * self.facing for axis in east_and_north(up)), up], axis=1)
-            return dot(axes, colours(up)[:, None] - 0.5) + 0.5
+    def _padded(self, sheets: Sequence[Array]) -> Array:
+        """Each with a ring of pixels from what lies beyond its edges, so that filtering crosses them."""
+        rows, columns, channels = sheets[0].shape
+        padded = np.empty((len(sheets), rows + 2, columns + 2, channels), sheets[0].dtype)
+        for target, source in zip(padded, sheets, strict=True):
+            target[1:-1, 1:-1] = source
+        padded[:, :, [0, -1]] = padded[:, :, [-2, 1] if self._wraps else [1, -2]]
+        padded[:, [0, -1]] = padded[:, [1, -2]]
+        if self.projection.name == "FISHEYE" or not self.projection.is_whole:
+            return padded
+        is_ring = np.pad(np.zeros((rows, columns), bool), 1, constant_values=True)
+        y, x = np.divmod(np.flatnonzero(is_ring), columns + 2)
+        for sheet in range(len(sheets)):
+            if self.projection.frame.mercator:  # these rows stand for the poles
+                ends = decoded(padded[sheet, [1, -2], 1:-1], colour=self.colour)
+                padded[sheet, [0, -1]] = self._stored(ends.mean(axis=1, keepdims=True), padded)
+            else:
+                beyond = self.projection.directions(sheet, (x - 0.5) / columns, (y - 0.5) / rows)
+                padded[sheet, y, x] = self._stored(self._values(padded, beyond), padded)
+        return padded
 
-        return turned
+    @property
+    def _wraps(self) -> bool:
+        return self.projection.is_lat_lon and self.projection.frame.width == 1
+
+    def _stored(self, values: Floats, like: Array) -> Array:
+        return encoded(values, like.dtype, colour=self.colour)
+
+    def _values(self, padded: Array, directions: Floats) -> Floats:
+        _, height, width, channels = padded.shape
+        sheet, u, v = self.projection.places(directions)
+        covered = None if self.projection.is_whole else self.projection.covers(u, v)
+        x, y = np.clip(u, 0, 1) * (width - 2) + 0.5, np.clip(v, 0, 1) * (height - 2) + 0.5
+        if self.projection.frame.mercator and self.projection.is_whole:
+            to_pole = 1 - lengths(directions * (1, 1, 0)) / cos(radians(MERCATOR_LIMIT))
+            y = np.clip(y, 1, height - 2) + np.copysign(np.clip(to_pole, 0, 0.999), directions[:, 2])
+        left, low = np.floor(x), np.floor(y)
+        first = (sheet * height + low.astype(np.intp)) * width + left.astype(np.intp)
+        flat = padded.reshape(-1, channels)
+        a, b, c, d = (
+            np.ascontiguousarray(decoded(flat[offset:].take(first, axis=0), colour=self.colour).T)
+            for offset in (0, 1, width, width + 1)
+        )
+        across, up = (x - left).astype(a.dtype, copy=False), (y - low).astype(a.dtype, copy=False)
+        below, above = _between(a, b, across), _between(c, d, across)
+        values = _between(below, above, up)
+        return (values if covered is None else np.where(covered, values, 0)).T
 
 
-def lat_lon_picture(field: Field, frame: MapFrame) -> Floats:
-    """With as many pixels as the field has detail."""
-    rows = round(np.pi / field.finest)
-    sampler = field.sampler((field.finest, field.finest))
-    latitudes, longitudes = frame.latitude(pixel_middles(rows)), frame.longitude(pixel_middles(2 * rows))
+def _with_rim_continued(fisheye: Array) -> Array:
+    """The pixels outside its circle are no part of it, and must not be blended in."""
+    result, (rows, columns) = fisheye.copy(), fisheye.shape[:2]
+    x, y = (pixel_middles(count).astype(np.float32) - 0.5 for count in (columns, rows))
+    rim = max(0.5 - 0.71 / columns, 0)
+    row, column = np.nonzero(x**2 > (0.25 - y**2)[:, None])
+    inward = rim / np.hypot(x[column], y[row])
+    nearest = ((place * inward + 0.5) * count for place, count in ((y[row], rows), (x[column], columns)))
+    result[row, column] = fisheye[tuple(each.astype(np.int32) for each in nearest)]
+    return result
 
-    def band(block: slice) -> Floats:
-        values = sampler(directions(latitudes[block, None], longitudes).reshape(-1, 3))
-        return values.astype(np.float32).reshape(-1, 2 * rows, *values.shape[1:])
 
-    return in_blocks(rows, band, size=max(BLOCK // (2 * rows), 1))
+def _between(start: Floats, end: Floats, share: Floats) -> Floats:
+    """In the place of `end`."""
+    end -= start
+    end *= share
+    end += start
+    return end
+
+
+def in_object_space(normal_map: Sequence[Array], projection: Projection) -> PictureField:
+    """The unit normals of a map in its projection's tangent space. These can be filtered across any edge."""
+    rows, columns = normal_map[0].shape[:2]
+
+    def band(sheet: int, block: slice) -> Floats:
+        axes = projection.axes(sheet, pixel_middles(columns), pixel_middles(rows)[block, None])
+        local = decoded(normal_map[sheet][block, :, :3]).reshape(-1, 3) * 2 - 1
+        return np.einsum("ni,nij->nj", local, axes).astype(np.float32).reshape(-1, columns, 3)
+
+    size = max(BLOCK // columns, 1)
+    sheets = [in_blocks(rows, partial(band, sheet), size=size) for sheet in range(len(normal_map))]
+    return PictureField(sheets, projection)
+
+
+def draw(
+    field: Field,
+    projection: Projection,
+    sheets: Sequence[Array],
+    finish: Callable[[Floats], Array],
+    *,
+    turn: bool = False,
+) -> None:
+    """Fills the sheets, which start as zeros. To `turn` is to restate vectors in their tangent space."""
+    rows, columns, channels = sheets[0].shape
+    sampler = field.sampler((2 * np.pi / (projection.equator * columns),) * 2)
+    precision = np.float64 if turn else decoded(sheets[0][:0]).dtype
+    u, all_v = pixel_middles(columns).astype(precision), pixel_middles(rows).astype(precision)[:, None]
+
+    def band(sheet: int, block: slice) -> Array:
+        v = all_v[block]
+        values = sampler(projection.directions(sheet, u, v))
+        if turn:
+            values = dot(projection.axes(sheet, u, v), values[:, None])
+        pixels = finish(values).reshape(-1, columns, channels)
+        if projection.name == "FISHEYE":
+            pixels[~projection.covers(u, v)] = 0
+        for channel in range(channels):  # far quicker than NumPy's own order
+            sheets[sheet][block, :, channel] = pixels[..., channel]
+        return np.empty((len(v), 0))
+
+    for sheet in range(len(sheets)):
+        in_blocks(rows, partial(band, sheet), size=max(2 * BLOCK // columns, 1), task="converting")
+
+
+def lat_lon_picture(field: Field, rows: int, channels: int, centre: float = 0.0) -> Floats:
+    pixels = np.zeros((rows, 2 * rows, channels), np.float32)
+    draw(field, projection_named("EQUIRECT", centre), [pixels], lambda values: values)
+    return pixels

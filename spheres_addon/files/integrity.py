@@ -9,6 +9,8 @@ from typing import BinaryIO
 
 _ENDINGS = {
     ".png": b"IEND\xaeB`\x82",
+    ".jpg": b"\xff\xd9",
+    ".jpeg": b"\xff\xd9",
     ".tga": b"TRUEVISION-XFILE.\x00",
     ".fbx": bytes.fromhex("f85a8c6adef5d97eece90ce3758f290b"),
 }

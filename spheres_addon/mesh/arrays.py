@@ -87,3 +87,10 @@ def distinct(values: Array) -> Array:
 def with_zeros(values: Array, length: int) -> Array:
     """The values, and then zeros up to this length."""
     return np.concatenate([values, np.zeros((length - len(values), *values.shape[1:]), values.dtype)])
+
+
+def runs(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """The whole numbers from each start on, joined: for each, the run that it is in, and the number."""
+    counts = np.maximum(counts, 0)
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) + (starts + counts - np.cumsum(counts))[owners]

@@ -4,6 +4,7 @@ import numpy as np
 
 from .arrays import Floats, Ints, blocks, cross, dot, gather, lengths, normalised
 from .surface import Loops, Surface, faces_by_size
+from .topology import border_vertices
 from .triangulation import triangulated
 
 # F triangles with their corners on the unit sphere depart from it by at least about this over F.
@@ -75,3 +76,18 @@ def vertex_normals(surface: Surface) -> Floats:
     angles = np.arccos(np.clip(-dot(onward, onward[loops.preceding]), -1, 1))
     weighted = face_normals_at_corners(surface) * angles[:, None]
     return normalised(summed_at(surface.corner_verts, weighted, len(surface.positions)))
+
+
+def shading_normals(surface: Surface) -> Floats:
+    """At each corner, as Blender will show them."""
+    if surface.corner_normals is not None:
+        return surface.corner_normals
+    normals = vertex_normals(surface) if surface.normals is None else surface.normals
+    if surface.hints.normals_at_borders:
+        border, given, normals = border_vertices(surface), normals, vertex_normals(surface)
+        normals[border] = given[border]
+    at_corners = gather(normals, surface.corner_verts)
+    if surface.flat_faces is None or surface.normals is not None:
+        return at_corners
+    is_flat = np.repeat(surface.flat_faces, surface.face_sizes)[:, None]
+    return np.where(is_flat, face_normals_at_corners(surface), at_corners)

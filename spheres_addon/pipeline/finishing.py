@@ -19,20 +19,21 @@ from ..projection.tangents import along_u, eastward
 from ..projection.tile_uvs import tile_layout
 from ..settings.groups import has_lat_lon_uvs
 from ..settings.sphere import Sphere
+from .inputs import NO_INPUTS, Inputs
 
 # From this many faces, a fan or a cut tilts Blender's own normals by less than one 8-bit step of shading.
 _TOO_FINE_TO_SHOW = 200_000
 _COARSE = 2048  # faces
 
 
-def whole_surface(sphere: Sphere, relief: Relief | None) -> Surface:
+def whole_surface(sphere: Sphere, inputs: Inputs = NO_INPUTS) -> Surface:
     """In one piece, even for a planet."""
-    return finished(sphere.shape, sphere, relief)
+    return finished(sphere.shape, sphere, inputs)
 
 
-def finished(shape: Callable[[], Surface], sphere: Sphere, relief: Relief | None) -> Surface:
+def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> Surface:
     """In single precision, as Blender stores it."""
-    bare = _laid_out(shape(), sphere)
+    bare, relief = _laid_out(shape(), sphere), inputs.relief
     bare = fitted_cage(bare) if sphere.cage else bare
     surface = _wall(bare, sphere, sphere.radius, relief)
     if sphere.thickness:

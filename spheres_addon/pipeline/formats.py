@@ -6,6 +6,7 @@ from pathlib import Path
 from ..errors import SphereError
 from ..settings.groups import has_uvs
 from ..settings.sphere import Sphere
+from .look import is_by_direction, quiet_look
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,8 @@ def losses(sphere: Sphere, file_format: Format) -> list[str]:
         "camera": "cameras",
         **dict.fromkeys(("seam", "split_seams", "map_center"), "uvs"),
         **dict.fromkeys(sphere.images(), "materials"),
-        **dict.fromkeys(("scroll_east", "scroll_north", "mask"), "nodes"),
+        **dict.fromkeys(("scroll_east", "scroll_north", "mask", "stereo"), "nodes"),
+        "alpha": "materials",
     }
     lost = [
         name
@@ -76,11 +78,13 @@ def needs_tangents(sphere: Sphere) -> bool:
 
 
 def as_exported(sphere: Sphere, file_format: Format) -> Sphere:
-    """Blender's exporters drop the tangents of a mesh in which any face has over four corners."""
+    """The nearest sphere that the format can show."""
+    look = quiet_look(sphere) if "materials" in file_format.holds and file_format is not BLEND else None
+    if look and is_by_direction(look) and sphere.uv_layout in ("NONE", "TILE"):
+        sphere = replace(sphere, uv_layout="EQUIRECT")
+    # Blender's exporters drop the tangents of a mesh in which any face has over four corners.
     counts = sphere.counts()
     has_ngons = counts.triangles > counts.faces * (1 if sphere.seam == "CUT" else 2)
-    return (
-        replace(sphere, triangulate=True)
-        if has_ngons and file_format in (GLTF, FBX) and needs_tangents(sphere)
-        else sphere
-    )
+    if has_ngons and file_format in (GLTF, FBX) and needs_tangents(sphere):
+        return replace(sphere, triangulate=True)
+    return sphere

@@ -1,13 +1,16 @@
 """What a sphere's material depends on, and nothing more, so that equal looks can share one."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..errors import warn
+from ..errors import SphereError, warn, warnings_to
+from ..files.picture_files import projection_of
 from ..mesh.arrays import Floats
+from ..projection.charts import cube_map_layout
 from ..projection.frame import MapFrame
-from ..settings.groups import IMAGE_SETTINGS, has_lat_lon_uvs
+from ..projection.picture_layouts import Projection, misfit, projection_named
+from ..settings.groups import IMAGE_SETTINGS, has_lat_lon_uvs, has_uvs
 from ..settings.sphere import Sphere
 from ..settings.types.grid_types import WHOLE_IMAGE, Panorama
 
@@ -36,6 +39,12 @@ class Look:
     scroll: tuple[float, float] = (0.0, 0.0)  # images a second
     mask: tuple[float, float, float, float] = WHOLE_IMAGE
     joined_ripple: Ripple | None = None  # within another mesh, it finds its faces by their own material
+    projection: Projection | None = None  # of pictures that are read by direction
+    cells: str | None = None  # a cube's UV layout, whose cells must not bleed into each other
+    alpha: bool = False
+    stereo: str | None = None
+    bump_is_relief: bool = False  # so that it replaces the mesh's slopes, and does not add to them
+    uv_layout: str = field(default="", compare=False)  # only to warn of a picture's shape
 
 
 def to_sphere(sphere: Sphere, matrix: Floats | None = None) -> Rows:
@@ -60,16 +69,65 @@ def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
         if sphere.material == "AUTO" and sphere.color != Sphere.color:
             warn("color shows only with material FLAT or RIPPLE")
         return None
-    through_uvs = kind == "IMAGE" or (kind == "RIPPLE" and images)
+    projection = sphere.projection() if images else None
+    if kind == "IMAGE" and not images and not has_uvs(sphere):
+        projection = projection_named("EQUIRECT")  # of the test grid
+    kind = "IMAGE" if projection and kind == "CUBEMAP" else kind
+    is_panorama = isinstance(sphere, Panorama)
+    through_uvs = is_panorama or (kind != "CUBEMAP" and (kind == "IMAGE" or bool(images)) and not projection)
     frame = sphere.map_frame() if through_uvs and has_lat_lon_uvs(sphere) else None
-    per_pixel = sphere.per_pixel and frame is not None
-    by_direction = per_pixel or kind == "CUBEMAP"
-    bump = sphere.bump_depth * sphere.radius if "bump_map" in images else 0.0
-    rows = to_sphere(sphere, matrix) if by_direction else None
-    common = images, sphere.color, frame, per_pixel, rows, by_direction and sphere.inside, bump
+    per_pixel = (sphere.per_pixel or bool(projection)) and frame is not None
+    bump_is_relief = "bump_map" in images and sphere.bump_map == sphere.height_map
+    by_direction = per_pixel or kind == "CUBEMAP" or bool(projection) or bump_is_relief
+    depth = sphere.relief / sphere.height_span if bump_is_relief else sphere.bump_depth
+    look = Look(
+        kind,
+        images,
+        sphere.color,
+        frame,
+        per_pixel,
+        to_sphere(sphere, matrix) if by_direction else None,
+        by_direction and sphere.inside,
+        depth * sphere.radius if "bump_map" in images else 0.0,
+        joined_ripple=None if matrix is None else ripple_of(sphere, matrix),
+        projection=projection,
+        cells=sphere.uv_layout if through_uvs and sphere.uv_layout in ("CUBE_STRIP", "CUBE_CROSS") else None,
+        alpha=sphere.alpha and "texture" in images,
+        bump_is_relief=bump_is_relief,
+        uv_layout=sphere.uv_layout if through_uvs and not projection else "",
+    )
     if isinstance(sphere, Panorama) and frame:
         scroll = sphere.scroll_east / 360 / frame.width, sphere.scroll_north / 180 / frame.height
-        return Look("PANORAMA", *common, scroll, sphere.mask)
-    if kind == "RIPPLE" and matrix is not None:
-        return Look(kind, *common, joined_ripple=ripple_of(sphere, matrix))
-    return Look(kind, *common)
+        stereo = sphere.stereo if images and sphere.stereo != "MONO" else None
+        return replace(look, kind="PANORAMA", scroll=scroll, mask=sphere.mask, stereo=stereo)
+    return look
+
+
+def eyes(look: Look) -> tuple[int, int]:
+    """The columns and rows of pictures in its texture."""
+    return 1 + (look.stereo == "SIDE_BY_SIDE"), 1 + (look.stereo == "TOP_BOTTOM")
+
+
+def projection_for(look: Look, name: str, size: tuple[int, int], crop: MapFrame | None) -> Projection | None:
+    """How one of its pictures is read: None for through the UVs. A wrong shape is refused, or warned of."""
+    what = f"{name} {look.images.get(name, 'grid')!r}" + ", for one eye," * bool(look.stereo)
+    width, height = (side // count for side, count in zip(size, eyes(look), strict=True))
+    if look.projection:
+        return projection_of(look.projection, what, width, height, crop)
+    if look.kind == "CUBEMAP":
+        if not (layout := cube_map_layout(width, height)):
+            raise SphereError(f"{what} is {width} × {height}, but a cube map is a 6:1 strip or a 4:3 cross")
+        return Projection(layout)
+    if name in look.images and look.uv_layout and (look.frame is None or look.frame.is_whole):
+        for message in misfit(what, width, height, look.uv_layout, None if look.kind == "PANORAMA" else crop):
+            warn(message)
+    return None
+
+
+def quiet_look(sphere: Sphere) -> Look | None:
+    with warnings_to(lambda message: None):
+        return look_of(sphere)
+
+
+def is_by_direction(look: Look) -> bool:
+    return look.projection is not None or look.kind == "CUBEMAP"

@@ -6,12 +6,12 @@ from enum import StrEnum
 from functools import partial
 
 from ..errors import warnings_to
-from ..fields.relief import Relief
 from ..mesh.surface import Surface
 from ..projection.frame import MapFrame
 from ..settings.sphere import Sphere
 from ..settings.types.grid_types import Panorama
 from .finishing import finished
+from .inputs import NO_INPUTS, Inputs
 from .look import Look, Ripple, look_of, ripple_of
 
 
@@ -47,17 +47,17 @@ class Part:
 ROOT_KEY, CAMERA_KEY = "", "Camera"
 
 
-def parts_of(sphere: Sphere, relief: Relief | None) -> list[Part]:
-    return [part for source in _SOURCES for part in source(sphere, relief)]
+def parts_of(sphere: Sphere, inputs: Inputs) -> list[Part]:
+    return [part for source in _SOURCES for part in source(sphere, inputs)]
 
 
 def outline_of(sphere: Sphere) -> dict[str, Part]:
     """The parts by key, to compare with: no file is read for their surfaces, and nothing warns."""
     with warnings_to(lambda message: None):
-        return {part.key: part for part in parts_of(sphere, None)}
+        return {part.key: part for part in parts_of(sphere, NO_INPUTS)}
 
 
-def _ground(sphere: Sphere, relief: Relief | None) -> Iterator[Part]:
+def _ground(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
     look, ripple, shapes = look_of(sphere), ripple_of(sphere), sphere.shapes()
     if ROOT_KEY not in shapes:
         yield Part(ROOT_KEY, Role.HOLDER)
@@ -66,14 +66,14 @@ def _ground(sphere: Sphere, relief: Relief | None) -> Iterator[Part]:
         yield Part(
             key,
             role,
-            partial(finished, shape, sphere, relief),
+            partial(finished, shape, sphere, inputs),
             look,
             ripple,
             casts_shadow=not isinstance(sphere, Panorama),
         )
 
 
-def _camera(sphere: Sphere, relief: Relief | None) -> Iterator[Part]:
+def _camera(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
     if isinstance(sphere, Panorama) and sphere.camera:
         yield Part(
             CAMERA_KEY, Role.CAMERA, framing=Framing(sphere.map_frame(), sphere.mask, sphere.axis_scale)

@@ -7,6 +7,7 @@ keys and a `version`. A key whose value is null is left out, so a new option cha
 import ast
 import json
 from collections.abc import Sequence
+from dataclasses import astuple
 from functools import lru_cache
 from pathlib import PureWindowsPath
 from typing import Any
@@ -31,7 +32,7 @@ def _ripple(ripple: Ripple) -> list[Any]:
     return [ripple.period, ripple.speed, ripple.amplitude, ripple.radius, ripple.to_sphere]
 
 
-def of_material(look: Look, shader: str, image_sizes: Sequence[Sequence[int]]) -> str:
+def of_material(look: Look, shader: str, image_sizes: Sequence[Sequence[Any]]) -> str:
     return _written(
         "material",
         shader=shader,
@@ -47,6 +48,11 @@ def of_material(look: Look, shader: str, image_sizes: Sequence[Sequence[int]]) -
         scroll=look.scroll,
         mask=look.mask,
         joined_ripple=look.joined_ripple and _ripple(look.joined_ripple),
+        projection=look.projection and astuple(look.projection),
+        cells=look.cells,
+        alpha=look.alpha or None,
+        stereo=look.stereo,
+        bump_is_relief=look.bump_is_relief or None,
     )
 
 
@@ -124,3 +130,8 @@ def _literal(node: ast.expr) -> Any:
         case ast.Tuple(elts=items):
             return tuple(map(_literal, items))
     return ast.literal_eval(node)
+
+
+def of_picture(what: str, *facts: object) -> str:
+    """For one that is worked out from these plain values."""
+    return _written(what, facts=facts)

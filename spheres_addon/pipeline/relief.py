@@ -11,7 +11,13 @@ def relief_from_grid(sphere: Sphere, grid: HeightGrid) -> Relief:
     _check(sphere, grid.name, grid.extremes + [zero] * bool(grid.missing), gain)
     if grid.missing:
         warn(f"{grid.name} has NaN in {grid.missing:,} pixels, which count as height_zero")
-    return Relief(HeightMap(grid, sphere.map_center, zero), sphere.steps(), zero, gain)
+    return Relief(HeightMap(grid, _centre(sphere), zero), sphere.steps(), zero, gain)
+
+
+def _centre(sphere: Sphere) -> float:
+    """A picture that is not lat/lon has no centre to choose."""
+    projection = sphere.projection()
+    return projection.frame.centre if projection and sphere.height_map else sphere.map_center
 
 
 def _check(sphere: Sphere, name: str, heights: list[float], gain: float) -> None:

@@ -13,7 +13,7 @@ from ..settings.declaration import Setting
 SIZE = Setting(
     64, "Size", "Pixels along each side of the sculpt map", least=4, most=1024, soft=(8, 128), name="size"
 )
-FILE_FORMATS = {".png": "PNG", ".tga": "TARGA"}
+FILE_FORMATS = ".png", ".tga"
 
 
 def check_path(path: Path) -> None:
@@ -29,6 +29,6 @@ def grid_directions(size: int) -> Floats:
     return directions(np.linspace(-90, 90, size)[:, None], np.arange(size) * 360 / size - 180)
 
 
-def encoded(points: Floats, low: Floats, high: Floats) -> Floats:
+def as_colours(points: Floats, low: Floats, high: Floats) -> Floats:
     """Whole steps of 1/255 within the bounding box."""
     return np.clip(np.round((points - low) / (high - low) * 255), 0, 255) / 255

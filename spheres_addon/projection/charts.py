@@ -29,6 +29,7 @@ CUBE_FACES = np.array(
 CELLS = {
     "CUBE_STRIP": np.array([[0, 0], [1, 0], [2, 0], [3, 0], [4, 0], [5, 0]]),
     "CUBE_CROSS": np.array([[2, 1], [0, 1], [1, 2], [1, 0], [1, 1], [3, 1]]),
+    "CUBE_TALL_CROSS": np.array([[2, 2], [0, 2], [1, 3], [1, 1], [1, 2], [1, 0]]),
     "CUBE_ATLAS": np.array([[0, 1], [1, 1], [2, 1], [0, 0], [1, 0], [2, 0]]),
 }
 ATLAS_MARGIN = 0.02  # of a cell, on each side

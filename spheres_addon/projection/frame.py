@@ -33,6 +33,14 @@ class MapFrame:
         bottom, top = (mercator_v(plain) if mercator else plain).tolist()
         return cls(longitudes[0] + 180, mercator, (longitudes[1] - longitudes[0]) / 360, bottom, top - bottom)
 
+    @property
+    def is_whole(self) -> bool:
+        return self.width == self.height == 1
+
+    def ranges(self) -> tuple[Range, Range]:
+        south, north = self.latitude(np.array([0.0, 1.0])).tolist()
+        return (south, north), (self.centre - 180, self.centre - 180 + 360 * self.width)
+
     def fit_v(self, uvs: Floats) -> None:
         """From the plain whole map to this one, in place."""
         for block in blocks(len(uvs)) if self.mercator or self.height != 1 else ():

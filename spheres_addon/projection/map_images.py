@@ -2,41 +2,8 @@
 
 import numpy as np
 
-from ..mesh.arrays import Array, Floats, dot, normalised
+from ..mesh.arrays import Array, Floats, normalised
 from .frame import MapFrame
-
-
-def grey(pixels: Floats) -> Floats:
-    """As a shader turns a colour into a number."""
-    return dot(pixels, np.array([0.2126, 0.7152, 0.0722], np.float32))
-
-
-def srgb(linear: Floats) -> Floats:
-    linear = np.clip(linear, 0, 1)
-    return np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-
-
-def pixel_middles(count: int) -> Floats:
-    return (np.arange(count) + 0.5) / count
-
-
-def bilinear(pixels: Floats, x: Array, y: Array) -> Floats:
-    """At places in pixels, from the first pixel's centre."""
-    left, low = x.astype(int), y.astype(int)
-    right, high = np.minimum(left + 1, pixels.shape[1] - 1), np.minimum(low + 1, len(pixels) - 1)
-    across, up = (x - left)[..., None], (y - low)[..., None]
-    below, above = (pixels[row, left] * (1 - across) + pixels[row, right] * across for row in (low, high))
-    return below * (1 - up) + above * up
-
-
-def resized(pixels: Floats, height: int, width: int) -> Floats:
-    if pixels.shape[:2] == (height, width):
-        return pixels
-    y, x = (
-        np.clip(pixel_middles(new) * old - 0.5, 0, old - 1)
-        for new, old in zip((height, width), pixels.shape, strict=False)
-    )
-    return bilinear(pixels, x[None, :], y[:, None])
 
 
 def lat_lon_slopes(heights: Floats, frame: MapFrame) -> tuple[Floats, Floats]:

@@ -61,3 +61,33 @@ ALIGNMENTS = (
     Choice(1, "VIEW", "View", "Align the new object to the view"),
     Choice(2, "CURSOR", "3D Cursor", "Use the 3D cursor's orientation for the new object"),
 )
+
+
+PROJECTIONS = (
+    Choice(1, "EQUIRECT", "Lat/Lon", "2:1, as world maps and 360° photos are"),
+    Choice(2, "MERCATOR", "Mercator", "The square map of web map tiles"),
+    Choice(3, "OCTAHEDRAL", "Octahedral", "One square, with north in the middle"),
+    Choice(4, "CUBE_STRIP", "Cube Strip", "A cube map with its six faces in a row"),
+    Choice(5, "CUBE_CROSS", "Cube Cross", "A cube map as a 4 × 3 cross"),
+    Choice(6, "CUBE_TALL_CROSS", "Tall Cube Cross", "A cube map as a 3 × 4 cross"),
+    Choice(7, "CUBE_FACES", "Cube Faces", "Six files, named with px, nx, py, ny, pz and nz"),
+    Choice(8, "FISHEYE", "Fisheye", "A dome master, with the zenith in the middle"),
+)
+IMAGE_LAYOUTS = (
+    Choice(0, "UV", "As the UVs", "The pictures are laid out as the mesh's UVs are"),
+    *PROJECTIONS,
+)
+CONTENTS = (
+    Choice(0, "COLOR", "Color", "8-bit colours are filtered in linear light"),
+    Choice(1, "DATA", "Data", "Numbers are filtered as they are stored"),
+    Choice(2, "NORMALS", "Normals", "A tangent-space normal map, which is turned with its projection"),
+)
+HEIGHT_CHANNELS = (
+    Choice(0, "RED", "Red", "The first channel"),
+    Choice(1, "BRIGHTNESS", "Brightness", "The grey of a colour picture"),
+)
+STEREO = (
+    Choice(0, "MONO", "Mono", "One picture for both eyes"),
+    Choice(1, "TOP_BOTTOM", "Top-Bottom", "The left eye's picture above the right's"),
+    Choice(2, "SIDE_BY_SIDE", "Side by Side", "The left eye's picture left of the right's"),
+)

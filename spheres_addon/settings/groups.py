@@ -32,6 +32,8 @@ def _image(label: str, tooltip: str) -> Any:
 
 
 IMAGE_SETTINGS = "texture", "normal_map", "bump_map", "roughness_map", "specular_map"
+COLOUR_SETTINGS = ("texture",)
+PICTURE_SETTINGS = *IMAGE_SETTINGS, "height_map"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +74,7 @@ class MappingSettings(Declared):
         "Map Center",
         "The longitude at the middle of the image, in degrees: 180 for maps that run from 0 to 360",
         soft=(-180, 180),
-        shown=lambda values: has_lat_lon_uvs(values) or has_relief(values),
+        shown=lambda values: has_lat_lon_uvs(values) or has_relief(values) or values.image_layout != "UV",
     )
     split_seams: bool = setting(
         False,
@@ -105,7 +107,16 @@ class MeshSettings(Declared):
 class ReliefSettings(Declared):
     group = "Relief"
 
-    height_map: str = path_setting("Height Map", "A lat/lon image whose red channel moves the vertices")
+    height_map: str = path_setting(
+        "Height Map", "A picture that moves the vertices: lat/lon, or in the image layout"
+    )
+    height_channel: str = setting(
+        "RED",
+        "Channel",
+        "What in the height map is the height",
+        choices=choices.HEIGHT_CHANNELS,
+        shown=lambda values: values.height_map,
+    )
     relief: float = setting(
         0.05,
         "Relief",
@@ -154,6 +165,27 @@ class LookSettings(Declared):
         shown=lambda values: values.material in ("FLAT", "RIPPLE"),
     )
     texture: str = _image("Texture", "The image that gives the colour")
+    image_layout: str = setting(
+        "UV",
+        "Image Layout",
+        "The projection of the sphere's pictures, the height map too",
+        choices=choices.IMAGE_LAYOUTS,
+    )
+    fisheye_angle: float = setting(
+        180.0,
+        "Fisheye Angle",
+        "Degrees across a fisheye's circle",
+        least=1,
+        most=360,
+        soft=(90, 360),
+        shown=lambda values: values.image_layout == "FISHEYE",
+    )
+    alpha: bool = setting(
+        False,
+        "Alpha",
+        "The texture's alpha is the surface's opacity",
+        shown=lambda values: takes_images(values) and values.texture,
+    )
     normal_map: str = _image("Normal Map", "In tangent space, with green up; for a cube map, in object space")
     bump_map: str = _image("Bump Map", "Heights that change the shading and not the mesh")
     bump_depth: float = setting(

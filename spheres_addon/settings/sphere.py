@@ -4,18 +4,22 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import pi, sqrt
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from ..errors import SphereError
 from ..fields.field import Steps
+from ..files.picture_sets import FACE, files_of
 from ..mesh.arrays import Floats
 from ..mesh.surface import Surface
 from ..projection.coordinates import signed_scale
 from ..projection.frame import MapFrame
+from ..projection.picture_layouts import Projection, projection_named
 from .groups import (
     IMAGE_SETTINGS,
+    PICTURE_SETTINGS,
     LookSettings,
     MappingSettings,
     MeshSettings,
@@ -88,6 +92,18 @@ class Sphere(LookSettings, ShellSettings, ReliefSettings, MeshSettings, MappingS
     def map_frame(self) -> MapFrame:
         return MapFrame(self.map_center, self.uv_layout == "MERCATOR")
 
+    def projection(self) -> Projection | None:
+        """Of its pictures, unless they follow the UVs."""
+        if self.image_layout == "UV":
+            return None
+        return projection_named(self.image_layout, self.map_center, self.fisheye_angle)
+
+    def files(self, name: str, path: Path) -> list[Path]:
+        """All that a setting's path stands for."""
+        if name not in PICTURE_SETTINGS:
+            return [path]
+        return files_of(name, path, as_faces=self.image_layout == "CUBE_FACES")
+
     def paths(self) -> dict[str, str]:
         """Every file that is named, by setting."""
         return {
@@ -125,5 +141,11 @@ class Sphere(LookSettings, ShellSettings, ReliefSettings, MeshSettings, MappingS
             raise SphereError("tangents need UVs: choose a uv_layout other than NONE")
         if {"roughness_map", "specular_map"} <= self.images().keys():
             raise SphereError("give roughness_map or specular_map, not both")
-        if (self.material == "IMAGE" or self.images()) and self.material != "CUBEMAP" and not has_uvs(self):
-            raise SphereError("images need UVs: choose a uv_layout other than NONE, or the material CUBEMAP")
+        through_uvs = self.material != "CUBEMAP" and self.image_layout == "UV"
+        if (self.material == "IMAGE" or self.images()) and through_uvs and not has_uvs(self):
+            raise SphereError(
+                "images need UVs: give a uv_layout other than NONE, an image_layout, or material CUBEMAP"
+            )
+        for name, path in self.paths().items():
+            if name in PICTURE_SETTINGS and FACE in path and self.image_layout != "CUBE_FACES":
+                raise SphereError(f"{name} {path!r} names six faces: set image_layout to CUBE_FACES")

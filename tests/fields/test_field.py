@@ -8,6 +8,7 @@ from spheres_addon import Icosphere
 from spheres_addon.fields.field import in_blocks
 from spheres_addon.fields.relief import Relief
 from spheres_addon.pipeline.finishing import whole_surface
+from spheres_addon.pipeline.inputs import Inputs
 
 
 class Tilt:
@@ -21,7 +22,7 @@ class Tilt:
 
 def test_relief_takes_any_field():
     sphere = Icosphere(resolution=64, normals="EXACT")
-    surface = whole_surface(sphere, Relief(Tilt(), sphere.steps(), 0, 0.25))
+    surface = whole_surface(sphere, Inputs(Relief(Tilt(), sphere.steps(), 0, 0.25)))
     up = unit(surface.positions.astype(float))
     radii = 1 + 0.25 * up @ [0.6, 0, 0.8]
     assert np.allclose(surface.positions, up * radii[:, None], atol=1e-6)

@@ -13,6 +13,7 @@ from spheres_addon.mesh.surface import attributes_of
 from spheres_addon.mesh.topology import joined, reversed_faces, transformed
 from spheres_addon.mesh.triangulation import triangulated
 from spheres_addon.pipeline.finishing import finished
+from spheres_addon.pipeline.inputs import Inputs
 from spheres_addon.pipeline.relief import relief_from_grid
 from spheres_addon.projection.seams import split_seams
 
@@ -67,7 +68,7 @@ def test_no_step_changes_its_argument(cls):
         shape = frozen(sphere.shape())
         relief = relief_from_grid(sphere, HeightGrid([[0.0, 1.0]], "heights"))
         before = dict(vars(shape))
-        first, second = (finished(lambda: shape, sphere, relief) for _ in range(2))  # noqa: B023
+        first, second = (finished(lambda: shape, sphere, Inputs(relief)) for _ in range(2))  # noqa: B023
         assert all(vars(shape)[name] is values for name, values in before.items())
         for attribute, values in attributes_of(first).items():
             assert np.array_equal(values, attributes_of(second)[attribute])

@@ -2,21 +2,22 @@ import pytest
 
 from spheres_addon import Icosphere, Panorama, Planet
 from spheres_addon.pipeline import recipes
+from spheres_addon.pipeline.inputs import NO_INPUTS
 from spheres_addon.pipeline.parts import Role, parts_of
 
 
 def test_parts_are_listed_without_building_anything():
-    holder, *chunks = parts_of(Planet(chunks=3, resolution=700, material="RIPPLE"), None)
+    holder, *chunks = parts_of(Planet(chunks=3, resolution=700, material="RIPPLE"), NO_INPUTS)
     assert (holder.key, holder.role, holder.surface) == ("", Role.HOLDER, None)
     assert (
         len({part.key for part in chunks}) == 54
         and len({(part.role, part.look, part.ripple) for part in chunks}) == 1
     )
-    assert [part.role for part in parts_of(Panorama(camera=True), None)] == [Role.BODY, Role.CAMERA]
+    assert [part.role for part in parts_of(Panorama(camera=True), NO_INPUTS)] == [Role.BODY, Role.CAMERA]
 
 
 def test_the_written_form_of_a_recipe():
-    (body,) = parts_of(Icosphere(material="FLAT", color=(1, 0, 0.5)), None)
+    (body,) = parts_of(Icosphere(material="FLAT", color=(1, 0, 0.5)), NO_INPUTS)
     assert recipes.of_material(body.look, "shader", []) == (
         '{"bump_distance": 0.0, "color": [1.0, 0.0, 0.5], "image_sizes": [], "images": {}, "inside": false, '
         '"kind": "FLAT", "mask": [0.0, 0.0, 1.0, 1.0], "per_pixel": false, "scroll": [0.0, 0.0], '

@@ -16,6 +16,7 @@ from ..materials.ripple import remove_ripple
 from ..mesh.attributes import mesh_of
 from ..quiet import silenced
 from .exporters import EXPORTERS
+from .mesh_fitting import keep_within_cells
 from .portable import portable_material
 
 
@@ -50,4 +51,5 @@ def _simplify(sphere: Sphere, objects: list[Object], file_format: formats.Format
             mesh_of(obj).attributes["tile_id"].name = "_TILE_ID"  # the exporter drops any other name
         mesh_of(obj).materials.clear()
         if material:
+            keep_within_cells(mesh_of(obj), sphere, material)
             mesh_of(obj).materials.append(material)

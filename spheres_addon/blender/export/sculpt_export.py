@@ -10,6 +10,7 @@ from ...errors import SphereError
 from ...files.writing import replacing
 from ...pipeline import sculpt_map
 from ...projection.coordinates import lat_lon
+from ...projection.pixels import encoded
 from ..materials import images
 from ..mesh.rays import outer_points
 
@@ -24,8 +25,6 @@ def write_sculpt_map(root: Object, parts: list[Object], path: Path, size: int) -
             f"{root.name!r} has none at {latitude:.0f}°, {longitude:.0f}°"
         )
     box = np.array([Vector(corner) for part in parts for corner in part.bound_box])
-    colours = sculpt_map.encoded(points, box.min(axis=0), box.max(axis=0)).reshape(size, size, 3)
+    colours = sculpt_map.as_colours(points, box.min(axis=0), box.max(axis=0)).reshape(size, size, 3)
     with replacing(path) as draft:
-        images.save_pixels(
-            draft, colours, data=True, file_format=sculpt_map.FILE_FORMATS[path.suffix.lower()]
-        )
+        images.save_pixels(draft, encoded(colours, np.uint8))

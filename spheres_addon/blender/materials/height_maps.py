@@ -1,35 +1,65 @@
-"""Height maps, read through Blender at their full precision."""
+"""Height maps, read at their full precision."""
 
 from functools import lru_cache
+from math import ceil
 from pathlib import Path
 
-import bpy
+import numpy as np
 
+from ...errors import warn
 from ...fields.height_map import HeightGrid
-from ...fields.relief import Relief
-from ...pipeline.relief import relief_from_grid
+from ...fields.pictures import PictureField, lat_lon_picture
+from ...mesh.arrays import Array, Floats
+from ...projection.picture_layouts import Projection, misfit
+from ...projection.pixels import decoded, grey
 from ...settings.sphere import Sphere
-from ..transaction import NewBlocks
-from . import images
+from .images import resolved
+from .reading import read_picture, stamp
+
+_COLOURFUL = 0.1  # between two channels: more than a grey JPEG's noise
 
 
-def relief_for(sphere: Sphere) -> Relief | None:
-    if not sphere.height_map:
-        return None
-    stamp = images.stamp("height_map", sphere.height_map)
-    return relief_from_grid(sphere, _read(images.resolved(sphere.height_map), stamp))
+def height_grid(sphere: Sphere) -> HeightGrid:
+    file = resolved(sphere.height_map)
+    stamps = tuple(stamp("height_map", each) for each in sphere.files("height_map", file))
+    grid, notes = _read(
+        file,
+        stamps,
+        sphere.height_channel,
+        sphere.projection(),
+        sphere.height_zero * bool(sphere.projection()),
+    )
+    for note in notes:
+        warn(note)
+    return grid
 
 
 @lru_cache(maxsize=1)  # a redo should not read a large map again
-def _read(path: Path, stamp: str) -> HeightGrid:
-    new_blocks = NewBlocks()
-    try:
-        red = images.pixels_of(images.load_new("height_map", str(path), new_blocks, data=True))[
-            ::-1, :, 0
-        ].copy()
-    finally:
-        bpy.data.batch_remove(new_blocks.blocks)
-    return HeightGrid(red, f"height_map {str(path)!r}")
+def _read(
+    file: Path, stamps: tuple[str, ...], channel: str, named: Projection | None, zero: float
+) -> tuple[HeightGrid, list[str]]:
+    what, spreads = f"height_map {str(file)!r}", [0.0]
+
+    def heights_of(band: Array) -> Floats:
+        if channel == "BRIGHTNESS":
+            return grey(decoded(band))[..., None].astype(np.float32)
+        if band.shape[2] >= 3:
+            spreads.append(float(np.ptp(decoded(band[::4, ::4, :3]), axis=2).max()))
+        return decoded(band[..., :1]).astype(np.float32, copy=False)
+
+    as_faces = named is not None and named.name == "CUBE_FACES"
+    picture = read_picture("height_map", file, as_faces=as_faces, reduce=heights_of)
+    heights, notes = picture.pixels, []
+    if max(spreads) > _COLOURFUL:
+        notes.append(f"{what} is in colour, and only its red counts: see height_channel")
+    if named is None:
+        notes += misfit(what, heights.shape[1], len(heights), "EQUIRECT", picture.crop)
+    elif (projection := picture.projection(named, what)).name != "EQUIRECT" or picture.crop:
+        field = PictureField(projection.sheets(heights - np.float32(zero)), projection)
+        rows = ceil(np.pi / field.finest)
+        rows = max(rows, min(3 * rows, 2048))  # so that a second reading blurs no more
+        heights = lat_lon_picture(field, rows, 1, named.frame.centre) + np.float32(zero)
+    return HeightGrid(heights[::-1, :, 0], what), notes
 
 
 forget = _read.cache_clear

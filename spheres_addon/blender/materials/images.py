@@ -1,9 +1,10 @@
 """Image files and arrays as Blender's images, each loaded once."""
 
+import json
 import os
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +12,23 @@ import bpy
 import numpy as np
 from bpy.types import Image
 
-from ...errors import SphereError
+from ...files import picture_files
 from ...files.integrity import check_whole
-from ...files.paths import check_readable, located
-from ...mesh.arrays import Array, Floats
+from ...files.paths import located
+from ...files.picture_files import PICTURE_FORMATS, TURNS, Header, Picture, upright
+from ...files.picture_sets import UDIM, files_of, udim_grid
+from ...mesh.arrays import Array
 from ...pipeline import recipes
+from ...projection.frame import MapFrame
+from ...projection.pixels import colour_channels, decoded, has_alpha
+from ...settings.groups import COLOUR_SETTINGS
 from ..quiet import silenced
 from ..transaction import NewBlocks
 from ..versions import is_marked
+from .reading import checked_header, has_library, opened, pixels_of, read_picture, stamp
 
 _STAMP, _GENERATED, _IDENTITY = "_spheres_file_stamp", "_spheres_generated", "_spheres_identity"
+_HEADER = "_spheres_header"
 
 
 def portable_path(path: str) -> str:
@@ -32,85 +40,113 @@ def resolved(path: str) -> Path:
     return Path(os.path.realpath(located(bpy.path.abspath(portable_path(path)), Path.cwd())))
 
 
-def stamp(setting: str, path: str) -> str:
-    """Changes when the file does."""
-    check_readable(setting, file := resolved(path))
-    status = file.stat()
-    return f"{status.st_size} {status.st_mtime_ns}"
-
-
-def load_new(setting: str, path: str, new_blocks: NewBlocks, *, data: bool) -> Image:
-    check_readable(setting, file := resolved(path))
-    image = None
-    with suppress(RuntimeError):
-        image = new_blocks.add(bpy.data.images.load(str(file)))
-        if data:
-            image.colorspace_settings.is_data = True
-            image.alpha_mode = "CHANNEL_PACKED"
-    if image is None or not all(image.size):
-        raise SphereError(f"{setting} {path!r} is not an image that Blender can read")
-    if data and image.source == "MOVIE":
-        raise SphereError(f"{setting} {path!r} is a movie: give a still image")
-    return image
-
-
 def load(setting: str, path: str, new_blocks: NewBlocks) -> Image:
-    """Any map but the texture is data, which no colour transform may touch."""
-    data, file = setting != "texture", resolved(path)
+    """Any map but a colour is data, which no colour transform may touch."""
+    data, file = setting not in COLOUR_SETTINGS, resolved(path)
     images: Any = bpy.data.images
     for image in images:
         same_use = image.colorspace_settings.is_data == data and not image.library
         if same_use and image.filepath and resolved(image.filepath) == file:
             if image.packed_file or image.is_dirty:
                 return image
-            if image.get(_STAMP) != (now := stamp(setting, path)):
+            _note_header(image, setting, file)
+            if image.get(_STAMP) != (now := stamp(setting, file)):
                 image.reload()
                 image[_STAMP] = now
-            if all(image.size):
+            if all(image.size) and not (image.alpha_mode == "STRAIGHT" and image.depth in (32, 128)):
                 return image
-    image = load_new(setting, path, new_blocks, data=data)
-    image[_STAMP], image[_IDENTITY] = stamp(setting, path), str(zlib.crc32(bytes(file)))
+    first, *others = files_of(setting, file)
+    for each in first, *others:
+        checked_header(setting, each)
+    image = opened(setting, first, new_blocks, data=data)
+    if UDIM in file.name:
+        image.source, image.filepath = "TILED", str(file)
+        image.reload()
+    _note_header(image, setting, file)
+    image[_STAMP], image[_IDENTITY] = stamp(setting, file), str(zlib.crc32(bytes(file)))
     if path.startswith("//") and bpy.data.filepath:
         image.filepath_raw = portable_path(path)
     return image
 
 
-def pixels_of(image: Image) -> Floats:
-    """Stored values as (rows from the bottom, columns, channels)."""
-    width, height = image.size
-    pixels = np.empty((height, width, image.channels), np.float32)
-    source: Any = image.pixels
-    source.foreach_get(pixels.ravel())
-    return pixels
+def _note_header(image: Image, setting: str, file: Path) -> None:
+    header = checked_header(setting, files_of(setting, file)[0])
+    if header != header_of(image):
+        image[_HEADER] = json.dumps(
+            [header.orientation, header.crop and astuple(header.crop), header.is_cmyk]
+        )
 
 
-def _from_pixels(name: str, colours: Floats, *, data: bool) -> Image:
-    """An 8-bit image without alpha."""
-    height, width = colours.shape[:2]
-    image: Any = bpy.data.images.new(name, width, height, is_data=data)
-    pixels = np.ones((height, width, 4), np.float32)
-    pixels[..., :3] = colours
-    image.pixels.foreach_set(pixels.ravel())
+def header_of(image: Image) -> Header:
+    """What its file says and Blender ignores."""
+    orientation, crop, is_cmyk = json.loads(image.get(_HEADER, "[1, null, false]"))
+    return Header(orientation, crop and MapFrame(*crop), is_cmyk)
+
+
+def tile_grid(image: Image) -> tuple[int, int]:
+    return udim_grid(tile.number for tile in image.tiles) if image.source == "TILED" else (1, 1)
+
+
+def size_of(image: Image) -> tuple[int, int]:
+    """Upright, and with all its tiles."""
+    width, height = (side * count for side, count in zip(image.size, tile_grid(image), strict=True))
+    return (height, width) if TURNS[header_of(image).orientation][0] else (width, height)
+
+
+def outline(image: Image) -> list[Any]:
+    """All about it that a node tree depends on."""
+    extras = image.get(_HEADER), '"facts"' in image.get(_GENERATED, "") and identity(image)
+    return [*size_of(image), *filter(None, extras)]
+
+
+def picture_of(setting: str, image: Image) -> Picture:
+    """From its file, unless Blender holds other pixels."""
+    is_held = image.packed_file or image.is_dirty or image.source not in ("FILE", "TILED")
+    if not is_held:
+        return read_picture(setting, resolved(image.filepath))
+    header = header_of(image)
+    return Picture(upright(pixels_of(image), header.orientation), header.crop)
+
+
+def from_pixels(name: str, pixels: Array, *, data: bool) -> Image:
+    """Of 8 bits for bytes, and else of floats."""
+    height, width = pixels.shape[:2]
+    is_float, count = pixels.dtype != np.uint8, colour_channels(pixels)
+    image: Any = bpy.data.images.new(
+        name, width, height, alpha=has_alpha(pixels), float_buffer=is_float, is_data=data
+    )
+    if has_alpha(pixels):
+        image.alpha_mode = "CHANNEL_PACKED"
+    values, rgba = decoded(pixels, colour=is_float and not data), np.ones((height, width, 4), np.float32)
+    for channel in range(3 + has_alpha(pixels)):
+        rgba[..., channel] = values[..., channel % count if channel < 3 else -1]
+    image.pixels.foreach_set(rgba.ravel())
     return image
 
 
-def save_pixels(path: Path, colours: Floats, *, data: bool, file_format: str = "PNG") -> None:
-    image: Any = _from_pixels(path.stem, colours, data=data)
-    try:
-        image.file_format = file_format
-        with silenced():
-            image.save(filepath=str(path))
-        check_whole(path)
-    finally:
-        bpy.data.images.remove(image)
+def save_pixels(path: Path, pixels: Array) -> None:
+    """As they are, in the format that the path's ending names."""
+    with silenced():
+        if has_library():
+            picture_files.write(path, pixels)
+        else:
+            image: Any = from_pixels(path.stem, pixels, data=True)
+            try:
+                image.file_format = PICTURE_FORMATS[path.suffix].in_blender
+                image.save(filepath=str(path))
+            finally:
+                bpy.data.images.remove(image)
+    check_whole(path)
 
 
-def generated(name: str, recipe: str, draw: Callable[[], Array], new_blocks: NewBlocks) -> Image:
+def generated(
+    name: str, recipe: str, draw: Callable[[], Array], new_blocks: NewBlocks, *, data: bool = False
+) -> Image:
     """Packed, so that the file keeps it."""
     for image in bpy.data.images:
         if recipes.current(image.get(_GENERATED, "{}")) == recipe and not _is_painted(image):
             return image
-    image = new_blocks.add(_from_pixels(name, draw(), data=False))
+    image = new_blocks.add(from_pixels(name, draw(), data=data))
     image.pack()
     image[_GENERATED], image[_IDENTITY] = recipe, _content(image)
     return image

@@ -1,39 +1,80 @@
 """A look as a Blender material."""
 
 from collections.abc import Callable
+from dataclasses import astuple
 from functools import partial
 
 import bpy
-from bpy.types import Material
+import numpy as np
+from bpy.types import Image, Material
 
+from ...fields.pictures import PictureField, in_object_space, lat_lon_picture
+from ...files.paths import as_text
+from ...files.picture_sets import files_of
+from ...mesh.arrays import Array
 from ...pipeline import recipes
-from ...pipeline.look import Look
+from ...pipeline.conversion import check_normal_map, normal_colours
+from ...pipeline.look import Look, projection_for
 from ...projection.frame import MapFrame
 from ...projection.grid_images import cube_grid, lat_lon_grid
+from ...projection.picture_layouts import projection_named
+from ...projection.pixels import encoded, pixel_middles
+from ...settings.groups import COLOUR_SETTINGS
 from ..transaction import NewBlocks
 from ..versions import ensure_node_tree
 from . import images, ownership
-from .lookups import check_cube_map
 from .nodes import Graph, Value
+from .reading import read_picture, stamp
 from .shaders import Images, shader
 
 Shader = Callable[[Graph, Look, Images], Value]
 
 
 def images_for(look: Look, new_blocks: NewBlocks) -> Images:
-    loaded = {name: images.load(name, path, new_blocks) for name, path in look.images.items()}
-    for name, image in loaded.items() if look.kind == "CUBEMAP" else ():
-        check_cube_map(name, look.images[name], image)
-    if loaded or look.kind in ("FLAT", "RIPPLE"):
+    loaded = {name: _image(look, name, new_blocks) for name in look.images}
+    if loaded or look.kind not in ("IMAGE", "CUBEMAP", "PANORAMA"):
         return loaded
     if look.kind == "CUBEMAP":
-        return {"texture": images.generated("Cube Grid", recipes.of_grid(None), cube_grid, new_blocks)}
-    frame = look.frame or MapFrame()
-    return {
-        "texture": images.generated(
-            "Lat-Lon Grid", recipes.of_grid(frame), partial(lat_lon_grid, frame), new_blocks
+        name, recipe, grid = "Cube Grid", recipes.of_grid(None), partial(cube_grid)
+    else:
+        frame = look.frame or MapFrame()
+        name, recipe, grid = "Lat-Lon Grid", recipes.of_grid(frame), partial(lat_lon_grid, frame)
+    return {"texture": images.generated(name, recipe, lambda: encoded(grid(), np.uint8), new_blocks)}
+
+
+def _image(look: Look, name: str, new_blocks: NewBlocks) -> Image:
+    """The file itself, or a packed picture where nodes could not read that."""
+    path, named = look.images[name], look.projection
+    if named is None or not (named.name == "CUBE_FACES" or name == "normal_map"):
+        image = images.load(name, path, new_blocks)
+        projection_for(look, name, images.size_of(image), images.header_of(image).crop)
+        return image
+    file, as_faces = images.resolved(path), named.name == "CUBE_FACES"
+
+    def draw() -> Array:
+        picture, what = read_picture(name, file, as_faces=as_faces), f"{name} {path!r}"
+        projection = picture.projection(named, what)
+        if name != "normal_map":
+            return picture.pixels
+        check_normal_map(picture.pixels, what)
+        field = in_object_space(projection.sheets(picture.pixels), projection)
+        return _in_every_direction(field)
+
+    stamps = [stamp(name, each) for each in files_of(name, file, as_faces=as_faces)]
+    recipe = recipes.of_picture(name, str(file), stamps, astuple(named))
+    return images.generated(as_text(file.stem), recipe, draw, new_blocks, data=name not in COLOUR_SETTINGS)
+
+
+def _in_every_direction(normals: PictureField) -> Array:
+    """As a lat/lon picture, with the sphere's own normal where the map has none."""
+    rows = max(round(np.pi / normals.finest), 256)
+    pixels = lat_lon_picture(normals, rows, 3)
+    if not normals.projection.is_whole:
+        own = projection_named("EQUIRECT").directions(
+            0, pixel_middles(2 * rows), pixel_middles(rows)[:, None]
         )
-    }
+        pixels = np.where(pixels.any(axis=2, keepdims=True), pixels, own.reshape(pixels.shape))
+    return normal_colours(pixels)
 
 
 def material_for(look: Look, new_blocks: NewBlocks) -> Material:
@@ -44,7 +85,7 @@ def material_from(
     look: Look, loaded: Images, surface: Shader, purpose: str, new_blocks: NewBlocks
 ) -> Material:
     """`purpose` names the surface in the recipe."""
-    recipe = recipes.of_material(look, purpose, [image.size[:] for image in loaded.values()])
+    recipe = recipes.of_material(look, purpose, [images.outline(image) for image in loaded.values()])
     if found := ownership.find(bpy.data.materials, recipe):
         return found
     material = new_blocks.add(bpy.data.materials.new(f"Sphere {look.kind.title()}"))
@@ -54,7 +95,7 @@ def material_from(
     graph = Graph(ensure_node_tree(material))
     graph.node("ShaderNodeOutputMaterial", {"Surface": surface(graph, look, loaded)})
     graph.arrange()
-    for node in graph.tree.nodes:  # solid shading and texture painting show the active image
+    for node in reversed(list(graph.tree.nodes)):  # solid shading and texture painting show the active image
         if "texture" in loaded and getattr(node, "image", None) == loaded["texture"]:
             graph.tree.nodes.active = node
     ownership.remember(material, recipe)

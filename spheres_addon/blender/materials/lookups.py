@@ -1,110 +1,121 @@
-"""Nodes that read an image: through the UVs, by latitude and longitude, or as a cube map."""
+"""Nodes that read an image as a viewer shows it: upright, in its tiles, and with one eye's half."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
-from math import e, pi, radians
-from typing import Any
+from math import pi, radians
+from typing import Any, NamedTuple
 
 from bpy.types import Image
 
-from ...errors import SphereError
-from ...pipeline.look import Look
-from ...projection.charts import CELLS, CUBE_FACES, columns_and_rows, cube_map_layout
+from ...files.picture_files import TURNS
+from ...pipeline.look import Look, eyes, projection_for
+from ...projection.charts import CELLS, columns_and_rows
+from ...projection.picture_layouts import Projection, projection_named
+from .images import header_of, size_of, tile_grid
 from .nodes import Graph, Value
+from .places import Place, direction_of, map_place, projected, right_eye, towards, within_cell
 
-Lookup = Callable[[Image], Value]
+
+class Texel(NamedTuple):
+    colour: Value
+    alpha: Callable[[], Value]  # its nodes are made only if it is wanted
 
 
-def _direction(graph: Graph, look: Look) -> Value:
-    assert look.to_sphere
-    return graph.direction(look.to_sphere, graph.value("ShaderNodeTexCoord", output="Object"))
+Lookup = Callable[[str, Image], Texel]  # of a setting's image
+_POLAR_CAP = 0.42  # from the equator, in v
 
 
 def texture_node(
     graph: Graph, image: Image, place: Value | None, kind: str = "ShaderNodeTexImage", **properties: Any
-) -> Value:
+) -> Texel:
     node = graph.node(kind, {"Vector": place}, image=image, **properties)
     if image.source == "MOVIE":
         user = node.image_user
         user.frame_duration, user.use_cyclic, user.use_auto_refresh = image.frame_duration, True, True
-    return Value(graph, node.outputs["Color"])
+    return Texel(Value(graph, node.outputs["Color"]), lambda: Value(graph, node.outputs["Alpha"]))
 
 
-def map_place(graph: Graph, look: Look) -> tuple[Value, Value]:
-    """u and v on a lat/lon image: the mesh's own, or worked out for each pixel."""
-    u, v, _ = graph.separate(graph.value("ShaderNodeTexCoord", output="UV"))
-    if not (look.per_pixel and (frame := look.frame)):
-        return u, v
-    x, y, z = graph.separate(_direction(graph, look))
-    turns = graph.math("ARCTAN2", y, x) / (2 * pi) + (0.5 - frame.centre / 360)
-    # The whole turns come from the mesh's u, so that u never jumps within a face: EEVEE would blur that line.
-    turns += graph.math("ROUND", u * frame.width - turns)
-    latitude = graph.math("ARCTAN2", z, graph.vector("LENGTH", graph.combine(x, y, 0)))
-    if frame.mercator:
-        half_angle = graph.clamp(latitude, -radians(89), radians(89)) / 2 + pi / 4
-        latitude = graph.math("LOGARITHM", graph.math("TANGENT", half_angle), e) / 2
-    return turns / frame.width, (latitude / pi + (0.5 - frame.bottom)) / frame.height
+def lookup_for(graph: Graph, look: Look, moved: Place | None = None) -> Lookup:
+    """A panorama gives its own place on the map, which scrolling has `moved`."""
 
-
-def lat_lon_lookup(graph: Graph, u: Value, v: Value, *, wraps: tuple[bool, bool]) -> Lookup:
-    """Blender repeats an image both ways or neither. Where it must not, stop half a pixel from the edge."""
-
-    def lookup(image: Image) -> Value:
-        parts = (
-            part if repeats else graph.clamp(part, 0.5 / size, 1 - 0.5 / size)
-            for part, repeats, size in zip((u, v), wraps, image.size, strict=True)
+    @cache
+    def direction() -> Value:
+        if moved is None or look.frame is None:
+            return direction_of(graph, look)
+        v = graph.math("FRACT", moved.v) if moved.wraps[1] else moved.v
+        latitude = (v * look.frame.height + (look.frame.bottom - 0.5)) * pi
+        return towards(
+            graph, latitude, moved.u * (2 * pi * look.frame.width) + radians(look.frame.centre - 180)
         )
-        return texture_node(graph, image, graph.combine(*parts))
+
+    @cache
+    def place(projection: Projection | None, width: int, height: int) -> Place:
+        if projection:
+            return projected(graph, direction(), projection, width)
+        if moved:
+            return moved
+        u, v = map_place(graph, look)
+        if look.cells:
+            columns, rows = columns_and_rows(CELLS[look.cells])
+            return Place(within_cell(graph, u, columns, width), within_cell(graph, v, rows, height))
+        return Place(
+            u, v, (look.frame is not None and look.frame.width == 1, False), has_poles=bool(look.frame)
+        )
+
+    def lookup(name: str, image: Image) -> Texel:
+        size, header = size_of(image), header_of(image)
+        is_restated = name == "normal_map" and look.projection
+        projection = (
+            projection_named("EQUIRECT") if is_restated else projection_for(look, name, size, header.crop)
+        )
+        if not (projection or look.frame or look.cells or header.orientation > 1 or image.source == "TILED"):
+            return texture_node(graph, image, None, extension="EXTEND")
+        found = place(projection, size[0] // eyes(look)[0], size[1])
+        if name != "texture":
+            found = replace(found, has_poles=False)
+        return _read(graph, look, image, found, "Closest" if projection and projection.is_cube else "Cubic")
 
     return lookup
 
 
-def uv_lookup(graph: Graph, look: Look) -> Lookup:
-    if look.frame is None:
-        return lambda image: texture_node(graph, image, None, extension="EXTEND")
-    return lat_lon_lookup(graph, *map_place(graph, look), wraps=(look.frame.width == 1, False))
-
-
-def check_cube_map(setting: str, path: str, image: Image) -> None:
-    width, height = image.size
-    if not cube_map_layout(width, height):
-        raise SphereError(
-            f"{setting} {path!r} is {width} × {height}, but a cube map is a 6:1 strip or a 4:3 cross"
+def _read(graph: Graph, look: Look, image: Image, place: Place, alpha_filter: str) -> Texel:
+    u, v, jumps = _in_file(graph, look, image, place)
+    if image.source == "TILED":
+        columns, rows = tile_grid(image)
+        texel = texture_node(graph, image, graph.combine(u * columns, v * rows), extension="EXTEND")
+    elif jumps:
+        # An Environment Texture has no alpha. These two filters use no smaller copy of the image either.
+        texel = Texel(
+            _unblurred(graph, image, u, v),
+            lambda: texture_node(graph, image, graph.combine(u, v), interpolation=alpha_filter).alpha(),
         )
+    else:
+        texel = texture_node(graph, image, graph.combine(u, v))
+        if place.has_poles:  # where u runs so fast that EEVEE would show a dot of the whole image's mean
+            near_pole = graph.step(abs(place.v - 0.5), _POLAR_CAP, _POLAR_CAP + 0.04)
+            texel = Texel(graph.mix(near_pole, texel.colour, _unblurred(graph, image, u, v)), texel.alpha)
+    if (covered := place.covered) is None:
+        return texel
+    return Texel(graph.mix(covered, (0, 0, 0, 1), texel.colour), lambda: texel.alpha() * covered)
 
 
-def cube_lookup(graph: Graph, look: Look) -> Lookup:
-    direction = _direction(graph, look)
-    x, y, z = graph.separate(direction)
-    along_x = 1 - (abs(x) < graph.math("MAXIMUM", abs(y), abs(z)))
-    along_z = (1 - along_x) * (abs(z) > abs(y))
-    along_y = 1 - along_x - along_z
-    on_face = []
-    for along, positive in (along_x, x > 0), (along_z, z > 0), (along_y, y < 0):
-        on_face += [along * positive, along * (1 - positive)]
+def _in_file(graph: Graph, look: Look, image: Image, place: Place) -> tuple[Value, Value, bool]:
+    """Blender repeats an image both ways or neither. Where it must not, stop half a pixel from the edge."""
+    parts, jumps = [place.u, place.v], place.jumps
+    for axis, (wraps, size, count) in enumerate(zip(place.wraps, size_of(image), eyes(look), strict=True)):
+        if wraps and (count > 1 or image.source == "TILED"):
+            parts[axis], wraps, jumps = graph.math("FRACT", parts[axis]), False, True
+        if not wraps:
+            parts[axis] = graph.clamp(parts[axis], 0.5 * count / size, 1 - 0.5 * count / size)
+        if count > 1:
+            parts[axis] = (parts[axis] + (1 - right_eye(graph) if axis else right_eye(graph))) / 2
+    swap, *reversals = TURNS[header_of(image).orientation]
+    v, u = (1 - part if flip != swap else part for part, flip in zip(parts[::-1], reversals, strict=True))
+    return (v, u, jumps) if swap else (u, v, jumps)
 
-    def of_face(rows: Any) -> Value:
-        first, *others = (
-            graph.vector("MULTIPLY", chosen, (*row.tolist(), 0)[:3])
-            for chosen, row in zip(on_face, rows, strict=True)
-        )
-        return sum(others, first)
 
-    right, up, depth = (graph.vector("DOT_PRODUCT", direction, of_face(CUBE_FACES[:, k])) for k in range(3))
-
-    @cache
-    def place(width: int, height: int) -> Value:
-        cells = CELLS[cube_map_layout(width, height)]
-        columns, rows = columns_and_rows(cells)
-        edge = 0.5 * columns / width  # half a pixel in, so that no other cell bleeds through
-        column, row, _ = graph.separate(of_face(cells))
-        u = (column + graph.clamp(right / depth * 0.5 + 0.5, edge, 1 - edge)) / columns
-        v = (row + graph.clamp(up / depth * 0.5 + 0.5, edge, 1 - edge)) / rows
-        # EEVEE blurs an Image Texture where its UV jumps, but no Environment Texture: aim one at (u, v).
-        turn, lift = (0.5 - u) * (2 * pi), (v - 0.5) * pi
-        across = graph.math("COSINE", lift)
-        return graph.combine(
-            across * graph.math("COSINE", turn), across * graph.math("SINE", turn), graph.math("SINE", lift)
-        )
-
-    return lambda image: texture_node(graph, image, place(*image.size), "ShaderNodeTexEnvironment")
+def _unblurred(graph: Graph, image: Image, u: Value, v: Value) -> Value:
+    """EEVEE blurs an Image Texture where its UV jumps, but no Environment Texture: aim one at (u, v)."""
+    aim = towards(graph, (v - 0.5) * pi, (0.5 - u) * (2 * pi))
+    return texture_node(graph, image, aim, "ShaderNodeTexEnvironment").colour

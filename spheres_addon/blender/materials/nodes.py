@@ -1,8 +1,9 @@
 """Shader and geometry node trees, written as arithmetic."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, cast
 
+import bpy
 from bpy.types import NodeSocket, NodeTree
 
 from ...pipeline.look import Rows
@@ -82,6 +83,30 @@ class Graph:
 
     def clamp(self, value: Value, low: float, high: float) -> Value:
         return self.value("ShaderNodeClamp", {0: value, 1: low, 2: high})
+
+    def mix(self, share: Any, start: Any, end: Any) -> Value:
+        """Of colours."""
+        return self.value("ShaderNodeMix", {0: share, 6: start, 7: end}, 2, data_type="RGBA")
+
+    def step(self, value: Value, low: Any, high: Any, start: Any = 0.0, end: Any = 1.0) -> Value:
+        """From `start` at `low` smoothly to `end` at `high`."""
+        inputs: dict[int | str, Any] = dict(enumerate((value, low, high, start, end)))
+        return self.value("ShaderNodeMapRange", inputs, interpolation_type="SMOOTHSTEP")
+
+    def scaled(self, vector: Any, factor: Any) -> Value:
+        return self.value("ShaderNodeVectorMath", {0: vector, 3: factor}, operation="SCALE")
+
+    def driven(self, label: str, expression: str, **paths: str) -> Value:
+        """From properties of the scene. Blender runs a driver this simple with scripts switched off too."""
+        value = self.value("ShaderNodeValue", label=label)
+        driver = cast(bpy.types.FCurve, value.socket.driver_add("default_value")).driver
+        for name, path in paths.items():
+            variable = driver.variables.new()
+            variable.name, variable.type, target = name, "CONTEXT_PROP", variable.targets[0]
+            target.context_property, target.data_path = "ACTIVE_SCENE", path
+            target.use_fallback_value = path.startswith("camera")
+        driver.expression = expression
+        return value
 
     def direction(self, to_sphere: Rows, position: Value) -> Value:
         """From the sphere's centre, as a unit vector on the unscaled shape."""

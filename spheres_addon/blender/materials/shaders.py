@@ -1,15 +1,15 @@
 """The node tree of each kind of material."""
 
-from typing import cast
+from typing import Any
 
-import bpy
 from bpy.types import Image
 
 from ...pipeline.look import Look
 from ...settings.sphere import Sphere
 from ...settings.types.grid_types import WHOLE_IMAGE
-from .lookups import Lookup, cube_lookup, lat_lon_lookup, map_place, uv_lookup
+from .lookups import Lookup, Texel, lookup_for
 from .nodes import Graph, Value
+from .places import Place, direction_of, map_place
 
 Images = dict[str, Image]
 
@@ -17,52 +17,68 @@ Images = dict[str, Image]
 def shader(graph: Graph, look: Look, images: Images) -> Value:
     if look.kind == "PANORAMA":
         return _panorama(graph, look, images["texture"])
-    lookup = (cube_lookup if look.kind == "CUBEMAP" else uv_lookup)(graph, look) if images else None
-    return lit(graph, look, images, lookup)
+    return lit(graph, look, texels(graph, images, lookup_for(graph, look)))
 
 
-def lit(graph: Graph, look: Look, images: Images, lookup: Lookup | None) -> Value:
-    maps = {name: _labelled(lookup(image), name) for name, image in images.items() if lookup}
-    roughness = 1 - maps["specular_map"] if "specular_map" in maps else maps.get("roughness_map")
-    normal = None
-    if "normal_map" in maps and look.kind == "CUBEMAP":
-        assert look.to_sphere
-        facing = -1 if look.inside else 1
-        in_object = graph.normal(look.to_sphere, maps["normal_map"] * (2 * facing) - facing)
-        normal = graph.value(
-            "ShaderNodeVectorTransform",
-            {0: in_object},
-            vector_type="NORMAL",
-            convert_from="OBJECT",
-            convert_to="WORLD",
-        )
-    elif "normal_map" in maps:
-        normal = graph.value("ShaderNodeNormalMap", {"Color": maps["normal_map"]})
-    if "bump_map" in maps:
-        normal = graph.value(
-            "ShaderNodeBump", {"Height": maps["bump_map"], "Distance": look.bump_distance, "Normal": normal}
-        )
-    colour = maps.get("texture", (*look.color, 1))
+def texels(graph: Graph, images: Images, lookup: Lookup) -> dict[str, Texel]:
+    found = {}
+    for name, image in images.items():
+        found[name] = lookup(name, image)
+        for node in graph.tree.nodes:
+            if getattr(node, "image", None) == image and not node.label:
+                node.label = Sphere.settings()[name].label
+    return found
+
+
+def lit(graph: Graph, look: Look, found: dict[str, Texel]) -> Value:
+    maps = {name: texel.colour for name, texel in found.items()}
+    inputs: dict[int | str, Any] = {
+        "Base Color": maps.get("texture", (*look.color, 1)),
+        "Roughness": 1 - maps["specular_map"] if "specular_map" in maps else maps.get("roughness_map"),
+        "Normal": _normal(graph, look, maps),
+        "Alpha": found["texture"].alpha() if look.alpha else None,
+    }
+    return graph.value("ShaderNodeBsdfPrincipled", inputs)
+
+
+def in_world(graph: Graph, normal: Value) -> Value:
     return graph.value(
-        "ShaderNodeBsdfPrincipled", {"Base Color": colour, "Roughness": roughness, "Normal": normal}
+        "ShaderNodeVectorTransform",
+        {0: normal},
+        vector_type="NORMAL",
+        convert_from="OBJECT",
+        convert_to="WORLD",
     )
 
 
-def _labelled(colour: Value, setting: str) -> Value:
-    colour.socket.node.label = Sphere.settings()[setting].label
-    return colour
+def _normal(graph: Graph, look: Look, maps: dict[str, Value]) -> Value | None:
+    facing, normal, rows = -1 if look.inside else 1, None, look.to_sphere or ()
+    if look.bump_is_relief:
+        normal = in_world(graph, graph.normal(rows, direction_of(graph, look) * facing))
+    if "normal_map" in maps and look.kind == "CUBEMAP":
+        normal = in_world(graph, graph.normal(rows, maps["normal_map"] * (2 * facing) - facing))
+    elif "normal_map" in maps and look.projection:
+        # The map is in object space. Its tilt from the bare sphere is added to the mesh's own normal.
+        up, mapped = direction_of(graph, look), maps["normal_map"] * 2 - 1
+        rise = graph.vector("DOT_PRODUCT", mapped, up)
+        tilt = mapped - graph.scaled(up, rise)
+        tilt = graph.scaled(in_world(graph, graph.normal(rows, tilt)), graph.vector("LENGTH", tilt))
+        base = normal or graph.value("ShaderNodeNewGeometry", output="Normal")
+        normal = graph.vector("NORMALIZE", graph.scaled(base, rise) + tilt)
+    elif "normal_map" in maps:
+        normal = graph.value("ShaderNodeNormalMap", {"Color": maps["normal_map"]})
+    if "bump_map" in maps:
+        distance = look.bump_distance * (facing if look.bump_is_relief else 1)
+        normal = graph.value(
+            "ShaderNodeBump", {"Height": maps["bump_map"], "Distance": distance, "Normal": normal}
+        )
+    return normal
 
 
-def _seconds(graph: Graph) -> Value:
-    """Since frame 1. Blender runs a driver this simple by itself, with scripts switched off too."""
-    seconds = graph.value("ShaderNodeValue", label="Seconds")
-    driver = cast(bpy.types.FCurve, seconds.socket.driver_add("default_value")).driver
-    for name in "fps", "fps_base":
-        variable = driver.variables.new()
-        variable.name, variable.type = name, "CONTEXT_PROP"
-        variable.targets[0].context_property, variable.targets[0].data_path = "ACTIVE_SCENE", f"render.{name}"
-    driver.expression = "(frame - 1) * fps_base / fps"
-    return seconds
+def see_through(graph: Graph, surface: Value, opacity: Value) -> Value:
+    return graph.value(
+        "ShaderNodeMixShader", {0: opacity, 1: graph.value("ShaderNodeBsdfTransparent"), 2: surface}
+    )
 
 
 def _panorama(graph: Graph, look: Look, image: Image) -> Value:
@@ -70,19 +86,18 @@ def _panorama(graph: Graph, look: Look, image: Image) -> Value:
     u, v = moved = map_place(graph, look)
     east, north = look.scroll
     if east or north:
-        seconds = _seconds(graph)
+        seconds = graph.driven(
+            "Seconds", "(frame - 1) * fps_base / fps", fps="render.fps", fps_base="render.fps_base"
+        )
         moved = u - graph.math("FRACT", seconds * east), v - graph.math("FRACT", seconds * north)
-    wraps = bool(east) or look.frame.width == 1, bool(north)
-    glow = graph.value(
-        "ShaderNodeEmission",
-        {"Color": _labelled(lat_lon_lookup(graph, *moved, wraps=wraps)(image), "texture")},
-    )
+    place = Place(*moved, (bool(east) or look.frame.width == 1, bool(north)), has_poles=not north)
+    texel = texels(graph, {"texture": image}, lookup_for(graph, look, place))["texture"]
+    glow = graph.value("ShaderNodeEmission", {"Color": texel.colour})
+    if look.alpha:
+        glow = see_through(graph, glow, texel.alpha())
     if look.mask == WHOLE_IMAGE:
         return glow
     left, bottom, right, top = look.mask
     u = graph.math("FRACT", u) if look.frame.width == 1 else graph.clamp(u, 0, 1)
     v = graph.clamp(v, 0, 1)
-    outside = ((u < left) + (u > right) + (v < bottom) + (v > top)) > 0.5
-    return graph.value(
-        "ShaderNodeMixShader", {0: outside, 1: glow, 2: graph.value("ShaderNodeBsdfTransparent")}
-    )
+    return see_through(graph, glow, ((u < left) + (u > right) + (v < bottom) + (v > top)) < 0.5)

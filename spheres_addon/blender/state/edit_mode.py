@@ -13,9 +13,9 @@ from ...pipeline.finishing import whole_surface
 from ...pipeline.look import look_of, ripple_of
 from ...settings.sphere import Sphere
 from ..materials import ownership
-from ..materials.height_maps import relief_for
 from ..materials.library import material_for
 from ..materials.ripple import remove_ripple, ripple_group, ripple_modifiers
+from ..materials.sources import inputs_for
 from ..mesh.attributes import mesh_of
 from ..mesh.merging import merge_surface, restate_normals
 from ..transaction import all_or_nothing
@@ -30,7 +30,7 @@ def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
     with all_or_nothing() as new_blocks:
         look = look_of(sphere, np.array(matrix))
         material = material_for(look, new_blocks) if look else None
-        surface = whole_surface(sphere, relief_for(sphere))
+        surface = whole_surface(sphere, inputs_for(sphere))
 
     slot = _slot_for(obj, material)
     bm = _ready_bmesh(mesh_of(obj), sphere)

@@ -8,10 +8,13 @@ from bpy import props
 from bpy.types import Context, Object, PropertyGroup
 
 from ...errors import SphereError, warn, warnings_to
+from ...files.picture_sets import is_there
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
 from ..feedback import OUT_OF_MEMORY, showing_progress
 from ..materials import images
+from ..materials.crops import with_crop
+from ..materials.reading import stamp
 from . import saving, stored
 from .assembly import Assembly, Relatives
 from .edits import Held
@@ -40,6 +43,8 @@ def _changed(group: PropertyGroup, context: Context) -> None:
 def _follow(root: Object) -> None:
     saving.adopt(root)
     sphere, before = stored.anchored(stored.as_set(root)), stored.as_accepted(root)
+    if sphere.texture != before.texture:
+        sphere = with_crop(sphere, before)
     if _is_relinking(sphere, before) or not stored.record_of(root).live or _is_in_use(root):
         _postpone(root, sphere)
     elif sphere != stored.as_built(root):
@@ -74,8 +79,8 @@ def _postpone(root: Object, sphere: Sphere) -> None:
 def _is_relinking(sphere: Sphere, before: Sphere) -> bool:
     """A new path must lead to a file. It is kept while other files are lost, so that each can be mended."""
     for name, path in sphere.paths().items() - before.paths().items():
-        images.stamp(name, path)
-    lost = [name for name, path in sphere.paths().items() if not images.resolved(path).is_file()]
+        stamp(name, images.resolved(path))
+    lost = [name for name, path in sphere.paths().items() if not is_there(images.resolved(path))]
     if waits := bool(lost) and sphere.paths() != before.paths():
         warn(f"the change waits for {' and '.join(lost)}, which cannot be found")
     return waits

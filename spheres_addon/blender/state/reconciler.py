@@ -19,9 +19,9 @@ from ...pipeline.parts import ROOT_KEY, Part, Role, parts_of
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
 from ..materials import ownership
-from ..materials.height_maps import relief_for
 from ..materials.library import material_for
 from ..materials.ripple import ripple_group, update_ripple
+from ..materials.sources import inputs_for
 from ..mesh.attributes import mesh_of
 from ..mesh.updating import replace_geometry, update_layers
 from ..transaction import NewBlocks, all_or_nothing
@@ -45,7 +45,7 @@ class _MeshUpdate:
 def create(sphere: Sphere, name: str, collection: Collection, matrix: Matrix) -> Assembly:
     sphere = stored.anchored(sphere)
     with all_or_nothing() as new_blocks:
-        parts = parts_of(sphere, relief_for(sphere))
+        parts = parts_of(sphere, inputs_for(sphere))
         materials = _materials(parts, new_blocks)
         meshes = {
             part.key: _new_mesh(part, name, [materials[part.look]] if part.look else [], new_blocks)
@@ -71,7 +71,7 @@ def rebuild(root: Object, sphere: Sphere, *, discard: bool = False) -> None:
         raise SphereError(f"{root.name!r} is linked from another file, and cannot be changed")
     sphere, old = stored.anchored(sphere), stored.as_built(root)
     assemblies = [own, *own.linked_duplicates(relatives)]
-    parts = parts_of(sphere, relief_for(sphere))
+    parts = parts_of(sphere, inputs_for(sphere))
     wanted = {part.key: part for part in parts}
     shown = {
         mesh_of(obj): (obj, wanted[key])
@@ -164,7 +164,7 @@ def _rewrite(updates: list[_MeshUpdate], sphere: Sphere, old: Sphere) -> None:
     try:
         _write(updates, sphere)
     except MemoryError:
-        before = {part.key: part for part in parts_of(old, relief_for(old))}
+        before = {part.key: part for part in parts_of(old, inputs_for(old))}
         _write(
             [replace(each, part=before[each.part.key]) for each in updates if each.part.key in before], old
         )

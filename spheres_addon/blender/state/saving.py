@@ -11,6 +11,7 @@ from bpy.app.handlers import persistent
 from bpy.types import Object
 
 from ...errors import SphereError
+from ...files.picture_sets import is_there
 from ...settings.sphere import Sphere
 from ..materials.images import portable_path, resolved
 from ..versions import is_marked
@@ -24,8 +25,8 @@ def _findable(sphere: Sphere, folder: Path) -> Sphere:
         name: str(resolved(path))
         for name, path in sphere.paths().items()
         if path.startswith("//")
-        and resolved(path).is_file()
-        and not (folder / portable_path(path)[2:]).is_file()
+        and is_there(resolved(path))
+        and not is_there(folder / portable_path(path)[2:])
     }
     return replace(sphere, **changes) if changes else sphere
 
@@ -50,7 +51,7 @@ def adopt(root: Object) -> None:
         changes: dict = {
             name: os.path.realpath(file)
             for name, file in files.items()
-            if file.is_file() and file.resolve() != resolved(getattr(sphere, name))
+            if is_there(file) and file.resolve() != resolved(getattr(sphere, name))
         }
         return replace(sphere, **changes)
 

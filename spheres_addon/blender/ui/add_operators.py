@@ -7,9 +7,11 @@ from bpy.types import Context, Event, OperatorProperties
 from bpy_extras.object_utils import object_add_grid_scale_apply_operator
 from mathutils import Euler, Matrix
 
+from ...files.picture_sets import is_there
 from ...settings.placement import Placement
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
+from ..materials.crops import RANGE, with_crop
 from ..materials.images import resolved
 from ..state.assembly import Assembly
 from ..state.edit_mode import add_in_edit_mode
@@ -45,6 +47,9 @@ class AddSphere(RefusingOperator):
 
     def run(self, context: Context) -> None:
         sphere = self.sphere_type(**values_of(self.sphere_type, self))
+        is_ranged = any(self.properties.is_property_set(name) for name in RANGE if hasattr(self, name))
+        if self.options.is_repeat or not is_ranged:
+            sphere = with_crop(sphere)
         matrix = _placement(self.properties, context)
         if context.mode == "EDIT_MESH":
             add_in_edit_mode(context.edit_object, sphere, matrix)
@@ -77,7 +82,7 @@ def _forget_lost_files(properties: OperatorProperties, sphere_type: type[Sphere]
     """Blender fills in the last run's values. A refusal would leave no redo panel to mend them in."""
     for name, setting in sphere_type.settings().items():
         remembered = setting.is_path and not properties.is_property_set(name) and getattr(properties, name)
-        if remembered and not resolved(remembered).is_file():
+        if remembered and not is_there(resolved(remembered)):
             properties.property_unset(name)
 
 

@@ -46,7 +46,14 @@ def _export(menu: Menu, context: Context) -> None:
     menu.layout.operator("spheres.export_sculpt_map", text="Sculpt Map (.png/.tga)")
 
 
+def _convert(menu: Menu, context: Context) -> None:
+    menu.layout.separator()
+    menu.layout.operator_context = "INVOKE_DEFAULT"
+    menu.layout.operator("spheres.convert_image")
+
+
 ENTRIES = (
+    (bpy.types.IMAGE_MT_image, _convert),
     (bpy.types.VIEW3D_MT_mesh_add, _add),
     (bpy.types.VIEW3D_MT_object, _object),
     (bpy.types.VIEW3D_MT_uv_map, _fix_uvs),

@@ -82,7 +82,7 @@ def _faces(sphere: Sphere) -> str:
         return f"{count:,} faces"
     if count > _QUICK_TO_BUILD:
         return f"About {count:,} faces"
-    return f"{whole_surface(sphere, None).face_count:,} faces"
+    return f"{whole_surface(sphere).face_count:,} faces"
 
 
 def _as_length(length: float) -> str:

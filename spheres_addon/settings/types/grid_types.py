@@ -128,7 +128,12 @@ class Panorama(UVSphere):
     uv_fit: str = redeclare(UVSphere, "uv_fit", default="RANGE")
     inside: bool = redeclare(UVSphere, "inside", default=True)
     material: str = redeclare(UVSphere, "material", default="IMAGE")
-    texture: str = redeclare(UVSphere, "texture", tooltip="A lat/lon image or movie", group="Shape")
+    texture: str = redeclare(UVSphere, "texture", tooltip="A 360° image or movie", group="Shape")
+    image_layout: str = redeclare(UVSphere, "image_layout", group="Shape")
+    fisheye_angle: float = redeclare(UVSphere, "fisheye_angle", group="Shape")
+    stereo: str = setting(
+        "MONO", "Stereo", "How the texture holds both eyes' pictures", choices=choices.STEREO
+    )
     per_pixel: bool = redeclare(UVSphere, "per_pixel", default=True)
     scroll_east: float = setting(
         0.0, "Scroll East °/s", "Degrees a second that the picture moves", group="Material", soft=(-90, 90)
@@ -153,6 +158,8 @@ class Panorama(UVSphere):
         left, bottom, right, top = self.mask
         if left >= right or bottom >= top:
             raise SphereError(f"mask {self.mask} has no area: give u0 < u1 and v0 < v1")
+        if self.stereo != "MONO" and self.image_layout == "CUBE_FACES":
+            raise SphereError("stereo needs both eyes in one file, which image_layout CUBE_FACES has not")
 
 
 @dataclass(frozen=True, kw_only=True)

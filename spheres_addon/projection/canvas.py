@@ -1,0 +1,80 @@
+"""A picture laid over a mesh's UVs: for each texel, its point on the mesh."""
+
+from functools import reduce
+
+import numpy as np
+
+from ..errors import SphereError
+from ..mesh.arrays import BLOCK, Floats, blocks, runs
+
+_MARGIN = 8  # texels that go on from the nearest face, before the rest go on from any
+
+
+class Canvas:
+    """Interpolates numbers that are given at the corners of triangles. Rows run from the bottom."""
+
+    def __init__(self, uvs: Floats, values: Floats, width: int, height: int, *, wraps: bool) -> None:
+        """`uvs` is (triangles, 3, 2) and `values` (triangles, 3, n). Faces that are mirrored are left out."""
+        self.width, self.height, self._wraps = width, height, wraps
+        places = uvs.astype(float) * (width, height) - 0.5
+        one, other = places[:, 1] - places[:, 0], places[:, 2] - places[:, 0]
+        areas = one[:, :1] * other[:, 1:] - one[:, 1:] * other[:, :1]
+        kept = areas[:, 0] > 1e-7
+        if not kept.any():
+            raise SphereError("the UVs have no area to paint on")
+        places, values, one, other, areas = (each[kept] for each in (places, values, one, other, areas))
+        first, second = values[:, 1] - values[:, 0], values[:, 2] - values[:, 0]
+        per_x = (first * other[:, 1:] - second * one[:, 1:]) / areas
+        per_y = (second * one[:, :1] - first * other[:, :1]) / areas
+        planes = [places.mean(axis=1), values.mean(axis=1), per_x, per_y]
+        self._planes = np.ascontiguousarray(np.hstack(planes).T, np.float32)
+        self._owners = np.full((height, width), -1, np.int32)
+        for block in blocks(len(places)):
+            self._claim(places[block], block.start)
+        self._fill_margins()
+
+    def _claim(self, places: Floats, first: int) -> None:
+        """Each row of texels crosses a triangle in one run."""
+        x, y = places[..., 0], places[..., 1]
+        low = np.maximum(np.ceil(y.min(axis=1)), 0).astype(int)
+        high = np.minimum(np.floor(y.max(axis=1)), self.height - 1).astype(int)
+        owners, rows = runs(low, high + 1 - low)
+        x, y = x[owners], y[owners]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            along = (rows[:, None] - y) / (np.roll(y, -1, axis=1) - y)
+            crossings = np.where(
+                (along >= 0) & (along <= 1), x + along * (np.roll(x, -1, axis=1) - x), np.nan
+            )
+        left, right = np.ceil(np.fmin.reduce(crossings, axis=1)), np.floor(np.fmax.reduce(crossings, axis=1))
+        if not self._wraps:
+            left, right = np.maximum(left, 0), np.minimum(right, self.width - 1)
+        counts, left = np.nan_to_num(right + 1 - left).astype(int), np.nan_to_num(left).astype(int)
+        at_once = max(32 * BLOCK // max(counts.max(initial=0), 1), 1)
+        for some in (slice(start, start + at_once) for start in range(0, len(rows), at_once)):
+            run, columns = runs(left[some], counts[some])
+            columns[columns >= self.width] -= self.width
+            self._owners.ravel()[(rows[some] * self.width)[run] + columns] = (owners[some] + first)[run]
+
+    def _fill_margins(self) -> None:
+        owners = self._owners.ravel()
+        empty = np.flatnonzero(owners < 0)
+        for _ in range(_MARGIN):
+            beside = (owners.take(empty + step, mode="clip") for step in (1, -1, self.width, -self.width))
+            owners[empty] = found = reduce(np.maximum, beside)
+            empty = empty[found < 0]
+        starts_gap = np.diff(empty, prepend=-2) > 1
+        before = np.maximum.accumulate(np.where(starts_gap, empty - 1, -1))
+        owners[empty] = np.maximum(owners[np.maximum(before, 0)], 0)
+
+    def values(self, rows: slice) -> Floats:
+        """(n, texels). Outside its face, a value goes on as it ran within."""
+        owners = self._owners[rows].ravel()
+        starts = np.flatnonzero(np.diff(owners, prepend=-1))
+        planes = np.repeat(self._planes[:, owners[starts]], np.diff(starts, append=len(owners)), axis=1)
+        count = len(owners) // self.width
+        x = np.tile(np.arange(self.width, dtype=np.float32), count) - planes[0]
+        y = np.repeat(np.arange(rows.start, rows.start + count, dtype=np.float32), self.width) - planes[1]
+        if self._wraps:
+            x -= self.width * np.rint(x / self.width)
+        middle, per_x, per_y = np.split(planes[2:], 3)
+        return middle + per_x * x + per_y * y

@@ -1,0 +1,97 @@
+"""Stored pixels as light and back, and their averages. Channels are the last axis."""
+
+from functools import cache
+from math import ceil
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..mesh.arrays import BLOCK, Array, Floats, Ints, dot
+
+
+def linear(encoded: Floats) -> Floats:
+    return np.where(encoded <= 0.04045, encoded / 12.92, ((np.maximum(encoded, 0) + 0.055) / 1.055) ** 2.4)
+
+
+def srgb(light: Floats) -> Floats:
+    light = np.clip(light, 0, 1)
+    return np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+
+
+def grey(pixels: Floats) -> Floats:
+    """As a shader turns a colour into a number."""
+    if pixels.shape[-1] < 3:
+        return pixels[..., 0]
+    return dot(pixels, np.array([0.2126, 0.7152, 0.0722], np.float32))
+
+
+def colour_channels(pixels: Array) -> int:
+    """Any after them is alpha."""
+    return 3 if pixels.shape[-1] >= 3 else 1
+
+
+def has_alpha(pixels: Array) -> bool:
+    return pixels.shape[-1] in (2, 4)
+
+
+@cache
+def _light_of_codes(count: int) -> Floats:
+    return linear(np.linspace(0, 1, count)).astype(np.float32)
+
+
+def decoded(pixels: Array, *, colour: bool = False) -> Floats:
+    """Whole numbers as shares of their largest. For a `colour`, they are sRGB. Floats are as they are."""
+    if pixels.dtype.kind == "f":
+        return pixels.astype(np.result_type(pixels, np.float32), copy=False)
+    scale = np.result_type(pixels, np.float32).type(1 / np.iinfo(pixels.dtype).max)
+    if not (colour and pixels.dtype in (np.uint8, np.uint16)):
+        return pixels * scale
+    light, count = _light_of_codes(256**pixels.itemsize).take(pixels), colour_channels(pixels)
+    light[..., count:] = pixels[..., count:] * scale
+    return light
+
+
+def encoded(values: Floats, dtype: DTypeLike, *, colour: bool = False) -> Array:
+    if np.dtype(dtype).kind == "f":
+        return values.astype(dtype, copy=False)
+    if colour:
+        light, values, count = values, srgb(values), colour_channels(values)
+        values[..., count:] = light[..., count:]
+    limits = np.iinfo(np.dtype(dtype).name)
+    most = min(float(limits.max), np.nextafter(2.0**63, 0).item())
+    return np.clip(np.rint(np.nan_to_num(values) * most), float(limits.min), most).astype(dtype)
+
+
+def pixel_middles(count: int) -> Floats:
+    return (np.arange(count) + 0.5) / count
+
+
+def _taps(old: int, new: int) -> tuple[Ints, Floats]:
+    """For each new pixel, the old ones under a box as wide as the larger of the two, and their weights."""
+    width = max(old / new, 1)
+    starts = pixel_middles(new)[:, None] * old - width / 2
+    taken = np.floor(starts + 1e-9) + np.arange(ceil(width) + (old % new > 0))
+    weights = np.clip(np.minimum(taken + 1, starts + width) - np.maximum(taken, starts), 0, 1) / width
+    return np.clip(taken, 0, old - 1).astype(int), weights.astype(np.float32)
+
+
+def resized(pixels: Array, height: int, width: int, *, colour: bool = False) -> Floats:
+    """Decoded. Shrinking averages over areas, and enlarging is bilinear."""
+    if pixels.shape[:2] == (height, width):
+        return decoded(pixels, colour=colour)
+    (rows, row_weights), (columns, weights) = _taps(len(pixels), height), _taps(pixels.shape[1], width)
+    result = np.zeros((height, width, pixels.shape[2]), decoded(pixels[:0]).dtype)
+    at_once = max(8 * BLOCK // max(pixels.shape[1], width), 1)
+    for band in (slice(start, start + at_once) for start in range(0, height, at_once)):
+        wide: Any = sum(
+            decoded(pixels[taken], colour=colour) * weight[:, None, None]
+            for taken, weight in zip(rows[band].T, row_weights[band].T, strict=True)
+        )
+        for taken, weight in zip(columns.T, weights.T, strict=True):
+            result[band] += wide.take(taken, axis=1) * weight[:, None]
+    return result
+
+
+def with_alpha(pixels: Array) -> Array:
+    return np.dstack([pixels, np.broadcast_to(encoded(np.ones(1), pixels.dtype), pixels.shape[:2])])
