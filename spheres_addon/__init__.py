@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING
 from .errors import SphereError, SphereWarning
 from .fields.height_map import HeightGrid
 from .files.paths import located
+from .mesh.arrays import Floats, lengths
 from .mesh.surface import Surface
 from .pipeline.conversion import convert
 from .pipeline.finishing import whole_surface
 from .pipeline.inputs import Inputs, inputs_of
+from .pipeline.relief import true_radii
 from .pipeline.tiles import Tiles, tile_at, tiled, tiles_of
 from .projection.conversions import (
+    checked_lat_lon,
     lat_lon_to_position,
     lat_lon_to_uv,
     position_to_lat_lon,
@@ -20,6 +23,7 @@ from .projection.conversions import (
     uv_to_lat_lon,
     uv_to_position,
 )
+from .projection.coordinates import directions
 from .settings.sphere import Sphere
 from .settings.types.grid_types import Panorama, PolarSolid, UVSphere
 from .settings.types.planet import Planet
@@ -56,6 +60,7 @@ __all__ = [
     "lat_lon_to_uv",
     "position_to_lat_lon",
     "position_to_uv",
+    "radius_at",
     "register",
     "tile_at",
     "tile_data",
@@ -75,6 +80,15 @@ def build(sphere: Sphere, heights: "ArrayLike | None" = None) -> Surface:
 def tile_data(sphere: Sphere, heights: "ArrayLike | None" = None) -> Tiles:
     """Each tile's id, centre, area and neighbours."""
     return tiles_of(tiled(sphere), _inputs(sphere, heights).relief)
+
+
+def radius_at(
+    sphere: Sphere, latitude: "ArrayLike", longitude: "ArrayLike", heights: "ArrayLike | None" = None
+) -> Floats:
+    """The true surface's distance from the centre, for whole arrays. It builds no mesh."""
+    up = directions(*checked_lat_lon(latitude, longitude))
+    radii = true_radii(sphere, _inputs(sphere, heights).relief, up.reshape(-1, 3)).reshape(up.shape[:-1])
+    return radii * sphere.radius * lengths(up * sphere.axis_scale)
 
 
 def _inputs(sphere: Sphere, heights: "ArrayLike | None") -> Inputs:

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from .materials import height_maps
+from .materials import height_maps, sun
 from .state import changes, live, saving, togetherness
 from .ui import (
     add_operators,
@@ -24,6 +24,7 @@ from .versions import IS_WHEEL
 
 _CLASSES: tuple[Any, ...] = (
     *add_operators.CLASSES,
+    menus.SPHERES_MT_worlds,
     menus.SPHERES_MT_add,
     menus.SPHERES_MT_object,
     mesh_tools.SPHERES_OT_fix_uvs,
@@ -34,6 +35,7 @@ _CLASSES: tuple[Any, ...] = (
     *live.CLASSES,
     sphere_panel.SPHERES_OT_rebuild,
     sphere_panel.SPHERES_OT_manual,
+    sphere_panel.SPHERES_OT_new_seed,
     sphere_panel.SPHERES_PT_sphere,
     placing.SPHERES_OT_place,
     picking.SPHERES_OT_pick,
@@ -60,7 +62,13 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
         for owner, name, group in _POINTERS:
             setattr(owner, name, props.PointerProperty(type=group))
             undo.callback(delattr, owner, name)
-        for host, item in *menus.ENTRIES, *changes.HANDLERS, *saving.HANDLERS, *togetherness.HANDLERS:
+        for host, item in (
+            *menus.ENTRIES,
+            *changes.HANDLERS,
+            *saving.HANDLERS,
+            *togetherness.HANDLERS,
+            *sun.HANDLERS,
+        ):
             _extend(undo, host, item)
         if not bpy.app.background:
             view = bpy.types.SpaceView3D

@@ -1,6 +1,7 @@
 """The editable properties of any of Blender's structures, as plain values that can be compared."""
 
-from typing import Any
+from functools import cache
+from typing import Any, cast
 
 from bpy.types import ID, bpy_struct
 
@@ -17,11 +18,15 @@ def plain(value: Any) -> Any:
 
 def editable(owner: bpy_struct, base: type[bpy_struct] | None = None) -> list[str]:
     """The names of the owner's, beyond those of its base type."""
+    # Add-ons come and go with properties on data-blocks, but leave nodes alone.
+    return (_editable.__wrapped__ if isinstance(owner, ID) else _editable)(owner.bl_rna, cast(Any, base))
+
+
+@cache
+def _editable(kind: Any, base: Any) -> list[str]:
     inherited = base.bl_rna.properties if base else ()
     return [
-        each.identifier
-        for each in owner.bl_rna.properties
-        if not (each.is_readonly or each.identifier in inherited)
+        each.identifier for each in kind.properties if not (each.is_readonly or each.identifier in inherited)
     ]
 
 

@@ -11,11 +11,14 @@ from ..files.paths import located
 from ..pipeline.formats import FORMATS
 from ..settings.declaration import Setting, as_word, unknown
 from ..settings.placement import Placement
+from ..settings.presets import PRESETS, preset_named
 from ..settings.sphere import Sphere
 from ..settings.types.catalogue import SPHERE_TYPES, check_not_foreign, sphere_type
 from .job import Job, Outputs, keys_of
 from .job_file import read_jobs
 from .plan import Plan, file_plan, single_plan
+
+_WORLDS = ", ".join(name.replace("_", "-") for name in PRESETS)
 
 
 class Parser(argparse.ArgumentParser):
@@ -66,6 +69,9 @@ def _type_parser(cls: type[Sphere]) -> Parser:
     output.add_argument(
         "--name", default=argparse.SUPPRESS, help="The object's name (default: the output's stem)"
     )
+    output.add_argument(
+        "--preset", default=argparse.SUPPRESS, metavar="NAME", help=f"A world to start from: {_WORLDS}"
+    )
     for setting in Outputs.settings().values():
         add_setting(output, setting)
     groups: dict[str, Any] = {}
@@ -82,9 +88,11 @@ def _type_parser(cls: type[Sphere]) -> Parser:
 def _jobs_parser() -> Parser:
     types = "\n".join(f"  {name:<13}{cls.__doc__}" for name, cls in SPHERE_TYPES.items())
     parser = Parser(
-        "spheres TYPE [settings] --output FILE\n       spheres --jobs FILE.toml [--only NAME]\n"
+        "spheres TYPE [settings] --output FILE\n       spheres --preset NAME [settings] --output FILE\n"
+        "       spheres --jobs FILE.toml [--only NAME]\n"
         "       spheres convert PICTURE OUTPUT --from PROJECTION --to PROJECTION",
-        f"Writes spheres to files. `spheres TYPE --help` lists a type's settings.\n\ntypes:\n{types}",
+        f"Writes spheres to files. `spheres TYPE --help` lists a type's settings.\n\ntypes:\n{types}"
+        f"\n\npresets:\n  {_WORLDS}",
         "example:\n  spheres icosphere --resolution 16 --output ball.glb\n\n"
         f"formats: {' '.join(FORMATS)}\n"
         "exit status: 0 done, 2 bad input with nothing written, 1 any other failure",
@@ -105,6 +113,10 @@ def _jobs_parser() -> Parser:
 def parse(arguments: list[str]) -> Plan:
     flags = {each.split("=")[0].lower() for each in arguments}
     names = sorted(as_word(flag[2:]) for flag in flags if flag.startswith("--"))
+    if "--preset" in flags and "--jobs" not in flags and arguments[0].startswith("-"):
+        words = [part for each in arguments for part in each.split("=", 1)] + [""]
+        name = words[[each.lower() for each in words].index("--preset") + 1]
+        arguments = [preset_named(name).sphere_type.type_name, *arguments]
     if arguments and not arguments[0].startswith("-"):
         cls = sphere_type(arguments[0])
         if flags & {"--jobs", "--only"}:
@@ -113,7 +125,9 @@ def parse(arguments: list[str]) -> Plan:
             check_not_foreign(cls, name)
         return single_plan(Job.from_values(cls, _type_parser(cls).parse(arguments[1:]), Path.cwd()))
     if not flags & {"-h", "--help", "--jobs", "--job", "--only"}:
-        raise SphereError(f"name a type first: one of {', '.join(SPHERE_TYPES)}; or try --jobs or --help")
+        raise SphereError(
+            f"name a type first: one of {', '.join(SPHERE_TYPES)}; or try --preset, --jobs or --help"
+        )
 
     for name in names if not flags & {"-h", "--help"} else ():
         if name not in ("report", "preview", "lods") and any(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +16,7 @@ from ..pipeline.levels import levels_of
 from ..pipeline.tiles import tiled
 from ..settings.declaration import Declared, declare, path_setting, setting
 from ..settings.placement import Placement
+from ..settings.presets import preset_named
 from ..settings.sphere import Sphere
 
 
@@ -28,6 +29,13 @@ class Outputs(Declared):
         "Levels of detail, each with a quarter of the faces. With {lod} in the output, a file for each",
         least=1,
     )
+    variants: int = setting(
+        1,
+        "Variants",
+        "How many worlds, with the seeds from seed on. Put {seed} in the output",
+        least=1,
+        most=10_000,
+    )
     preview: str = path_setting("Preview", "A rendered picture, ending in .png")
     report: str = path_setting("Report", "Counts, roundness, area ratio and settings, ending in .json")
     tiles: str = path_setting("Tiles", "Each tile's id, centre, area and neighbours, ending in .json")
@@ -39,7 +47,7 @@ _ENDINGS = {"preview": ".png", "report": ".json", "tiles": ".json"}
 
 
 def keys_of(sphere_type: type[Sphere]) -> list[str]:
-    return ["name", *Outputs.settings(), *sphere_type.settings(), *Placement.settings()]
+    return ["name", "preset", *Outputs.settings(), *sphere_type.settings(), *Placement.settings()]
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,9 @@ class Job:
 
     @classmethod
     def from_values(cls, sphere_type: type[Sphere], values: dict[str, Any], folder: Path) -> Self:
+        if "preset" in values:
+            values = preset_named(values["preset"]).values | values
+
         def taken(declared: type[Declared]) -> dict[str, Any]:
             return {key: value for key, value in values.items() if key in declared.settings()}
 
@@ -65,7 +76,7 @@ class Job:
         files = [value for value in outputs.values().values() if isinstance(value, str) and value]
         if not files:
             raise SphereError("output is missing: name the file to write")
-        stem = re.sub(r"(?i)[-_. ]*((lod)?\{lod\}|\{name\})", "", Path(files[0]).stem).lstrip("-_. ")
+        stem = re.sub(r"(?i)[-_. ]*((lod)?\{lod\}|\{name\}|\{seed\})", "", Path(files[0]).stem).lstrip("-_. ")
         name = values.get("name", stem or sphere.type_name)
         numbered = "lods" in values or "{lod}" in outputs.output
         has_range = any(sphere_type.settings()[key].group == "Range" for key in settings.keys() - {"uv_fit"})
@@ -80,9 +91,19 @@ class Job:
                 raise SphereError(f"{file_format.name} holds one mesh: with lods, put {{lod}} in the output")
         for key, ending in _ENDINGS.items():
             check_ending(key, self.path(key), ending)
+        for key, text in self.outputs.values().items() if self.outputs.variants > 1 else ():
+            if isinstance(text, str) and text and "{seed}" not in text and key != "report":
+                raise SphereError(f"with variants, put {{seed}} in the {key}: not {text!r}")
         if self.outputs.tiles:
             tiled(self.sphere)
         _ = self.levels
+
+    def variants(self) -> list[Self]:
+        if self.outputs.variants == 1:
+            return [self]
+        seeds = range(self.sphere.seed, self.sphere.seed + self.outputs.variants)
+        outputs = replace(self.outputs, variants=1)
+        return [replace(self, sphere=replace(self.sphere, seed=seed), outputs=outputs) for seed in seeds]
 
     @cached_property
     def levels(self) -> dict[str, Sphere]:
@@ -98,7 +119,11 @@ class Job:
 
     def path(self, key: str, level: int = 0) -> Path | None:
         text = getattr(self.outputs, key)
-        return _located(self.folder, text, {"name": self.name, "lod": str(level)}) if text else None
+        return (
+            _located(self.folder, text, {"name": self.name, "lod": str(level), "seed": str(self.sphere.seed)})
+            if text
+            else None
+        )
 
     def written(self) -> Iterator[tuple[str, Path]]:
         for key, declared in Outputs.settings().items():

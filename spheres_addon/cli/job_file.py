@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import SphereError
 from ..files.paths import check_readable
 from ..settings.declaration import Declared, as_word, unknown
+from ..settings.presets import preset_named
 from ..settings.types.catalogue import SPHERE_TYPES, check_not_foreign, sphere_type
 from .job import Job, Outputs, keys_of
 from .plan import about
@@ -85,7 +86,10 @@ def _job(number: int, table: Any, defaults: dict[str, Any], overrides: dict[str,
     name = table.get("name") if isinstance(table, dict) else None
     with about(f"job {name!r}" if name else f"job {number}"):
         own = _keyed(table)
-        if not isinstance(word := own.get("type", defaults.get("type")), str):
+        given = defaults | own
+        of_preset = preset_named(given["preset"]).sphere_type.type_name if "preset" in given else None
+        usual = of_preset if "preset" in own else given.get("type", of_preset)
+        if not isinstance(word := own.get("type", usual), str):
             _check_keys(own, _ANY_KEY)
             raise SphereError("type must be one of " + ", ".join(SPHERE_TYPES))
         cls = sphere_type(word)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import SphereError
@@ -29,9 +29,16 @@ def about(subject: str) -> Iterator[None]:
 
 
 def single_plan(job: Job) -> Plan:
-    uses = _uses([job], None, None)
-    job.check_files()
-    return Plan([job], uses)
+    report = None
+    if job.outputs.variants > 1 and job.outputs.output and "{seed}" not in job.outputs.report:
+        report, job = job.path("report"), replace(job, outputs=replace(job.outputs, report=""))
+    jobs = job.variants()
+    uses = _uses(jobs, None, report)
+    for each in jobs:
+        each.check_files()
+    if report:
+        check_writable(report)
+    return Plan(jobs, uses, False, report)
 
 
 def file_plan(job_file: Path, jobs: list[Job], only: Sequence[str], report: Path | None) -> Plan:
@@ -43,6 +50,7 @@ def file_plan(job_file: Path, jobs: list[Job], only: Sequence[str], report: Path
     for name in only:
         if name not in names:
             raise unknown("job", name, names)
+    jobs = [each for job in jobs for each in job.variants()]
     chosen = [job for job in jobs if not only or job.name in only]
     uses = _uses(jobs, job_file, report)
     for job in chosen:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from math import cos, radians
 
 import numpy as np
@@ -75,11 +76,15 @@ class PictureField:
             y = np.clip(y, 1, height - 2) + np.copysign(np.clip(to_pole, 0, 0.999), directions[:, 2])
         left, low = np.floor(x), np.floor(y)
         first = (sheet * height + low.astype(np.intp)) * width + left.astype(np.intp)
-        flat = padded.reshape(-1, channels)
-        a, b, c, d = (
-            np.ascontiguousarray(decoded(flat[offset:].take(first, axis=0), colour=self.colour).T)
-            for offset in (0, 1, width, width + 1)
-        )
+        first *= channels
+        corners = np.empty(
+            (4, channels, len(first)), padded.dtype
+        )  # NumPy takes single numbers far quicker than rows
+        for (corner, offset), channel in product(enumerate((0, 1, width, width + 1)), range(channels)):
+            padded.ravel()[offset * channels + channel :].take(
+                first, out=corners[corner, channel], mode="clip"
+            )
+        a, b, c, d = (decoded(each.T, colour=self.colour).T for each in corners)
         across, up = (x - left).astype(a.dtype, copy=False), (y - low).astype(a.dtype, copy=False)
         below, above = _between(a, b, across), _between(c, d, across)
         values = _between(below, above, up)

@@ -1,35 +1,70 @@
 """A field of heights as the radii and normals of a surface."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
 from ..mesh.arrays import Floats, lengths, normalised
-from ..projection.coordinates import east_and_north
-from .field import Field, Steps, evaluate, in_blocks
+from .field import Field, Sampler, Steps, evaluate, in_blocks, slopes
 
 
+@dataclass(frozen=True)
 class Relief:
-    """The radius is 1 + `gain` × (height − `zero`)."""
+    """The radius is 1 + `gain` × (height − `zero`). A field's second channel, if any, is a tint."""
 
-    def __init__(self, heights: Field, steps: Steps, zero: float, gain: float) -> None:
-        self._heights, self._zero, self._gain = heights.sampler(steps), zero, gain
-        self._reach = min(max(min(steps), heights.finest) / 2, 0.3)
+    heights: Field
+    steps: Steps
+    zero: float
+    gain: float
+    extremes: tuple[float, float] = (-1.0, 1.0)  # of the heights
+    flat_sea: bool = False
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        return self.heights.sampler(self.steps)
+
+    @property
+    def _reach(self) -> float:
+        return min(max(min(self.steps), self.heights.finest) / 2, 0.3)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """No radius lies outside these."""
+        low, high = sorted(self.radii_of(np.array(self.extremes)).tolist())
+        return low, high
+
+    def ready(self) -> None:
+        """Before threads use it."""
+        _ = self._sampler
+
+    def values(self, points: Floats) -> Floats:
+        """The field's own."""
+        return evaluate(self._sampler, points)
+
+    def radii_of(self, values: Floats) -> Floats:
+        heights = values[:, 0] if values.ndim == 2 else values
+        rise = heights.astype(float, copy=False) - self.zero
+        return (np.maximum(rise, 0) if self.flat_sea else rise) * self.gain + 1
 
     def radii(self, points: Floats) -> Floats:
+        self.ready()
         return evaluate(self._radii, points)
 
     def normals(self, points: Floats) -> Floats:
         """At points of the raised surface, from the heights half a step to each side."""
+        self.ready()
         return in_blocks(len(points), lambda block: self._normals(points[block]))
 
+    def tilts(self, up: Floats) -> Floats:
+        """For one block of directions: the normal less the upward one, where that is 1 high."""
+        radii, gradient = slopes(self._radii, up, self._reach)
+        return gradient / -radii[:, None]
+
     def _radii(self, directions: Floats) -> Floats:
-        return (self._heights(directions) - self._zero) * self._gain + 1
+        return self.radii_of(self._sampler(directions))
 
     def _normals(self, points: Floats) -> Floats:
         radii = lengths(points)
         up = np.asfortranarray(points) / radii[:, None]
-        ahead, normals = up * np.cos(self._reach), up
-        for axis in east_and_north(up):
-            aside = axis * np.sin(self._reach)
-            rise = self._radii(ahead + aside) - self._radii(ahead - aside)
-            normals = normals - axis * (rise / (2 * self._reach * radii))[:, None]
-        return normalised(normals)
+        return normalised(up - slopes(self._radii, up, self._reach)[1] / radii[:, None])

@@ -64,6 +64,7 @@ class Surface:
     sharp_edges: Bools | None = _declare("sharp_edge", "EDGE", "BOOLEAN", optional=True)
     creases: Floats | None = _declare("crease_vert", "POINT", "FLOAT", optional=True)
 
+    ground: Floats | None = _declare("terrain", "POINT", "FLOAT_VECTOR")
     hints: Hints = field(default=Hints(), repr=False)
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..errors import SphereError
 from ..fields.relief import Relief
 from ..mesh.arrays import Floats, as_float32, blocks, gather, normalised
 from ..mesh.cage import fitted_cage
@@ -20,6 +21,7 @@ from ..projection.tile_uvs import tile_layout
 from ..settings.groups import has_lat_lon_uvs
 from ..settings.sphere import Sphere
 from .inputs import NO_INPUTS, Inputs
+from .relief import ground_of
 
 # From this many faces, a fan or a cut tilts Blender's own normals by less than one 8-bit step of shading.
 _TOO_FINE_TO_SHOW = 200_000
@@ -35,20 +37,23 @@ def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> Su
     """In single precision, as Blender stores it."""
     bare, relief = _laid_out(shape(), sphere), inputs.relief
     bare = fitted_cage(bare) if sphere.cage else bare
-    surface = _wall(bare, sphere, sphere.radius, relief)
+    bare, radii = _sampled(bare, sphere, relief) if relief else (bare, None)
+    surface = _wall(bare, sphere, sphere.radius, relief, radii)
     if sphere.thickness:
-        surface = both_walls(surface, _wall(bare, sphere, sphere.radius - sphere.thickness, None))
+        surface = both_walls(surface, _wall(bare, sphere, sphere.radius - sphere.thickness, None, None))
         if not (bare.closed or bare.hints.is_chunk):
             surface = triangulated(with_rims(surface)) if sphere.triangulate else with_rims(surface)
-    del bare
+    del bare, radii
     surface = split_seams(surface) if sphere.split_seams else surface
     if surface.normals is not None and sphere.normals == "SMOOTH" and _is_fine(surface, sphere, relief):
         surface = hinted(surface, normals_at_borders=True)
     return with_sharp_rims(surface) if sphere.thickness else surface
 
 
-def _wall(bare: Surface, sphere: Sphere, radius: float, relief: Relief | None) -> Surface:
-    surface = replace(bare, positions=_raised(bare, relief)) if relief else bare
+def _wall(
+    bare: Surface, sphere: Sphere, radius: float, relief: Relief | None, radii: Floats | None
+) -> Surface:
+    surface = bare if radii is None else replace(bare, positions=bare.positions * radii[:, None])
     scale, custom_normals = sphere.signed_scale(), _needs_custom_normals(surface, sphere)
     if custom_normals or sphere.tangents:
         surface = _with_normals(surface, sphere, relief)
@@ -71,15 +76,21 @@ def _wall(bare: Surface, sphere: Sphere, radius: float, relief: Relief | None) -
     )
 
 
-def _raised(surface: Surface, relief: Relief) -> Floats:
-    if surface.hints.parted_centres is None:
-        return surface.positions * relief.radii(surface.positions)[:, None]
-    assert surface.tile_ids is not None
-    radii = np.empty(len(surface.positions))
-    radii[surface.corner_verts] = np.repeat(
-        relief.radii(surface.hints.parted_centres)[surface.tile_ids], surface.face_sizes
-    )
-    return surface.positions * radii[:, None]
+def _sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Floats]:
+    """With what the material needs of the relief, and each vertex's radius. A parted tile rises whole."""
+    centres = bare.hints.parted_centres
+    points = bare.positions if centres is None else centres
+    values = relief.values(points)
+    radii = relief.radii_of(values)
+    ground = ground_of(relief, values, points) if sphere.kind_of_material() == "TERRAIN" else None
+    if centres is not None:
+        assert bare.tile_ids is not None
+        tiles = np.empty(len(bare.positions), np.int32)
+        tiles[bare.corner_verts] = np.repeat(bare.tile_ids, bare.face_sizes)
+        radii, ground = radii[tiles], None if ground is None else ground[tiles]
+    if sphere.thickness and radii.min() <= 1 - sphere.thickness / sphere.radius + 1e-6:
+        raise SphereError(f"relief {sphere.relief:g} reaches the inner wall: give more thickness")
+    return replace(bare, ground=ground), radii
 
 
 def _with_normals(surface: Surface, sphere: Sphere, relief: Relief | None) -> Surface:

@@ -26,6 +26,6 @@ def levels_of(sphere: Sphere, count: int) -> list[Sphere]:
             names = " and ".join(f"{name} {size}" for name, size in sizes.items() if size)
             raise SphereError(f"lods {count} is more than {names} allows: at most {len(levels)}")
         levels.append(level)
-    if (faces := sum(level.face_count() for level in levels)) > FACE_LIMIT:
+    if (faces := sum(level.faces_in_all() for level in levels)) > FACE_LIMIT:
         raise SphereError(f"lods {count} would make {faces:,} faces in all; the limit is {FACE_LIMIT:,}")
     return levels

@@ -28,7 +28,7 @@ class Ripple:
 
 @dataclass(frozen=True)
 class Look:
-    kind: str  # FLAT, RIPPLE, IMAGE, CUBEMAP or PANORAMA
+    kind: str  # a material's name, PANORAMA, CLOUDS or ATMOSPHERE
     images: dict[str, str] = field(hash=False)
     color: tuple[float, float, float]
     frame: MapFrame | None  # for lat/lon UVs
@@ -44,6 +44,10 @@ class Look:
     alpha: bool = False
     stereo: str | None = None
     bump_is_relief: bool = False  # so that it replaces the mesh's slopes, and does not add to them
+    roughness_range: tuple[float, float] = (0.0, 1.0)
+    palette: str | None = None
+    is_tiled: bool = False  # each tile has one colour
+    weather: tuple[int, float] | None = None  # the seed of clouds, and their share of the sky
     uv_layout: str = field(default="", compare=False)  # only to warn of a picture's shape
 
 
@@ -62,9 +66,13 @@ def ripple_of(sphere: Sphere, matrix: Floats | None = None) -> Ripple | None:
 
 def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
     images = sphere.images()
-    if unused := [name for name in IMAGE_SETTINGS if getattr(sphere, name) and name not in images]:
+    if unused := [
+        name for name in (*IMAGE_SETTINGS, "night_map") if getattr(sphere, name) and name not in images
+    ]:
         warn(f"material {sphere.material} does not use {' or '.join(unused)}")
-    kind = ("IMAGE" if images else "NONE") if sphere.material == "AUTO" else sphere.material
+    kind = sphere.kind_of_material()
+    if kind == "TERRAIN" and not sphere.has_relief():
+        warn("material TERRAIN needs a terrain or heights: without them, all is sea")
     if kind == "NONE":
         if sphere.material == "AUTO" and sphere.color != Sphere.color:
             warn("color shows only with material FLAT or RIPPLE")
@@ -72,13 +80,15 @@ def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
     projection = sphere.projection() if images else None
     if kind == "IMAGE" and not images and not has_uvs(sphere):
         projection = projection_named("EQUIRECT")  # of the test grid
+    if not projection and images.keys() == {"night_map"} and sphere.uv_layout in ("NONE", "TILE"):
+        projection = projection_named("EQUIRECT", sphere.map_center)
     kind = "IMAGE" if projection and kind == "CUBEMAP" else kind
     is_panorama = isinstance(sphere, Panorama)
     through_uvs = is_panorama or (kind != "CUBEMAP" and (kind == "IMAGE" or bool(images)) and not projection)
     frame = sphere.map_frame() if through_uvs and has_lat_lon_uvs(sphere) else None
     per_pixel = (sphere.per_pixel or bool(projection)) and frame is not None
     bump_is_relief = "bump_map" in images and sphere.bump_map == sphere.height_map
-    by_direction = per_pixel or kind == "CUBEMAP" or bool(projection) or bump_is_relief
+    by_direction = per_pixel or kind in ("CUBEMAP", "TERRAIN") or bool(projection) or bump_is_relief
     depth = sphere.relief / sphere.height_span if bump_is_relief else sphere.bump_depth
     look = Look(
         kind,
@@ -94,6 +104,9 @@ def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
         cells=sphere.uv_layout if through_uvs and sphere.uv_layout in ("CUBE_STRIP", "CUBE_CROSS") else None,
         alpha=sphere.alpha and "texture" in images,
         bump_is_relief=bump_is_relief,
+        roughness_range=sphere.roughness_range,
+        palette=_palette(sphere) if kind == "TERRAIN" else None,
+        is_tiled=kind == "TERRAIN" and bool(getattr(sphere, "gap", 0)),
         uv_layout=sphere.uv_layout if through_uvs and not projection else "",
     )
     if isinstance(sphere, Panorama) and frame:
@@ -101,6 +114,12 @@ def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
         stereo = sphere.stereo if images and sphere.stereo != "MONO" else None
         return replace(look, kind="PANORAMA", scroll=scroll, mask=sphere.mask, stereo=stereo)
     return look
+
+
+def _palette(sphere: Sphere) -> str:
+    if sphere.palette != "AUTO":
+        return sphere.palette
+    return "MOON" if sphere.terrain in ("CRATERS", "ROCK") else "EARTH"
 
 
 def eyes(look: Look) -> tuple[int, int]:
@@ -130,4 +149,4 @@ def quiet_look(sphere: Sphere) -> Look | None:
 
 
 def is_by_direction(look: Look) -> bool:
-    return look.projection is not None or look.kind == "CUBEMAP"
+    return look.projection is not None or look.kind in ("CUBEMAP", "TERRAIN")

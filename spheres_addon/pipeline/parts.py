@@ -10,9 +10,10 @@ from ..mesh.surface import Surface
 from ..projection.frame import MapFrame
 from ..settings.sphere import Sphere
 from ..settings.types.grid_types import Panorama
-from .finishing import finished
+from .finishing import finished, whole_surface
 from .inputs import NO_INPUTS, Inputs
 from .look import Look, Ripple, look_of, ripple_of
+from .sky import atmosphere_of, clouds_of
 
 
 class Role(StrEnum):
@@ -20,6 +21,11 @@ class Role(StrEnum):
     HOLDER = "HOLDER"  # the empty that stands for a sphere in pieces
     CHUNK = "CHUNK"
     CAMERA = "CAMERA"
+    CLOUDS = "CLOUDS"
+    ATMOSPHERE = "ATMOSPHERE"
+
+
+GROUND = Role.BODY, Role.CHUNK
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,7 @@ class Part:
     ripple: Ripple | None = None
     framing: Framing | None = None
     casts_shadow: bool = True
+    sphere: Sphere | None = None  # the settings that its UVs follow, if not those of the whole
 
 
 ROOT_KEY, CAMERA_KEY = "", "Camera"
@@ -80,4 +87,20 @@ def _camera(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
         )
 
 
-_SOURCES = _ground, _camera
+def _sky(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
+    if sphere.clouds or sphere.cloud_map:
+        shell, look = clouds_of(sphere, inputs)
+        yield Part("Clouds", Role.CLOUDS, partial(whole_surface, shell), look, sphere=shell)
+    if sphere.atmosphere:
+        shell, look = atmosphere_of(sphere, inputs)
+        yield Part(
+            "Atmosphere",
+            Role.ATMOSPHERE,
+            partial(whole_surface, shell),
+            look,
+            casts_shadow=False,
+            sphere=shell,
+        )
+
+
+_SOURCES = _ground, _camera, _sky

@@ -52,6 +52,10 @@ def of_material(look: Look, shader: str, image_sizes: Sequence[Sequence[Any]]) -
         cells=look.cells,
         alpha=look.alpha or None,
         stereo=look.stereo,
+        roughness_range=None if look.roughness_range == (0, 1) else look.roughness_range,
+        palette=look.palette,
+        is_tiled=look.is_tiled or None,
+        weather=look.weather,
         bump_is_relief=look.bump_is_relief or None,
     )
 

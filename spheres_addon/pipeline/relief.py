@@ -1,17 +1,28 @@
 """The relief that a sphere's settings ask for, checked against the sphere that it raises."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from ..errors import SphereError, warn
+from ..fields.field import evaluate
 from ..fields.height_map import HeightGrid, HeightMap
 from ..fields.relief import Relief
+from ..fields.terrain import Terrain
+from ..mesh.arrays import Floats, dot, lengths
+from ..mesh.measures import area_vectors
 from ..settings.sphere import Sphere
+from ..settings.types.grid_types import PolarSolid
 
 
 def relief_from_grid(sphere: Sphere, grid: HeightGrid) -> Relief:
     zero, gain = sphere.height_zero, sphere.relief / sphere.height_span
-    _check(sphere, grid.name, grid.extremes + [zero] * bool(grid.missing), gain)
+    extremes = grid.extremes + [zero] * bool(grid.missing)
+    _check(sphere, grid.name, [max(each, zero) for each in extremes] if sphere.flat_sea else extremes, gain)
     if grid.missing:
         warn(f"{grid.name} has NaN in {grid.missing:,} pixels, which count as height_zero")
-    return Relief(HeightMap(grid, _centre(sphere), zero), sphere.steps(), zero, gain)
+    heights = HeightMap(grid, _centre(sphere), zero)
+    return Relief(heights, sphere.steps(), zero, gain, (min(extremes), max(extremes)), sphere.flat_sea)
 
 
 def _centre(sphere: Sphere) -> float:
@@ -33,3 +44,37 @@ def _check(sphere: Sphere, name: str, heights: list[float], gain: float) -> None
         raise SphereError(f"relief {sphere.relief:g} rises over a million radii: {facts}")
     if 0 < max(radii) - min(radii) < 1e-5:
         warn(f"relief {sphere.relief:g} is too slight to see: {facts}")
+
+
+def relief_from_seed(sphere: Sphere) -> Relief:
+    numbers = sphere.terrain_scale, sphere.terrain_detail, sphere.terrain_roughness, sphere.ocean
+    flat_sea = sphere.flat_sea or sphere.terrain == "CONTINENTS"
+    relief = Relief(
+        Terrain(sphere.terrain, sphere.seed, *numbers), sphere.steps(), 0, sphere.relief, (-1, 1), flat_sea
+    )
+    if relief.bounds[0] <= 1e-6:
+        raise SphereError(f"relief {sphere.relief:g} reaches the centre: a terrain runs from -1 to 1")
+    return relief
+
+
+def ground_of(relief: Relief, values: Floats, points: Floats) -> Floats:
+    """For the TERRAIN material: the height in −1..1 with the sea below 0, the tint, and |sin latitude|."""
+    ground = np.zeros((len(points), 3), np.float32)
+    if values.ndim == 2:
+        ground[:, 0], ground[:, 1] = values[:, 0] if relief.flat_sea else values[:, 0] / 2 + 0.5, values[:, 1]
+    else:
+        rise, (low, high) = values - relief.zero, (each - relief.zero for each in relief.extremes)
+        ground[:, 0] = np.where(rise > 0, rise / (high or 1), -rise / low - 0.01 if low < 0 else -0.3)
+    ground[:, 2] = np.abs(points[:, 2]) / lengths(points)
+    return ground
+
+
+def true_radii(sphere: Sphere, relief: Relief | None, directions: Floats) -> Floats:
+    """Before radius and axis scale."""
+    radii = np.ones(len(directions)) if relief is None else relief.radii(sphere.raised_at()(directions))
+    if isinstance(sphere, PolarSolid):
+        solid = replace(sphere, segments=sphere.sides, rings=2).shape()
+        normals = area_vectors(solid)
+        planes = normals / dot(normals, solid.positions[solid.corner_verts[solid.face_starts[:-1]]])[:, None]
+        radii /= evaluate(lambda up: (up @ planes.T).max(axis=1), directions)
+    return radii

@@ -40,12 +40,13 @@ UV_FITS = (
     Choice(1, "RANGE", "Range", "Fill the image with the part"),
 )
 MATERIALS = (
-    Choice(0, "AUTO", "Auto", "Image when any image is given, and none otherwise"),
+    Choice(0, "AUTO", "Auto", "Image when any image is given, Terrain on a terrain, and none otherwise"),
     Choice(1, "NONE", "None", "No material"),
     Choice(2, "FLAT", "Flat", "A plain lit colour"),
     Choice(3, "RIPPLE", "Ripple", "Rings that travel from the north pole and move the surface"),
     Choice(4, "IMAGE", "Image", "Images read through the UVs, or a test grid"),
     Choice(5, "CUBEMAP", "Cube Map", "Strips or crosses read by direction"),
+    Choice(6, "TERRAIN", "Terrain", "Colour from height, slope and latitude"),
 )
 SEAMS = (
     Choice(0, "WRAP", "Wrap", "Keep faces whole and let u pass 1, for repeating textures"),
@@ -90,4 +91,21 @@ STEREO = (
     Choice(0, "MONO", "Mono", "One picture for both eyes"),
     Choice(1, "TOP_BOTTOM", "Top-Bottom", "The left eye's picture above the right's"),
     Choice(2, "SIDE_BY_SIDE", "Side by Side", "The left eye's picture left of the right's"),
+)
+
+
+TERRAINS = (
+    Choice(0, "NONE", "None", "No seeded terrain"),
+    Choice(1, "CONTINENTS", "Continents", "Ragged coasts, plains, ranges inland, and a level sea"),
+    Choice(2, "MOUNTAINS", "Mountains", "Ridges everywhere"),
+    Choice(3, "CRATERS", "Craters", "Bowls with rims, many small and few large"),
+    Choice(4, "ROCK", "Rock", "A lumpy asteroid with facets, for a relief of about 0.3"),
+)
+PALETTES = (
+    Choice(0, "AUTO", "Auto", "Moon for craters and rock, and else Earth"),
+    Choice(1, "EARTH", "Earth", "Blue sea, forests, deserts and snow"),
+    Choice(2, "DESERT", "Desert", "Sand, rust and dry basins"),
+    Choice(3, "ICE", "Ice", "Frozen seas and glaciers"),
+    Choice(4, "MOON", "Moon", "Grey dust, with dark plains"),
+    Choice(5, "LAVA", "Lava", "Basalt in a glowing sea"),
 )

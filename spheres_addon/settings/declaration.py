@@ -68,7 +68,7 @@ class Setting:
         if isinstance(self.default, tuple):
             noun = f"{len(self.default)} finite numbers"
         if self.least is not None and self.most is not None:
-            return f"{noun} from {self.least:g} to {self.most:g}"
+            return f"{noun} from {self.least:.10g} to {self.most:.10g}"
         if self.least is not None:
             return f"{noun} of at least {self.least:g}"
         return f"{noun} above 0" if self.positive else noun

@@ -16,7 +16,7 @@ def has_uvs(values: Any) -> bool:
 
 
 def takes_images(values: Any) -> bool:
-    return values.material not in ("NONE", "FLAT")
+    return values.material not in ("NONE", "FLAT", "TERRAIN")
 
 
 def _ripples(values: Any) -> bool:
@@ -24,7 +24,19 @@ def _ripples(values: Any) -> bool:
 
 
 def has_relief(values: Any) -> bool:
+    return bool(values.height_map) or has_terrain(values)
+
+
+def has_terrain(values: Any) -> bool:
+    return values.terrain != "NONE"
+
+
+def _has_height_map(values: Any) -> bool:
     return bool(values.height_map)
+
+
+def _share(default: float, label: str, tooltip: str, **details: Any) -> Any:
+    return setting(default, label, tooltip, least=0, most=1, soft=(0, 1), **details)
 
 
 def _image(label: str, tooltip: str) -> Any:
@@ -32,8 +44,8 @@ def _image(label: str, tooltip: str) -> Any:
 
 
 IMAGE_SETTINGS = "texture", "normal_map", "bump_map", "roughness_map", "specular_map"
-COLOUR_SETTINGS = ("texture",)
-PICTURE_SETTINGS = *IMAGE_SETTINGS, "height_map"
+COLOUR_SETTINGS = "texture", "night_map"
+PICTURE_SETTINGS = *IMAGE_SETTINGS, "height_map", "night_map", "cloud_map"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,7 +127,7 @@ class ReliefSettings(Declared):
         "Channel",
         "What in the height map is the height",
         choices=choices.HEIGHT_CHANNELS,
-        shown=lambda values: values.height_map,
+        shown=_has_height_map,
     )
     relief: float = setting(
         0.05,
@@ -125,15 +137,79 @@ class ReliefSettings(Declared):
         shown=has_relief,
     )
     height_zero: float = setting(
-        0.0, "Base Height", "The value in the height map that stays at the radius", shown=has_relief
+        0.0, "Base Height", "The value in the height map that stays at the radius", shown=_has_height_map
     )
     height_span: float = setting(
         1.0,
         "Height Range",
         "The height that Relief stands for. With the real planet's radius, Relief is the exaggeration",
         positive=True,
-        shown=has_relief,
+        shown=_has_height_map,
     )
+    flat_sea: bool = setting(
+        False,
+        "Flat Sea",
+        "Raise what lies below zero to it",
+        shown=lambda values: has_relief(values) and values.terrain != "CONTINENTS",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class WorldSettings(Declared):
+    group = "World"
+
+    terrain: str = setting("NONE", "Terrain", "Relief from a seed", choices=choices.TERRAINS)
+    seed: int = setting(
+        0,
+        "Seed",
+        "Which world, and which clouds",
+        least=0,
+        most=2**31 - 1,
+        soft=(0, 1000),
+        shown=lambda values: has_terrain(values) or values.clouds,
+    )
+    terrain_scale: float = setting(
+        1.0,
+        "Scale",
+        "The size of the largest features",
+        least=0.001,
+        most=100,
+        soft=(0.1, 3),
+        shown=has_terrain,
+    )
+    terrain_detail: int = setting(
+        8,
+        "Detail",
+        "Octaves, each half the size of the one before. Single precision holds 16",
+        least=1,
+        most=16,
+        soft=(1, 12),
+        shown=has_terrain,
+    )
+    terrain_roughness: float = _share(
+        0.5, "Roughness", "How much each octave keeps of the one before", shown=has_terrain
+    )
+    ocean: float = _share(
+        0.6,
+        "Ocean",
+        "The share of the area that is level sea",
+        shown=lambda values: values.terrain == "CONTINENTS",
+    )
+    clouds: float = _share(
+        0.0, "Clouds", "The share of the sky under seeded clouds", shown=lambda values: not values.cloud_map
+    )
+    cloud_map: str = path_setting("Cloud Map", "A picture of clouds: its alpha, or else its brightness")
+    atmosphere: float = _share(0.0, "Atmosphere", "The height of the air, as a share of the radius")
+    atmosphere_color: tuple[float, float, float] = setting(
+        (0.16, 0.38, 1.0),
+        "Air Color",
+        "Linear red, green and blue",
+        least=0,
+        soft=(0, 1),
+        kind=Kind.COLOUR,
+        shown=lambda values: values.atmosphere,
+    )
+    night_map: str = path_setting("Night Map", "Lights that show where the scene's sun does not shine")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,6 +231,15 @@ class LookSettings(Declared):
     group = "Material"
 
     material: str = setting("AUTO", "Material", "What the sphere looks like", choices=choices.MATERIALS)
+    palette: str = setting(
+        "AUTO",
+        "Palette",
+        "The terrain's colours",
+        choices=choices.PALETTES,
+        shown=lambda values: (
+            values.material == "TERRAIN" or (values.material == "AUTO" and has_terrain(values))
+        ),
+    )
     color: tuple[float, float, float] = setting(
         (0.8, 0.8, 0.8),
         "Color",
@@ -197,6 +282,16 @@ class LookSettings(Declared):
     )
     roughness_map: str = _image("Roughness Map", "White where the surface is matt")
     specular_map: str = _image("Specular Map", "White where the surface shines: one minus the roughness")
+    roughness_range: tuple[float, float] = setting(
+        (0.0, 1.0),
+        "Roughness",
+        "What the extremes of a roughness or specular map mean. A sea is about 0.3",
+        least=0,
+        most=1,
+        soft=(0, 1),
+        components=("Least", "Most"),
+        shown=lambda values: takes_images(values) and (values.roughness_map or values.specular_map),
+    )
     per_pixel: bool = setting(
         False,
         "Per Pixel",

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import pi, sqrt
+from math import log2, pi, sqrt
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -26,7 +26,9 @@ from .groups import (
     ReliefSettings,
     ShellSettings,
     SizeSettings,
+    WorldSettings,
     has_relief,
+    has_terrain,
     has_uvs,
     takes_images,
 )
@@ -44,7 +46,16 @@ class Counts(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sphere(LookSettings, ShellSettings, ReliefSettings, MeshSettings, MappingSettings, SizeSettings, ABC):
+class Sphere(
+    LookSettings,
+    ShellSettings,
+    ReliefSettings,
+    WorldSettings,
+    MeshSettings,
+    MappingSettings,
+    SizeSettings,
+    ABC,
+):
     type_name: ClassVar[str]
     label: ClassVar[str]
     icon: ClassVar[Any]  # one of Blender's
@@ -73,6 +84,26 @@ class Sphere(LookSettings, ShellSettings, ReliefSettings, MeshSettings, MappingS
     def faces_of(self, counts: Counts) -> int:
         wall = counts.triangles if self.triangulate else counts.faces
         return 2 * wall + counts.open_edges * (1 + self.triangulate) if self.thickness else wall
+
+    def sky_rings(self) -> int:
+        """Of the shell of its clouds, and of its air."""
+        return min(max(round(pi / min(self.steps())), 12), 48)
+
+    def faces_in_all(self) -> int:
+        """With the parts that no file decides."""
+        shells = bool(self.clouds or self.cloud_map) + bool(self.atmosphere)
+        return self.face_count() + (shells and shells * 2 * self.sky_rings() ** 2)
+
+    def raised_at(self) -> Callable[[Floats], Floats]:
+        """From directions to those whose heights they take."""
+        return lambda directions: directions
+
+    def kind_of_material(self) -> str:
+        if self.material != "AUTO":
+            return self.material
+        if has_terrain(self) and not any(getattr(self, name) for name in IMAGE_SETTINGS):
+            return "TERRAIN"
+        return "IMAGE" if self.images() else "NONE"
 
     def has_relief(self) -> bool:
         return has_relief(self)
@@ -114,12 +145,13 @@ class Sphere(LookSettings, ShellSettings, ReliefSettings, MeshSettings, MappingS
 
     def images(self) -> dict[str, str]:
         """The paths that the material uses, by setting."""
-        return {name: path for name in IMAGE_SETTINGS if (path := getattr(self, name)) and takes_images(self)}
+        names = IMAGE_SETTINGS * takes_images(self) + ("night_map",) * (self.material != "NONE")
+        return {name: path for name in names if (path := getattr(self, name))}
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.check()
-        if (faces := self.face_count()) > FACE_LIMIT:
+        if (faces := self.faces_in_all()) > FACE_LIMIT:
             names = " and ".join(f"{name} {getattr(self, name)}" for name in self.density)
             raise SphereError(f"{names} would make {faces:,} faces; the limit is {FACE_LIMIT:,}")
 
@@ -141,8 +173,19 @@ class Sphere(LookSettings, ShellSettings, ReliefSettings, MeshSettings, MappingS
             raise SphereError("tangents need UVs: choose a uv_layout other than NONE")
         if {"roughness_map", "specular_map"} <= self.images().keys():
             raise SphereError("give roughness_map or specular_map, not both")
+        if self.height_map and has_terrain(self):
+            raise SphereError("a sphere has one source of relief: give height_map or terrain, not both")
+        if has_terrain(self) and 2**self.terrain_detail > 2**17 * self.terrain_scale:
+            raise SphereError(
+                f"terrain_detail {self.terrain_detail} is finer than single precision at terrain_scale "
+                f"{self.terrain_scale:g}: at most {int(17 + log2(self.terrain_scale))}"
+            )
         through_uvs = self.material != "CUBEMAP" and self.image_layout == "UV"
-        if (self.material == "IMAGE" or self.images()) and through_uvs and not has_uvs(self):
+        if (
+            (self.material == "IMAGE" or self.images().keys() - {"night_map"})
+            and through_uvs
+            and not has_uvs(self)
+        ):
             raise SphereError(
                 "images need UVs: give a uv_layout other than NONE, an image_layout, or material CUBEMAP"
             )

@@ -108,6 +108,7 @@ def _plain_surface(graph: Graph, look: Look, files: Images) -> Value:
         graph,
         look,
         texels(graph, files, lambda name, image: texture_node(graph, image, None, extension=extension)),
+        {},
     )
 
 
@@ -122,6 +123,6 @@ def _gltf_surface(graph: Graph, look: Look, files: Images) -> Value:
 
     found = texels(graph, files, lookup)
     if look.kind != "PANORAMA":
-        return lit(graph, look, found)
+        return lit(graph, look, found, {})
     colour = found["texture"].colour  # wired straight to the output, it becomes an unlit material
     return see_through(graph, colour, found["texture"].alpha()) if look.alpha else colour

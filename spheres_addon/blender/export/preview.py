@@ -14,9 +14,10 @@ from ...files.writing import replacing
 from ...projection.coordinates import directions
 from ...settings.sphere import Sphere
 from ...settings.types.grid_types import UVSphere
+from ..materials import sun
 from ..materials.nodes import Graph
 from ..quiet import silenced
-from ..state import stored
+from ..state.assembly import Assembly
 from ..transaction import NewBlocks
 from ..versions import ensure_node_tree
 
@@ -34,12 +35,15 @@ def render_preview(
             scene.collection.objects.link(obj)
         scene.view_layers[0].update()
         _add_camera_and_light(scene, root, sphere, site or _best_site(sphere), new_blocks)
+        scene.view_layers[0].update()
+        sun.follow(scene)
         with replacing(path) as draft, silenced():
             bpy.ops.render.render(scene=scene.name)
             (result,) = (image for image in bpy.data.images if image.type == "RENDER_RESULT")
             result.save_render(str(draft), scene=scene)
     finally:
         bpy.data.batch_remove([*new_blocks.blocks, *set(bpy.data.images) - images])
+        sun.follow(bpy.context.scene)
 
 
 def _studio(size: int, new_blocks: NewBlocks) -> Any:
@@ -69,10 +73,8 @@ def _best_site(sphere: Sphere) -> tuple[float, float]:
 def _add_camera_and_light(
     scene: Scene, root: Object, sphere: Sphere, site: tuple[float, float], new_blocks: NewBlocks
 ) -> None:
-    meshes = [obj for obj in (root, *root.children) if obj.type == "MESH"]
-    reach = max(
-        np.abs(np.array(obj.bound_box)).max() for obj in meshes if obj == root or stored.record_of(obj).chunk
-    )
+    reach = max(np.abs(np.array(obj.bound_box)).max() for obj in Assembly.of(root).meshes.values())
+
     outward = Vector((directions(*np.array(site)) * np.sign(sphere.signed_scale())).tolist())
     turn = root.matrix_world @ outward.to_track_quat("-Z" if sphere.inside else "Z", "Y").to_matrix().to_4x4()
     distance = 0 if sphere.inside else 1.08 * reach / sin(_ANGLE / 2)

@@ -99,6 +99,11 @@ def outline(image: Image) -> list[Any]:
     return [*size_of(image), *filter(None, extras)]
 
 
+def is_see_through(image: Image) -> bool:
+    """Whether it has an alpha that says anything."""
+    return image.depth in (16, 32, 64, 128) and has_alpha(pixels_of(image))
+
+
 def picture_of(setting: str, image: Image) -> Picture:
     """From its file, unless Blender holds other pixels."""
     is_held = image.packed_file or image.is_dirty or image.source not in ("FILE", "TILED")

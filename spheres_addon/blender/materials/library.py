@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 from bpy.types import Image, Material
 
+from ...fields.clouds import Clouds
 from ...fields.pictures import PictureField, in_object_space, lat_lon_picture
 from ...files.paths import as_text
 from ...files.picture_sets import files_of
@@ -27,11 +28,20 @@ from .nodes import Graph, Value
 from .reading import read_picture, stamp
 from .shaders import Images, shader
 
+_CLOUD_ROWS = 128  # nodes add what is finer
 Shader = Callable[[Graph, Look, Images], Value]
 
 
 def images_for(look: Look, new_blocks: NewBlocks) -> Images:
     loaded = {name: _image(look, name, new_blocks) for name in look.images}
+    if look.weather:
+        field, recipe = Clouds(look.weather[0]), recipes.of_picture("clouds", look.weather[0])
+        densities = partial(lat_lon_picture, field, _CLOUD_ROWS, 1)
+        return {
+            "cloud_map": images.generated(
+                "Clouds", recipe, lambda: encoded(densities(), np.uint8), new_blocks, data=True
+            )
+        }
     if loaded or look.kind not in ("IMAGE", "CUBEMAP", "PANORAMA"):
         return loaded
     if look.kind == "CUBEMAP":
@@ -89,10 +99,15 @@ def material_from(
     if found := ownership.find(bpy.data.materials, recipe):
         return found
     material = new_blocks.add(bpy.data.materials.new(f"Sphere {look.kind.title()}"))
-    material.diffuse_color = *look.color, 1
-    if look.kind == "PANORAMA" and hasattr(material, "cycles"):
-        material.cycles.emission_sampling = "NONE"  # every ray meets it anyway, and sampling it is slow
-    graph = Graph(ensure_node_tree(material))
+    is_sky = look.kind in ("CLOUDS", "ATMOSPHERE")
+    material.diffuse_color = *look.color, 0.05 if is_sky else 1  # so that Solid view shows the ground
+    if is_sky:
+        material.surface_render_method = "BLENDED"
+    if (look.kind in ("PANORAMA", "ATMOSPHERE", "TERRAIN") or "night_map" in loaded) and hasattr(
+        material, "cycles"
+    ):
+        material.cycles.emission_sampling = "NONE"  # sampling so large a light is slow
+    graph = Graph(ensure_node_tree(material), new_blocks)
     graph.node("ShaderNodeOutputMaterial", {"Surface": surface(graph, look, loaded)})
     graph.arrange()
     for node in reversed(list(graph.tree.nodes)):  # solid shading and texture painting show the active image

@@ -1,12 +1,16 @@
 """Shader and geometry node trees, written as arithmetic."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, cast
 
 import bpy
 from bpy.types import NodeSocket, NodeTree
 
 from ...pipeline.look import Rows
+from ...pipeline.palettes import Stops
+from ..transaction import NewBlocks
 
 
 class Value:
@@ -47,13 +51,16 @@ class Value:
 
 
 class Graph:
-    def __init__(self, tree: NodeTree) -> None:
-        self.tree = tree
+    def __init__(self, tree: NodeTree, new_blocks: NewBlocks | None = None) -> None:
+        self.tree, self.new_blocks = tree, new_blocks or NewBlocks()
+        self._frames: dict[str, list[Any]] = {}
+        self._made: list[Any] = []
         tree.nodes.clear()
 
     def node(self, kind: str, inputs: dict[int | str, Any] | None = None, **properties: Any) -> Any:
         node: Any = self.tree.nodes.new(kind)
         node.select = False
+        self._made.append(node)
         for name, value in properties.items():
             setattr(node, name, value)
         for socket, value in (inputs or {}).items():
@@ -83,6 +90,38 @@ class Graph:
 
     def clamp(self, value: Value, low: float, high: float) -> Value:
         return self.value("ShaderNodeClamp", {0: value, 1: low, 2: high})
+
+    @contextmanager
+    def frame(self, label: str) -> Iterator[None]:
+        """The nodes that are made within are shown together, under this label."""
+        first = len(self._made)
+        yield
+        self._frames[label] = self._made[first:]
+
+    def attribute(self, name: str, output: str = "Fac") -> Value:
+        return self.value(
+            "ShaderNodeAttribute", None, ("Color", "Vector", "Fac").index(output), attribute_name=name
+        )
+
+    def noise(self, place: Value, scale: float, detail: float, roughness: float) -> Value:
+        """Around 0."""
+        return (
+            self.value(
+                "ShaderNodeTexNoise",
+                {"Vector": place, "Scale": scale, "Detail": detail, "Roughness": roughness},
+            )
+            - 0.5
+        )
+
+    def ramp(self, label: str, place: Value, stops: Stops) -> tuple[Value, Value]:
+        """The colour and the alpha."""
+        node = self.node("ShaderNodeValToRGB", {0: place}, label=label)
+        elements = node.color_ramp.elements
+        elements.remove(elements[1])
+        elements[0].position, elements[0].color = stops[0][0], stops[0][1:]
+        for position, *colour in stops[1:]:
+            elements.new(position).color = colour
+        return Value(self, node.outputs[0]), Value(self, node.outputs[1])
 
     def mix(self, share: Any, start: Any, end: Any) -> Value:
         """Of colours."""
@@ -127,6 +166,31 @@ class Graph:
         for link in links:
             depths[link.from_node.name] = max(depths[link.from_node.name], depths[link.to_node.name] + 1)
         filled: Counter[int] = Counter()
-        for node in self.tree.nodes:
-            node.location = -300 * depths[node.name], -300 * filled[depths[node.name]]
-            filled[depths[node.name]] += 1
+        framed = {node for nodes in self._frames.values() for node in nodes}
+        bands = {**self._frames, "": [node for node in self._made if node not in framed]}
+        for label, nodes in bands.items():  # each below the one before
+            frame = self.tree.nodes.new("NodeFrame") if label else None
+            top = max(filled.values(), default=0)
+            filled = Counter(dict.fromkeys(range(max(depths.values(), default=0) + 1), top))
+            for node in nodes:
+                node.parent, depth = frame, depths[node.name]
+                node.location = -300 * depth, -300 * filled[depth]
+                filled[depth] += 1
+            if frame:
+                frame.label, frame.select = label, False
+
+
+def in_world(graph: Graph, normal: Value) -> Value:
+    return graph.value(
+        "ShaderNodeVectorTransform",
+        {0: normal},
+        vector_type="NORMAL",
+        convert_from="OBJECT",
+        convert_to="WORLD",
+    )
+
+
+def see_through(graph: Graph, surface: Value, opacity: Value) -> Value:
+    return graph.value(
+        "ShaderNodeMixShader", {0: opacity, 1: graph.value("ShaderNodeBsdfTransparent"), 2: surface}
+    )

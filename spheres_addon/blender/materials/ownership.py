@@ -48,12 +48,11 @@ def _options(owner: bpy_struct, base: type[bpy_struct] | None, prefix: str = "")
     for name in editable(owner, base):
         if name not in _NO_EDITS:
             yield prefix + name, _plain(getattr(owner, name))
-    for each in owner.bl_rna.properties:
-        name = each.identifier
-        if name in _PARTS and (part := getattr(owner, name)) is not None:
+    for name in _PARTS:
+        if (part := getattr(owner, name, None)) is not None:
             yield from _options(part, None, f"{prefix}{name}.")
-        elif name == "elements":  # of a colour ramp
-            yield prefix + name, [[stop.position, *stop.color] for stop in getattr(owner, name)]
+    if isinstance(owner, bpy.types.ColorRamp):
+        yield prefix + "elements", [[stop.position, *plain(stop.color)] for stop in owner.elements]
 
 
 def _drivers(tree: NodeTree) -> list[str]:
@@ -134,6 +133,8 @@ def release(block: ID) -> None:
         block.use_fake_user = True
         return
     used = {node.image for node in _tree(block).nodes if getattr(node, "image", None)}
+    groups = {node.node_tree for node in _tree(block).nodes if is_ours(getattr(node, "node_tree", None))}
     bpy.data.batch_remove([block])
+    bpy.data.batch_remove([each for each in groups if not each.users])
     for image in used:
         images.release(image)

@@ -7,9 +7,12 @@ from bpy.types import Image
 from ...pipeline.look import Look
 from ...settings.sphere import Sphere
 from ...settings.types.grid_types import WHOLE_IMAGE
+from . import sky
+from .images import is_see_through
 from .lookups import Lookup, Texel, lookup_for
-from .nodes import Graph, Value
+from .nodes import Graph, Value, in_world, see_through
 from .places import Place, direction_of, map_place
+from .terrain import terrain_inputs
 
 Images = dict[str, Image]
 
@@ -17,7 +20,17 @@ Images = dict[str, Image]
 def shader(graph: Graph, look: Look, images: Images) -> Value:
     if look.kind == "PANORAMA":
         return _panorama(graph, look, images["texture"])
-    return lit(graph, look, texels(graph, images, lookup_for(graph, look)))
+    if look.kind == "ATMOSPHERE":
+        return sky.atmosphere(graph, look)
+    found = texels(graph, images, lookup_for(graph, look))
+    if look.kind == "CLOUDS":
+        return sky.clouds(graph, look, found["cloud_map"], is_see_through(images["cloud_map"]))
+    inputs = terrain_inputs(graph, look) if look.kind == "TERRAIN" else {}
+    if "night_map" in found:
+        lights = sky.night_lights(graph, found["night_map"].colour)
+        glow = inputs.get("Emission Color")
+        inputs |= {"Emission Color": glow + lights if glow else lights, "Emission Strength": 1.4}
+    return lit(graph, look, found, inputs)
 
 
 def texels(graph: Graph, images: Images, lookup: Lookup) -> dict[str, Texel]:
@@ -30,25 +43,19 @@ def texels(graph: Graph, images: Images, lookup: Lookup) -> dict[str, Texel]:
     return found
 
 
-def lit(graph: Graph, look: Look, found: dict[str, Texel]) -> Value:
+def lit(graph: Graph, look: Look, found: dict[str, Texel], others: dict[int | str, Any]) -> Value:
     maps = {name: texel.colour for name, texel in found.items()}
+    roughness = 1 - maps["specular_map"] if "specular_map" in maps else maps.get("roughness_map")
+    least, most = look.roughness_range
+    if roughness and (least, most) != (0, 1):
+        roughness = graph.math("MULTIPLY_ADD", roughness, most - least, least)
     inputs: dict[int | str, Any] = {
         "Base Color": maps.get("texture", (*look.color, 1)),
-        "Roughness": 1 - maps["specular_map"] if "specular_map" in maps else maps.get("roughness_map"),
+        "Roughness": roughness,
         "Normal": _normal(graph, look, maps),
         "Alpha": found["texture"].alpha() if look.alpha else None,
     }
-    return graph.value("ShaderNodeBsdfPrincipled", inputs)
-
-
-def in_world(graph: Graph, normal: Value) -> Value:
-    return graph.value(
-        "ShaderNodeVectorTransform",
-        {0: normal},
-        vector_type="NORMAL",
-        convert_from="OBJECT",
-        convert_to="WORLD",
-    )
+    return graph.value("ShaderNodeBsdfPrincipled", inputs | others)
 
 
 def _normal(graph: Graph, look: Look, maps: dict[str, Value]) -> Value | None:
@@ -73,12 +80,6 @@ def _normal(graph: Graph, look: Look, maps: dict[str, Value]) -> Value | None:
             "ShaderNodeBump", {"Height": maps["bump_map"], "Distance": distance, "Normal": normal}
         )
     return normal
-
-
-def see_through(graph: Graph, surface: Value, opacity: Value) -> Value:
-    return graph.value(
-        "ShaderNodeMixShader", {0: opacity, 1: graph.value("ShaderNodeBsdfTransparent"), 2: surface}
-    )
 
 
 def _panorama(graph: Graph, look: Look, image: Image) -> Value:

@@ -10,7 +10,7 @@ from typing import Self
 import bpy
 from bpy.types import ID, Collection, Object
 
-from ...pipeline.parts import CAMERA_KEY, ROOT_KEY, Part, Role, outline_of
+from ...pipeline.parts import CAMERA_KEY, GROUND, ROOT_KEY, Part, Role, outline_of
 from ..transaction import NewBlocks
 from ..versions import is_marked
 from . import stored
@@ -83,6 +83,11 @@ class Assembly:
     @property
     def meshes(self) -> dict[str, Object]:
         return {key: obj for key, obj in self.objects.items() if obj.type == "MESH"}
+
+    @property
+    def ground(self) -> list[Object]:
+        """The meshes that things can stand on."""
+        return [obj for key, obj in self.meshes.items() if self.built[key].role in GROUND]
 
     @cached_property
     def collections(self) -> Sequence[Collection]:

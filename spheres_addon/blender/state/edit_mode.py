@@ -11,6 +11,7 @@ from mathutils import Matrix
 from ...errors import SphereError, warn
 from ...pipeline.finishing import whole_surface
 from ...pipeline.look import look_of, ripple_of
+from ...pipeline.parts import outline_of
 from ...settings.sphere import Sphere
 from ..materials import ownership
 from ..materials.library import material_for
@@ -19,6 +20,7 @@ from ..materials.sources import inputs_for
 from ..mesh.attributes import mesh_of
 from ..mesh.merging import merge_surface, restate_normals
 from ..transaction import all_or_nothing
+from .edits import listed
 
 
 def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
@@ -26,6 +28,10 @@ def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
         raise SphereError(f"{obj.name!r} is scaled to nothing, so no sphere fits in it")
     if getattr(sphere, "camera", False):
         warn("a camera can be added only in Object Mode")
+    if left_out := [
+        key for key, part in outline_of(sphere).items() if key and part.surface and not sphere.in_chunks
+    ]:
+        warn(f"{listed(left_out).lower()} can be added only in Object Mode")
     matrix = obj.matrix_world.inverted() @ world_matrix
     with all_or_nothing() as new_blocks:
         look = look_of(sphere, np.array(matrix))

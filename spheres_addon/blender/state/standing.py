@@ -37,9 +37,7 @@ def _frames(assembly: Assembly, latitudes: Floats, longitudes: Floats, *, on_mes
     if np.linalg.det(world) == 0:
         raise SphereError(f"{root.name!r} is scaled to nothing")
     outward, north = (directions(latitudes + turn, longitudes) * sphere.signed_scale() for turn in (0, 90))
-    points = (
-        outer_points(root, list(assembly.meshes.values()), outward) if on_mesh else sphere.radius * outward
-    )
+    points = outer_points(root, assembly.ground, outward) if on_mesh else sphere.radius * outward
     z = normalised(outward @ world[:3, :3].T)
     x = normalised(np.cross(north @ world[:3, :3].T, z))
     frames = np.tile(np.eye(4), (len(z), 1, 1))

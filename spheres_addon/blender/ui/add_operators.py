@@ -9,6 +9,7 @@ from mathutils import Euler, Matrix
 
 from ...files.picture_sets import is_there
 from ...settings.placement import Placement
+from ...settings.presets import PRESETS, Preset
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
 from ..materials.crops import RANGE, with_crop
@@ -17,7 +18,7 @@ from ..state.assembly import Assembly
 from ..state.edit_mode import add_in_edit_mode
 from ..state.properties import as_property, values_of
 from ..state.reconciler import create
-from ..state.window import note_added, show_textures
+from ..state.window import note_added, show_materials, show_textures
 from .operator_base import RefusingOperator
 from .settings_layout import draw_settings, folded_panel
 
@@ -25,6 +26,7 @@ from .settings_layout import draw_settings, folded_panel
 class AddSphere(RefusingOperator):
     bl_options = {"REGISTER", "UNDO", "PRESET"}  # noqa: RUF012
     sphere_type: ClassVar[type[Sphere]]
+    preset: ClassVar[Preset]
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -40,7 +42,7 @@ class AddSphere(RefusingOperator):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
-        draw_settings(layout, context, self.sphere_type, self)
+        draw_settings(layout, context, self.sphere_type, self, unfolded="World" * bool(self.preset.values))
         if body := folded_panel(layout, "Transform"):
             for name in Placement.settings():
                 body.prop(self, name)
@@ -54,9 +56,11 @@ class AddSphere(RefusingOperator):
         if context.mode == "EDIT_MESH":
             add_in_edit_mode(context.edit_object, sphere, matrix)
         else:
-            _make_active(context, create(sphere, sphere.label, context.collection, matrix))
+            _make_active(context, create(sphere, self.preset.label, context.collection, matrix))
         if sphere.texture or sphere.material == "IMAGE":
             show_textures()
+        if self.preset.values and not self.options.is_repeat:
+            show_materials()
 
 
 def _placement(properties: OperatorProperties, context: Context) -> Matrix:
@@ -107,9 +111,14 @@ def _make_active(context: Context, assembly: Assembly) -> None:
         bpy.ops.object.mode_set(mode="EDIT")
 
 
-def _operator_for(sphere_type: type[Sphere]) -> type[AddSphere]:
+def _operator_for(name: str, preset: Preset) -> type[AddSphere]:
+    """A world has an operator of its own, since Blender remembers each one's last settings."""
+    sphere_type = preset.sphere_type
+    defaults = sphere_type(**preset.values).values()
     placement, each_time = Placement.settings(), {"SKIP_SAVE", "SKIP_PRESET"}
-    properties = {name: as_property(setting) for name, setting in sphere_type.settings().items()} | {
+    properties = {
+        key: as_property(each, default=defaults[key]) for key, each in sphere_type.settings().items()
+    } | {
         "align": as_property(placement["align"], options={"SKIP_SAVE"}, update=_forget_rotation),
         "location": as_property(placement["location"], options=each_time, subtype="TRANSLATION"),
         "rotation": as_property(
@@ -117,13 +126,17 @@ def _operator_for(sphere_type: type[Sphere]) -> type[AddSphere]:
         ),
     }
     members = {
-        "bl_idname": f"spheres.add_{sphere_type.type_name}",
-        "bl_label": f"Add {sphere_type.label}",
-        "bl_description": sphere_type.__doc__,
+        "bl_idname": f"spheres.add_{name}",
+        "bl_label": f"Add {preset.label}",
+        "bl_description": preset.tooltip,
+        "preset": preset,
         "sphere_type": sphere_type,
         "__annotations__": properties,
     }
-    return type(f"SPHERES_OT_add_{sphere_type.type_name}", (AddSphere,), members)
+    return type(f"SPHERES_OT_add_{name}", (AddSphere,), members)
 
 
-CLASSES = tuple(_operator_for(sphere_type) for sphere_type in SPHERE_TYPES.values())
+CLASSES = (
+    *(_operator_for(name, Preset(cls.label, cls.__doc__, cls, {})) for name, cls in SPHERE_TYPES.items()),
+    *(_operator_for(f"world_{name}", preset) for name, preset in PRESETS.items()),
+)

@@ -3,7 +3,17 @@
 import bpy
 from bpy.types import Context, Menu
 
+from ...settings.presets import PRESETS
 from ...settings.types.catalogue import SPHERE_TYPES
+
+
+class SPHERES_MT_worlds(Menu):
+    bl_label = "Worlds"
+
+    def draw(self, context: Context) -> None:
+        self.layout.operator_context = "INVOKE_REGION_WIN"
+        for name, preset in PRESETS.items():
+            self.layout.operator(f"spheres.add_world_{name}", text=preset.label)
 
 
 class SPHERES_MT_add(Menu):
@@ -16,6 +26,8 @@ class SPHERES_MT_add(Menu):
         for name, sphere_type in SPHERE_TYPES.items():
             if not (sphere_type.in_chunks and context.mode == "EDIT_MESH"):
                 layout.operator(f"spheres.add_{name}", text=sphere_type.label, icon=sphere_type.icon)
+        layout.separator()
+        layout.menu(SPHERES_MT_worlds.__name__, icon="WORLD")
 
 
 def _add(menu: Menu, context: Context) -> None:

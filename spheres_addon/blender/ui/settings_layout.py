@@ -21,7 +21,9 @@ Icon = Literal["NONE", "ERROR", "INFO", "CANCEL"]
 _QUICK_TO_BUILD = 20_000  # faces
 
 
-def draw_settings(layout: UILayout, context: Context, sphere_type: type[Sphere], owner: bpy_struct) -> None:
+def draw_settings(
+    layout: UILayout, context: Context, sphere_type: type[Sphere], owner: bpy_struct, unfolded: str = ""
+) -> None:
     """The shape's settings, then a folded panel for each other group. Only what is in use is shown."""
     layout.use_property_split, layout.use_property_decorate = True, False
     fixed = {name: getattr(sphere_type, name) for name in sphere_type.fixed}
@@ -29,7 +31,7 @@ def draw_settings(layout: UILayout, context: Context, sphere_type: type[Sphere],
     bodies: dict[str, UILayout | None] = {"Shape": layout.column()}
     for setting in sphere_type.settings().values():
         if setting.group not in bodies:
-            bodies[setting.group] = folded_panel(layout, setting.group)
+            bodies[setting.group] = folded_panel(layout, setting.group, closed=setting.group != unfolded)
         if (body := bodies[setting.group]) and setting.shown(values):
             _draw_setting(body, owner, setting)
     if shape := bodies["Shape"]:
@@ -95,7 +97,7 @@ def _as_length(length: float) -> str:
     )
 
 
-def folded_panel(layout: UILayout, title: str) -> UILayout | None:
-    header, body = layout.panel(f"spheres_{title}", default_closed=True)
+def folded_panel(layout: UILayout, title: str, *, closed: bool = True) -> UILayout | None:
+    header, body = layout.panel(f"spheres_{title}_{closed}", default_closed=closed)
     header.label(text=title)
     return body and body.column()

@@ -1,5 +1,6 @@
 """The Sphere panel in the Properties editor, and its button."""
 
+import random
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -62,6 +63,19 @@ class SPHERES_OT_rebuild(RefusingOperator):
         stored.record_of(root).warning = ""
 
 
+class SPHERES_OT_new_seed(RefusingOperator):
+    """Roll another world for the active sphere"""
+
+    bl_idname, bl_label = "spheres.new_seed", "New Seed"
+
+    def run(self, context: Context) -> None:
+        record = stored.record_of(_root(context))
+        settings = getattr(record, record.type)
+        settings.seed = (settings.seed + random.randrange(1, 100_000)) % 100_000
+        if record.error:
+            raise SphereError(record.error)
+
+
 class SPHERES_PT_sphere(Panel):
     bl_space_type, bl_region_type, bl_context = "PROPERTIES", "WINDOW", "data"
     bl_label = "Sphere"
@@ -104,4 +118,7 @@ class SPHERES_PT_sphere(Panel):
         for text, icon in notices:
             if text:
                 paragraph(layout, context, text[0].upper() + text[1:], icon)
-        draw_settings(layout, context, sphere_type, getattr(record, sphere_type.type_name))
+        settings = getattr(record, sphere_type.type_name)
+        if settings.terrain != "NONE" or settings.clouds:
+            layout.operator("spheres.new_seed", icon="RNDCURVE")
+        draw_settings(layout, context, sphere_type, settings)

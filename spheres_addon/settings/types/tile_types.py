@@ -1,6 +1,7 @@
 """The types whose faces are numbered tiles."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -67,6 +68,12 @@ class Goldberg(Tiled):
 
     def has_pole_vertices(self) -> bool:
         return False
+
+    def raised_at(self) -> Callable[[Floats], Floats]:
+        if not self.gap:
+            return super().raised_at()
+        finder, centres = _finder(self.resolution, self.skew), tiling.tile_centres(self.tiling())
+        return lambda directions: centres[finder.faces_at(directions)]
 
     def tile_at(self, latitude: Floats, longitude: Floats) -> Ints:
         return _finder(self.resolution, self.skew).faces_at(directions(latitude, longitude))

@@ -1,0 +1,53 @@
+"""Seeded weather."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..mesh.arrays import Floats
+from .field import Sampler, Steps
+from .noise import Dice, Lattice, Points, as_points, even_points, fractal, octaves, ramp
+
+_STORMS = 9
+
+
+@dataclass(frozen=True)
+class Clouds:
+    """A density in 0..1 that is spread evenly by area: so above 1 − s lies the share s of the sky."""
+
+    seed: int
+    finest = 0.004
+
+    def sampler(self, steps: Steps) -> Sampler:
+        dice = Dice(self.seed, "clouds")
+        storms = [(dice.unit(3), dice.between(0.2, 0.42)) for _ in range(_STORMS)]
+        winds = [Lattice(dice, 3.0) for _ in range(2)]
+        lattices = [each for each in octaves(dice, 2.2, 8) if each.frequency * min(steps) < 0.7]
+
+        def density(points: Points) -> Floats:
+            x, y, z = _stirred(points, storms)
+            east, north = (wind.noise(points) * 0.16 for wind in winds)
+            belts = 0.12 * ramp(np.abs(z), 0.4, 0.75) + 0.08 * ramp(np.abs(z), 0.2, 0)
+            return fractal(lattices, np.stack([x - y * east, y + x * east, 1.8 * (z + north)]), 0.78) + belts
+
+        ranks = np.sort(density(even_points()[:, ::2]))[::40]
+        shares = np.linspace(0, 1, len(ranks))
+        return lambda directions: np.interp(density(as_points(directions)), ranks, shares)[:, None]
+
+
+def _stirred(points: Points, storms: list[tuple[list[float], float]]) -> Points:
+    """Turned about each storm's eye, the more the nearer, and in opposite senses north and south."""
+    x, y, z = stirred = points.copy()
+    for (a, b, c), size in storms:
+        nearness = 1 - (1 - (x * a + y * b + z * c)) * (2 / (size * size))
+        near = np.flatnonzero(nearness > 0)
+        half = (
+            nearness[near] * nearness[near] * nearness[near] * (1.5 if c > 0 else -1.5)
+        )  # of the angle: its tangent
+        cos, sin = (1 - half * half) / (1 + half * half), 2 * half / (1 + half * half)
+        p, q, r = x[near], y[near], z[near]
+        along = (p * a + q * b + r * c) * (1 - cos)
+        x[near] = p * cos + (b * r - c * q) * sin + a * along
+        y[near] = q * cos + (c * p - a * r) * sin + b * along
+        z[near] = r * cos + (a * q - b * p) * sin + c * along
+    return stirred

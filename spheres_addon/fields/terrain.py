@@ -1,0 +1,209 @@
+"""Seeded worlds. Each gives a height and a tint, both in −1..1; the tint only varies the colour.
+
+These formulas are released: see `noise.py` for what they may use. Nothing is left out on a coarse mesh, so
+that every vertex lies on the one true surface. Fine octaves are too low to alias much.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import fsum, sqrt
+
+import numpy as np
+
+from ..mesh.arrays import Array, Floats
+from .field import Sampler, Steps
+from .noise import Dice, Lattice, Points, as_points, even_points, fractal, octaves, ramp
+
+Ground = tuple[Floats, Floats]
+World = Callable[[Points], Ground]
+
+
+@dataclass(frozen=True)
+class Terrain:
+    kind: str
+    seed: int
+    scale: float
+    detail: int
+    roughness: float
+    ocean: float
+
+    @property
+    def finest(self) -> float:
+        return self.scale / 2 ** (self.detail + 1)
+
+    def sampler(self, steps: Steps) -> Sampler:
+        world = _world(self)
+        return lambda directions: np.clip(np.stack(world(as_points(directions))), -1, 1).T
+
+    def octaves(self, purpose: str, frequency: float, count: int) -> list[Lattice]:
+        return octaves(Dice(self.seed, purpose), frequency / self.scale, count)
+
+
+@lru_cache(maxsize=4)
+def _world(terrain: Terrain) -> World:
+    return _WORLDS[terrain.kind](terrain)
+
+
+def _ridged(lattices: Sequence[Lattice], points: Points, gain: float) -> Ground:
+    """Musgrave's ridged noise, in 0..1: each octave grows on the crests of the one before."""
+    total, tint = np.zeros_like(points[0]), np.zeros_like(points[0])
+    weight, weights, support = 1.0, 0.0, np.ones_like(total)
+    for octave, lattice in enumerate(lattices):
+        noise = lattice.noise(points)
+        crest = np.maximum(1 - 1.4 * np.abs(noise), 0)
+        crest = crest * crest * support
+        total += crest * weight
+        if octave < 5:
+            tint += noise * (0.8 * weight + 0.1)
+        support, weights, weight = np.minimum(0.15 + 1.7 * crest, 1), weights + weight, weight * gain
+    return total / weights, tint
+
+
+def _mountains(terrain: Terrain) -> World:
+    lattices = terrain.octaves("mountains", 2.2, terrain.detail)
+
+    def world(points: Points) -> Ground:
+        height, tint = _ridged(lattices, points, terrain.roughness)
+        return 2 * height - 1, tint
+
+    return world
+
+
+def _continents(terrain: Terrain) -> World:
+    """Bent noise, cut at the level that floods the ocean's share. Ranges follow belts, away from coasts."""
+    bends = (
+        terrain.octaves("bend x", 1.9, 1)
+        + terrain.octaves("bend y", 1.9, 1)
+        + terrain.octaves("bend z", 1.9, 1)
+    )
+    plates = terrain.octaves("plates", 1.15, terrain.detail)
+    belt, climate = terrain.octaves("belts", 2.1, 1), terrain.octaves("climate", 2.4, min(terrain.detail, 3))
+    ranges = terrain.octaves("ranges", 10, max(terrain.detail - 4, 1))
+    ragged = sqrt(terrain.roughness * sqrt(terrain.roughness))  # coasts are rougher than slopes
+
+    def crust(points: Points) -> tuple[Points, Floats]:
+        bent = points + np.stack([bend.noise(points) for bend in bends]) * (0.17 * terrain.scale)
+        return bent, fractal(plates, bent, ragged) / 0.3
+
+    levels = np.sort(crust(even_points())[1]).tolist()
+    level = [levels[0] - 1, *levels[1:], levels[-1] + 9][round(terrain.ocean * len(levels))]
+
+    def world(points: Points) -> Ground:
+        bent, rise = crust(points)
+        rise -= level
+        height = 0.26 * rise / (1 + 1.8 * np.abs(rise)) - 0.82 * ramp(-rise, 0.12, 1.1)
+        land = np.flatnonzero(rise > 0.08)
+        here = bent.take(land, axis=1)
+        along_belt = ramp(np.abs(belt[0].noise(here) + 0.1 * rise[land] - 0.1), 0.3, 0.0)
+        peaks = _ridged(ranges, points.take(land, axis=1), terrain.roughness)[0]
+        height[land] += peaks * (0.14 + 0.72 * along_belt) * ramp(rise[land], 0.08, 0.75)
+        return height, 1.1 * fractal(climate, bent, 0.6) + 0.22 * np.clip(rise, 0, 2) - 0.15
+
+    return world
+
+
+def _bombarded(
+    grids: Sequence[tuple[Lattice, float]], points: Points, ground: Ground, plains: Floats
+) -> Ground:
+    """Each cell of a grid holds a ball, and where that meets the sphere lies a crater with its ejecta.
+
+    The ball stays within its cell, so a point asks one cell of each grid. Grids come with the depth of their
+    craters for each radian of width. On `plains`, few have fallen.
+    """
+    hits = [_hits(lattice, steepness, points) for lattice, steepness in grids]
+    hit, room, across, width, age, steepness = (np.concatenate(each) for each in zip(*hits, strict=True))
+    out = np.sqrt(np.maximum(1 - room / across, 0))  # 0 in the middle, and 1 where the ejecta end
+    bowl, apron = np.minimum(out / 0.66, 1), np.minimum((1 - out) / 0.34, 1)
+    floor = np.minimum(width * 5, 0.62)  # a large one is flat, with a peak in the middle
+    wall = np.maximum(bowl * bowl - floor * floor, 0) / (1 - floor * floor)
+    profile = wall * (0.6 + 0.4 * wall) - 1 + 0.36 * apron * apron * wall + 0.7 * floor * ramp(bowl, 0.2, 0)
+    age -= np.floor(age)
+    kept = np.maximum(1 - plains[hit] * ramp(age, 0.05, 0.25), 0.08)
+    depth = (1 - 0.8 * age) * kept * steepness * width / (1 + 11 * width)
+    fresh = ramp(age, 0.14, 0) * apron * (0.2 + 0.4 * bowl) / (1 + 10 * width) + 0.09 * kept * wall * apron
+    height, tint = (
+        start + np.bincount(hit, change, len(start)).astype(np.float32)
+        for start, change in zip(ground, (profile * depth, fresh), strict=True)
+    )
+    return height, tint
+
+
+def _hits(lattice: Lattice, steepness: float, points: Points) -> tuple[Array, ...]:
+    """The points that lie in a ball, and for each: how far within, and the crater's size and age."""
+    cells, within, numbers = lattice.chances(points)
+    reach, middle = 0.39 + 0.105 * numbers[3], numbers[:3]
+    middle *= 0.5 - reach
+    middle += 0.5
+    within -= middle
+    within *= within
+    room = reach * reach - (within[0] + within[1] + within[2])
+    hit = np.flatnonzero(room > 0)
+    cells += middle
+    x, y, z = cells.take(hit, axis=1) - lattice.shift
+    off, reach = np.sqrt(x * x + y * y + z * z) - lattice.frequency, reach[hit]  # from the surface
+    across = np.maximum(reach * reach - off * off, 1e-6)
+    return (
+        hit,
+        room[hit],
+        across,
+        np.sqrt(across) / lattice.frequency,
+        reach * 977,
+        np.full_like(off, steepness),
+    )
+
+
+def _crater_grids(
+    terrain: Terrain, frequency: float, sizes: int, each: int, depth: float
+) -> list[tuple[Lattice, float]]:
+    dice, grids, steepness = Dice(terrain.seed, "craters"), [], depth / terrain.scale
+    for size in range(sizes):
+        cells = frequency * 2**size / terrain.scale
+        grids += [(Lattice(dice, cells * (1 + step / each)), steepness) for step in range(each)]
+        steepness *= min(1.7 * terrain.roughness, 1.3)
+    return grids
+
+
+def _craters(terrain: Terrain) -> World:
+    grids = _crater_grids(terrain, 1.0, max(terrain.detail - 2, 1), 3, 10)
+    highlands = terrain.octaves("highlands", 1.3, min(terrain.detail, 4))
+
+    def world(points: Points) -> Ground:
+        rolling = fractal(highlands, points, 0.56)
+        plains = ramp(rolling, -0.05, -0.25)
+        ground = 0.3 * np.maximum(rolling, -0.2), 0.05 + 0.25 * rolling - 0.55 * plains
+        return _bombarded(grids, points, ground, plains)
+
+    return world
+
+
+def _rock(terrain: Terrain) -> World:
+    """A solid that planes have cut, with worn edges, lumps and a few craters."""
+    dice = Dice(terrain.seed, "facets")
+    longest, planes = dice.unit(3), []
+    for _ in range(round(min(max(26 / terrain.scale, 12), 80))):
+        normal = dice.unit(3)
+        along = fsum(a * b for a, b in zip(normal, longest, strict=True))
+        distance = dice.between(0.62, 0.82) + 0.42 * along * along
+        planes.append([each / distance for each in normal])
+    lumps = terrain.octaves("lumps", 1.4, terrain.detail)
+    grids = _crater_grids(terrain, 1.3, max(terrain.detail - 4, 1), 2, 2.6)
+
+    def world(points: Points) -> Ground:
+        x, y, z = points
+        nearness = np.full_like(x, 1e-3)  # the 32nd power of 1 / radius, which rounds the planes' edges
+        for a, b, c in planes:
+            power = np.maximum(x * a + y * b + z * c, 0.1)
+            for _ in range(5):
+                power *= power
+            nearness += power
+        for _ in range(5):
+            nearness = np.sqrt(nearness)
+        lumpy = fractal(lumps, points, terrain.roughness)
+        height, tint = _bombarded(grids, points, (3 * (1 / nearness - 0.9) + 0.5 * lumpy, 0.4 * lumpy), 0 * x)
+        return height / np.sqrt(1 + 0.5 * height * height), 0.6 * tint - 0.22
+
+    return world
+
+
+_WORLDS = {"CONTINENTS": _continents, "MOUNTAINS": _mountains, "CRATERS": _craters, "ROCK": _rock}
