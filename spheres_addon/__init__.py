@@ -88,7 +88,7 @@ def radius_at(
     """The true surface's distance from the centre, for whole arrays. It builds no mesh."""
     up = directions(*checked_lat_lon(latitude, longitude))
     radii = true_radii(sphere, _inputs(sphere, heights).relief, up.reshape(-1, 3)).reshape(up.shape[:-1])
-    return radii * sphere.radius * lengths(up * sphere.axis_scale)
+    return radii * sphere.radius * (lengths(up * sphere.axis_scale) / lengths(up))
 
 
 def _inputs(sphere: Sphere, heights: "ArrayLike | None") -> Inputs:

@@ -11,6 +11,7 @@ from .materials import height_maps, sun
 from .state import changes, live, saving, togetherness
 from .ui import (
     add_operators,
+    export_operator,
     image_tools,
     menus,
     mesh_tools,
@@ -29,6 +30,7 @@ _CLASSES: tuple[Any, ...] = (
     menus.SPHERES_MT_object,
     mesh_tools.SPHERES_OT_fix_uvs,
     mesh_tools.SPHERES_OT_export_sculpt_map,
+    export_operator.SPHERES_OT_export,
     image_tools.SPHERES_OT_convert_image,
     overlay.SpheresOverlay,
     overlay.SPHERES_PT_overlay,

@@ -11,7 +11,8 @@ from ..errors import SphereError
 from ..files.paths import as_text, check_readable, located
 from ..files.writing import check_writable
 from ..pipeline import sculpt_map as sculpt
-from ..pipeline.formats import FORMATS, format_of
+from ..pipeline.assets import Asset
+from ..pipeline.formats import FORMATS
 from ..pipeline.levels import levels_of
 from ..pipeline.tiles import tiled
 from ..settings.declaration import Declared, declare, path_setting, setting
@@ -21,14 +22,8 @@ from ..settings.sphere import Sphere
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outputs(Declared):
+class Outputs(Asset):
     output: str = path_setting("Output", "The mesh, ending in " + ", ".join(FORMATS))
-    lods: int = setting(
-        1,
-        "Levels",
-        "Levels of detail, each with a quarter of the faces. With {lod} in the output, a file for each",
-        least=1,
-    )
     variants: int = setting(
         1,
         "Variants",
@@ -73,7 +68,9 @@ class Job:
             if declared.is_path and declared.checked(settings.get(key, "")):
                 settings[key] = str(_located(folder, settings[key]))
         sphere, placement = sphere_type(**settings), Placement(**taken(Placement))
-        files = [value for value in outputs.values().values() if isinstance(value, str) and value]
+        files = [
+            value for key, value in outputs.values().items() if value and Outputs.settings()[key].is_path
+        ]
         if not files:
             raise SphereError("output is missing: name the file to write")
         stem = re.sub(r"(?i)[-_. ]*((lod)?\{lod\}|\{name\}|\{seed\})", "", Path(files[0]).stem).lstrip("-_. ")
@@ -85,14 +82,12 @@ class Job:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip() or "\0" in self.name:
             raise SphereError(f"name must be some text, not {self.name!r}")
-        if output := self.path("output"):
-            file_format = format_of(output)
-            if self.outputs.lods > 1 and not self.has_file_per_level and "objects" not in file_format.holds:
-                raise SphereError(f"{file_format.name} holds one mesh: with lods, put {{lod}} in the output")
+        if self.outputs.output:
+            self.outputs.check_output(Path(self.outputs.output), self.sphere)
         for key, ending in _ENDINGS.items():
             check_ending(key, self.path(key), ending)
         for key, text in self.outputs.values().items() if self.outputs.variants > 1 else ():
-            if isinstance(text, str) and text and "{seed}" not in text and key != "report":
+            if Outputs.settings()[key].is_path and text and "{seed}" not in text and key != "report":
                 raise SphereError(f"with variants, put {{seed}} in the {key}: not {text!r}")
         if self.outputs.tiles:
             tiled(self.sphere)

@@ -9,13 +9,14 @@ from bpy.types import Object
 from mathutils import Euler, Matrix
 
 from ..blender import registration
-from ..blender.export.exporting import export
+from ..blender.export.exporting import Level, export
 from ..blender.export.preview import render_preview
 from ..blender.export.sculpt_export import write_sculpt_map
 from ..blender.materials.crops import with_crop
 from ..blender.materials.sources import inputs_for
 from ..blender.mesh.attributes import mesh_of
 from ..blender.state.reconciler import create
+from ..files.paths import as_text
 from ..pipeline.formats import as_exported, format_of
 from ..pipeline.tiles import tiled, tiles_of
 from .job import Job
@@ -31,23 +32,24 @@ def run_job(job: Job, *, measure: bool = False) -> dict[str, Any]:
     rotation = Euler([radians(angle) for angle in job.placement.rotation])
     matrix = Matrix.LocRotScale(job.placement.location, rotation, None)
     levels: list[dict[str, Any]] = []
-    parts: list[Object] = []  # of the file that is being filled
+    waiting: list[Level] = []  # for the file that is being filled
     for level, (name, sphere) in enumerate(job.levels.items()):
         output = job.path("output", level)
-        if not parts:
+        if not waiting:
             _clear_scene()
         scene = bpy.context.scene
         built = as_exported(sphere, format_of(output)) if output else sphere
         assembly = create(built, name, scene.collection, matrix)
-        parts += (own_parts := list(assembly.meshes.values()))
+        waiting.append(Level(built, assembly))
+        own_parts = assembly.ground
         figures = shape_figures(sphere) if measure or job.outputs.report else {}
         levels.append({"name": name, "file": output and str(output), **_counts(own_parts), **figures})
         if level == 0:
             _write_extras(job, assembly.root, own_parts)
         if output and (job.has_file_per_level or level == len(job.levels) - 1):
-            export(built, parts, output)
+            export(waiting, as_text(job.name), output, job.outputs)
             print(f"Wrote {output}", flush=True)
-            parts = []
+            waiting = []
 
     entry = {**levels[0], "name": job.name, "type": job.sphere.type_name, "settings": job.sphere.values()}
     entry["levels"] = levels

@@ -42,6 +42,10 @@ class Relief:
         """The field's own."""
         return evaluate(self._sampler, points)
 
+    def sample(self, up: Floats) -> Floats:
+        """The same, for one block of directions."""
+        return self._sampler(up)
+
     def radii_of(self, values: Floats) -> Floats:
         heights = values[:, 0] if values.ndim == 2 else values
         rise = heights.astype(float, copy=False) - self.zero

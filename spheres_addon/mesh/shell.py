@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from .arrays import Array, as_float32, as_items, cross, gather, normalised, with_zeros
-from .surface import Change, Loops, Surface, faces_of, remapped
-from .topology import joined, reversed_faces
+from .surface import Change, Surface, remapped
+from .topology import joined, onward_from, reversed_faces
 
 
 def both_walls(outer: Surface, inner: Surface) -> Surface:
@@ -21,9 +21,7 @@ def with_rims(walls: Surface) -> Surface:
     starts = np.flatnonzero(gather(np.bincount(outer_edges) == 1, outer_edges))
     if not len(starts):
         return walls
-    loops = Loops(walls.face_starts, faces_of(walls, starts))
-    places = np.searchsorted(loops.corners, starts)
-    ends, faces = loops.corners[loops.following[places]], loops.spread(loops.faces)[places]
+    ends, faces = onward_from(walls, starts)
     a, b = walls.corner_verts[starts], walls.corner_verts[ends]
 
     upright = np.empty(verts, np.int32)  # each vertex of a rim starts exactly one of its edges

@@ -64,6 +64,7 @@ class Surface:
     sharp_edges: Bools | None = _declare("sharp_edge", "EDGE", "BOOLEAN", optional=True)
     creases: Floats | None = _declare("crease_vert", "POINT", "FLOAT", optional=True)
 
+    lightmap_uvs: Floats | None = _declare("Lightmap", "CORNER", "FLOAT2")
     ground: Floats | None = _declare("terrain", "POINT", "FLOAT_VECTOR")
     hints: Hints = field(default=Hints(), repr=False)
 
@@ -119,7 +120,8 @@ def faces_by_size(surface: Surface) -> Iterator[tuple[int, Array | slice, Array 
     sizes = surface.face_sizes
     if not len(sizes):
         return
-    for size in range(sizes.min(), sizes.max() + 1):
+    least, most = int(sizes.min()), int(sizes.max())
+    for size in range(least, most + 1) if most - least < 8 else np.flatnonzero(np.bincount(sizes)).tolist():
         chosen = sizes == size
         first, count = int(chosen.argmax()), int(np.count_nonzero(chosen))
         if count and chosen[first : first + count].all():

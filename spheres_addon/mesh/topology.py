@@ -143,3 +143,48 @@ def border_vertices(surface: Surface) -> Ints:
     for block in blocks(len(forward)):
         used[2 * surface.corner_edges[block] + forward[block]] = True
     return distinct(surface.edges[np.flatnonzero(used[::2] != used[1::2])].ravel())
+
+
+def open_sides(surface: Surface) -> tuple[Ints, Ints, Ints]:
+    """For each edge that has one face: the corners at its start and its end, and that face."""
+    starts = np.flatnonzero(gather(np.bincount(surface.corner_edges) == 1, surface.corner_edges))
+    return starts, *onward_from(surface, starts)
+
+
+def onward_from(surface: Surface, corners: Ints) -> tuple[Ints, Ints]:
+    """The corner after each of these, and its face."""
+    faces = np.searchsorted(surface.face_starts, corners.astype(np.int32), side="right") - 1
+    return np.where(
+        corners + 1 == surface.face_starts[faces + 1], surface.face_starts[faces], corners + 1
+    ), faces
+
+
+def with_copied_points(surface: Surface, originals: Ints, positions: Floats) -> Surface:
+    """With more vertices, which have these others' data and no face yet."""
+    return remapped(
+        surface,
+        {"POINT": lambda data: np.concatenate([data, data[originals]])},
+        positions=np.concatenate([surface.positions, positions], dtype=surface.positions.dtype),
+    )
+
+
+def with_faces(
+    surface: Surface, verts: Ints, sizes: Ints, corners: Ints, faces: Ints, shared: Ints
+) -> Surface:
+    """With more faces, which take the data of other `corners` and `faces`. They use the `shared` edges."""
+    edges, new_edges = rejoin(surface.edges, shared, verts, verts[Loops(starts_of(sizes)).following])
+    return remapped(
+        surface,
+        {
+            "CORNER": lambda data: np.concatenate([data, data[corners]]),
+            "FACE": lambda data: np.concatenate([data, data[faces]]),
+            "EDGE": lambda data: with_zeros(data, len(edges)),
+        },
+        corner_verts=np.concatenate([surface.corner_verts, verts], dtype=np.int32),
+        face_starts=np.concatenate(
+            [surface.face_starts, surface.face_starts[-1] + np.cumsum(sizes)], dtype=np.int32
+        ),
+        edges=edges,
+        corner_edges=np.concatenate([surface.corner_edges, new_edges]),
+        hints=replace(surface.hints, rim=None, columns=0),
+    )

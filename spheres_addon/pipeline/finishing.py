@@ -2,21 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ..errors import SphereError
 from ..fields.relief import Relief
-from ..mesh.arrays import Floats, as_float32, blocks, gather, normalised
+from ..mesh.arrays import Floats, as_float32, blocks, dot, gather, normalised
 from ..mesh.cage import fitted_cage
 from ..mesh.measures import face_normals_at_corners, vertex_normals
 from ..mesh.shell import both_walls, with_rims, with_sharp_rims
+from ..mesh.skirts import with_skirt
 from ..mesh.surface import Surface, hinted, remapped
 from ..mesh.triangulation import triangulated
 from ..projection.charts import CHARTS, chart_layout
 from ..projection.lat_lon import lat_lon_layout
+from ..projection.lightmap import packed, with_charts
 from ..projection.seams import split_seams
-from ..projection.tangents import along_u, eastward
+from ..projection.tangents import along_cube_face, along_u, eastward
 from ..projection.tile_uvs import tile_layout
 from ..settings.groups import has_lat_lon_uvs
 from ..settings.sphere import Sphere
@@ -36,6 +40,7 @@ def whole_surface(sphere: Sphere, inputs: Inputs = NO_INPUTS) -> Surface:
 def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> Surface:
     """In single precision, as Blender stores it."""
     bare, relief = _laid_out(shape(), sphere), inputs.relief
+    bare = with_charts(bare) if sphere.lightmap else bare
     bare = fitted_cage(bare) if sphere.cage else bare
     bare, radii = _sampled(bare, sphere, relief) if relief else (bare, None)
     surface = _wall(bare, sphere, sphere.radius, relief, radii)
@@ -44,6 +49,10 @@ def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> Su
         if not (bare.closed or bare.hints.is_chunk):
             surface = triangulated(with_rims(surface)) if sphere.triangulate else with_rims(surface)
     del bare, radii
+    if surface.hints.is_chunk and getattr(sphere, "skirts", False):
+        surface = with_skirt(surface, partial(_hem, sphere, inputs))
+        surface = triangulated(surface) if sphere.triangulate else surface
+    surface = packed(surface)
     surface = split_seams(surface) if sphere.split_seams else surface
     if surface.normals is not None and sphere.normals == "SMOOTH" and _is_fine(surface, sphere, relief):
         surface = hinted(surface, normals_at_borders=True)
@@ -55,9 +64,10 @@ def _wall(
 ) -> Surface:
     surface = bare if radii is None else replace(bare, positions=bare.positions * radii[:, None])
     scale, custom_normals = sphere.signed_scale(), _needs_custom_normals(surface, sphere)
-    if custom_normals or sphere.tangents:
+    has_tangents = sphere.tangents or sphere.bake
+    if custom_normals or has_tangents:
         surface = _with_normals(surface, sphere, relief)
-    if sphere.tangents:
+    if has_tangents:
         surface = replace(surface, tangents=_tangents(surface, sphere, scale))
     if not custom_normals:
         surface = replace(surface, normals=None, corner_normals=None)
@@ -93,6 +103,21 @@ def _sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Fl
     return replace(bare, ground=ground), radii
 
 
+def _hem(sphere: Any, inputs: Inputs, rim: Floats) -> Floats:
+    """Below the lowest that any level's rim can lie: a chord from corner to corner, in the deepest valley.
+
+    A rim is no great circle, so levels also part sideways. Skirts flare, and so cross beneath that gap.
+    """
+    scale, (low, high) = sphere.radius * sphere.signed_scale(), inputs.bounds
+    up, sag = normalised(rim / scale), 1 - np.cos(0.9 / sphere.chunks)
+    outward = normalised(up * dot(up, middle := normalised(up.mean(axis=0)))[:, None] - middle)
+    return (
+        normalised(up + outward * sag / 2)
+        * (high * (1 + sag) if sphere.inside else low * (1 - 1.3 * sag))
+        * scale
+    )
+
+
 def _with_normals(surface: Surface, sphere: Sphere, relief: Relief | None) -> Surface:
     """A plain sphere gets none, since its normals are its positions."""
     parted = surface.hints.parted_centres is not None
@@ -126,7 +151,7 @@ def _tangents(surface: Surface, sphere: Sphere, scale: Floats) -> Floats:
         normals = gather(
             surface.positions if surface.normals is None else surface.normals, surface.corner_verts
         )
-    return along_u(surface, normals, scale)
+    return (along_cube_face if surface.hints.is_chunk else along_u)(surface, normals, scale)
 
 
 def _needs_custom_normals(surface: Surface, sphere: Sphere) -> bool:

@@ -19,7 +19,8 @@ _HEXAGON_AREA = 0.65  # of the unit square
 
 def roughness_from(name: str, values: Floats, look: Look) -> Floats:
     """With one channel."""
-    return (1 - grey(values) if name == "specular_map" else grey(values))[..., None]
+    least, most = look.roughness_range
+    return least + (most - least) * (1 - grey(values) if name == "specular_map" else grey(values))[..., None]
 
 
 def flat_maps(sphere: Sphere, look: Look, pictures: Mapping[str, Array]) -> dict[str, Array]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..errors import SphereError
 from ..settings.groups import has_uvs
 from ..settings.sphere import Sphere
+from ..settings.types.tile_types import Tiled
 from .look import is_by_direction, quiet_look
 
 
@@ -19,13 +20,13 @@ def _format(name: str, holds: str) -> Format:
     return Format(name, frozenset(holds.split()))
 
 
-GLTF = _format("glTF", "uvs normals tangents materials cameras objects")
+GLTF = _format("glTF", "layers uvs normals tangents materials cameras objects")
 OBJ = _format("OBJ", "uvs normals materials objects")
 PLY = _format("PLY", "uvs normals")
 STL = _format("STL", "")
-FBX = _format("FBX", "uvs normals tangents materials cameras objects")
-USD = _format("USD", "uvs normals tangents materials cameras objects")
-BLEND = _format("blend", "uvs normals tangents materials cameras objects nodes")
+FBX = _format("FBX", "layers uvs normals tangents materials cameras objects")
+USD = _format("USD", "layers uvs normals tangents materials cameras objects")
+BLEND = _format("blend", "layers uvs normals tangents materials cameras objects nodes")
 
 FORMATS = {
     ".glb": GLTF,
@@ -59,7 +60,8 @@ def losses(sphere: Sphere, file_format: Format) -> list[str]:
         **dict.fromkeys(("seam", "split_seams", "map_center"), "uvs"),
         **dict.fromkeys(sphere.images(), "materials"),
         **dict.fromkeys(("scroll_east", "scroll_north", "mask", "stereo"), "nodes"),
-        "alpha": "materials",
+        **dict.fromkeys(("alpha", "bake", "palette"), "materials"),
+        "lightmap": "layers",
     }
     lost = [
         name
@@ -67,6 +69,13 @@ def losses(sphere: Sphere, file_format: Format) -> list[str]:
         if needs.get(name) and needs[name] not in file_format.holds
         if getattr(sphere, name) != declared.default
     ]
+    if isinstance(sphere, Tiled) and file_format is PLY:
+        lost.append("tile_id")
+    if "materials" in file_format.holds and file_format is not BLEND:
+        lost += ["the night_map's dark side: its lights show by day too"] * ("night_map" in sphere.images())
+        lost += ["the atmosphere's glow: it is an even haze"] * bool(sphere.atmosphere)
+    elif file_format is not BLEND:
+        lost += [name for name in ("clouds", "cloud_map", "atmosphere") if getattr(sphere, name)]
     return lost + ["the motion of material RIPPLE"] * (
         sphere.material == "RIPPLE" and file_format is not BLEND
     )
@@ -74,7 +83,9 @@ def losses(sphere: Sphere, file_format: Format) -> list[str]:
 
 def needs_tangents(sphere: Sphere) -> bool:
     """A viewer shows a normal map as Blender does only with Blender's tangents."""
-    return has_uvs(sphere) and (sphere.tangents or bool({"normal_map", "bump_map"} & sphere.images().keys()))
+    return has_uvs(sphere) and (
+        sphere.tangents or bool(sphere.bake or {"normal_map", "bump_map"} & sphere.images().keys())
+    )
 
 
 def as_exported(sphere: Sphere, file_format: Format) -> Sphere:
@@ -82,6 +93,10 @@ def as_exported(sphere: Sphere, file_format: Format) -> Sphere:
     look = quiet_look(sphere) if "materials" in file_format.holds and file_format is not BLEND else None
     if look and is_by_direction(look) and sphere.uv_layout in ("NONE", "TILE"):
         sphere = replace(sphere, uv_layout="EQUIRECT")
+    if look and look.bump_is_relief and not sphere.bake:  # a baked map adds just what the mesh lacks
+        sphere = replace(sphere, bake=2048, uv_layout=sphere.uv_layout.replace("TILE", "EQUIRECT"))
+    if file_format in (GLTF, FBX) and needs_tangents(sphere):
+        sphere = replace(sphere, tangents=True)
     # Blender's exporters drop the tangents of a mesh in which any face has over four corners.
     counts = sphere.counts()
     has_ngons = counts.triangles > counts.faces * (1 if sphere.seam == "CUT" else 2)

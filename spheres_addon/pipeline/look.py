@@ -48,6 +48,7 @@ class Look:
     palette: str | None = None
     is_tiled: bool = False  # each tile has one colour
     weather: tuple[int, float] | None = None  # the seed of clouds, and their share of the sky
+    baked: Sphere | None = None  # whose true surface its pictures are made from
     uv_layout: str = field(default="", compare=False)  # only to warn of a picture's shape
 
 
@@ -105,6 +106,7 @@ def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
         alpha=sphere.alpha and "texture" in images,
         bump_is_relief=bump_is_relief,
         roughness_range=sphere.roughness_range,
+        baked=sphere if sphere.bake and matrix is None else None,
         palette=_palette(sphere) if kind == "TERRAIN" else None,
         is_tiled=kind == "TERRAIN" and bool(getattr(sphere, "gap", 0)),
         uv_layout=sphere.uv_layout if through_uvs and not projection else "",

@@ -3,17 +3,15 @@
 Each texel finds its point on the mesh, and asks the fields what lies in that direction. No ray is cast.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import partial
 from math import ceil
 from typing import Any
 
 import numpy as np
 
 from ..errors import SphereError
-from ..fields.field import in_blocks, slopes
-from ..fields.pictures import PictureField, in_object_space
+from ..fields.field import in_blocks
 from ..files.picture_files import Picture
 from ..mesh.arrays import BLOCK, Array, Floats, cross, dot, gather, lengths, normalised
 from ..mesh.measures import shading_normals
@@ -21,19 +19,23 @@ from ..mesh.surface import Surface
 from ..mesh.triangulation import triangulated
 from ..projection.canvas import Canvas
 from ..projection.picture_layouts import ASPECTS
-from ..projection.pixels import decoded, encoded, grey, has_alpha, with_alpha
+from ..projection.pixels import encoded, resized
 from ..settings.groups import COLOUR_SETTINGS, has_lat_lon_uvs
 from ..settings.sphere import Sphere
+from ..settings.types.grid_types import PolarSolid
+from .appearance import GLOW, RELIEF, Layer, cloud_layer, fields_of, ground_layer, left_eye, picture_layer
 from .finishing import whole_surface
-from .flat_maps import flat_maps, roughness_from
+from .flat_maps import flat_maps
 from .inputs import Inputs
 from .levels import levels_of
-from .look import Look, eyes, projection_for
+from .look import Look
+from .palettes import PALETTES_BY_NAME, Palette
+from .parts import GROUND, parts_of
 
-WIDEST = 16384
+WIDEST, _USUAL_WIDTH = 16384, 2048
+_COLOURS = *COLOUR_SETTINGS, GLOW
 _STAND_IN_FACES = 100_000  # a denser mesh has the same UVs, to well within a texel
 Maps = dict[str, Array]  # by the setting that each stands for
-Layer = Callable[[Floats], Floats]  # from directions to (n, channels)
 
 
 def canvas_size(sphere: Sphere, width: int) -> tuple[int, int]:
@@ -57,64 +59,51 @@ def width_for(sphere: Sphere, step: float) -> int:
     return min(multiple * ceil(max(width, 256) / multiple - 1e-6), WIDEST - WIDEST % multiple)
 
 
-def fields_of(look: Look, pictures: Mapping[str, Picture]) -> dict[str, PictureField]:
-    """The pictures that are read by direction. A normal map gives unit normals in the sphere's space."""
-    fields = {}
-    for name, picture in pictures.items():
-        pixels = left_eye(picture.pixels, look)
-        if projection := projection_for(look, name, picture.pixels.shape[1::-1], picture.crop):
-            if name != "normal_map":
-                if name == "texture" and look.alpha and not has_alpha(pixels):
-                    pixels = with_alpha(pixels)
-                fields[name] = PictureField(projection.sheets(pixels), projection, name in COLOUR_SETTINGS)
-            elif look.kind == "CUBEMAP":
-                fields[name] = PictureField(projection.sheets(decoded(pixels[..., :3]) * 2 - 1), projection)
-            else:
-                fields[name] = in_object_space(projection.sheets(pixels), projection)
-    return fields
-
-
-def left_eye(pixels: Array, look: Look) -> Array:
-    columns, rows = eyes(look)
-    return pixels[len(pixels) - len(pixels) // rows :, : pixels.shape[1] // columns]
-
-
-def painted(sphere: Sphere, look: Look, inputs: Inputs, pictures: Mapping[str, Picture]) -> Maps:
-    """Colours are sRGB if they are whole numbers, and else light."""
+def painted(
+    sphere: Sphere,
+    look: Look,
+    inputs: Inputs,
+    pictures: Mapping[str, Picture],
+    palette: Palette | None = None,
+) -> Maps:
+    """Colours are sRGB if they are whole numbers, and else light. `palette` is the look's, as edited."""
+    pictures = {
+        name: each for name, each in pictures.items() if not (name == "bump_map" and look.bump_is_relief)
+    }
     fields = fields_of(look, pictures)
-    flat = {name: left_eye(each.pixels, look) for name, each in pictures.items() if name not in fields}
-    maps = flat_maps(sphere, look, flat)
-    if not fields:
+    maps = flat_maps(
+        sphere,
+        look,
+        {name: left_eye(each.pixels, look) for name, each in pictures.items() if name not in fields},
+    )
+    palette = palette or (PALETTES_BY_NAME[look.palette] if look.palette else None)
+    if not (fields or palette or look.weather or look.baked):
         return maps
-    width = width_for(sphere, min(each.finest for each in fields.values()))
+    details = [each.finest for each in fields.values()] + [2 * np.pi / _USUAL_WIDTH] * (
+        bool(palette) or not fields
+    )
+    width = sphere.bake if look.baked else width_for(sphere, min(details))
     step = 2 * np.pi * _turns(sphere) / width
-    layers = _layers(sphere, look, fields, step)
-    canvas = _canvas(sphere, _stand_in(sphere), width, with_axes="normal_map" in layers)
-    return maps | _paint(canvas, sphere, layers)
-
-
-def _layers(sphere: Sphere, look: Look, fields: Mapping[str, PictureField], step: float) -> dict[str, Layer]:
-    """`normal_map` gives the tilt: the normal that is wanted, less the upward one, where that is 1 high."""
-    samplers = {name: each.sampler((step, step)) for name, each in fields.items()}
-    layers = {name: samplers[name] for name in COLOUR_SETTINGS if name in samplers}
-    for name in samplers.keys() & {"roughness_map", "specular_map"}:
-        layers["roughness_map"] = partial(
-            lambda name, up: roughness_from(name, samplers[name](up), look), name
-        )
-
-    def tilt(up: Floats) -> Floats:
-        total = np.zeros_like(up)
-        if "normal_map" in samplers:
-            normals = samplers["normal_map"](up)
-            rise = dot(normals, up)[:, None]
-            facing = -1 if look.kind == "CUBEMAP" and sphere.inside else 1
-            total += (normals - up * rise) * facing / np.maximum(rise, 0.02)
-        if "bump_map" in samplers:
-            reach = max(step, fields["bump_map"].finest) / 2
-            total -= sphere.bump_depth * slopes(lambda at: grey(samplers["bump_map"](at)), up, reach)[1]
-        return total
-
-    return layers | ({"normal_map": tilt} if samplers.keys() & {"normal_map", "bump_map"} else {})
+    layers = [picture_layer(sphere, look, fields, step)]
+    if palette or (look.baked and inputs.relief):
+        layers.append(ground_layer(sphere, look, inputs.relief, palette, step))
+    if look.weather:
+        layers.append(cloud_layer(*look.weather, step))
+    if not look.baked:
+        with_axes = bool(fields.keys() & {"normal_map", "bump_map"})
+        return maps | _paint(_canvas(sphere, _stand_in(sphere), width, with_axes=with_axes), sphere, layers)
+    surfaces = (part.surface() for part in parts_of(sphere, inputs) if part.role in GROUND and part.surface)
+    canvas = _canvas(sphere, surfaces, width, with_axes=True)
+    size = canvas.height, canvas.width
+    maps = {name: resized(each, *size, colour=name in COLOUR_SETTINGS) for name, each in maps.items()}
+    is_round = not (getattr(sphere, "gap", 0) or isinstance(sphere, PolarSolid))
+    found = _paint(canvas, sphere, layers, maps.pop("normal_map", None), true_normals=is_round)
+    plain = np.broadcast_to(encoded(np.array(look.color), np.uint8, colour=True), (*size, 3))
+    return (
+        {"texture": plain}
+        | {name: encoded(each, np.uint8, colour=name in _COLOURS) for name, each in maps.items()}
+        | found
+    )
 
 
 def _stand_in(sphere: Sphere) -> list[Surface]:
@@ -124,12 +113,12 @@ def _stand_in(sphere: Sphere) -> list[Surface]:
             level = levels_of(sphere, count := count + 1)[-1]
         except SphereError:  # it has no coarser level
             break
-    return [whole_surface(replace(level, tangents=True, thickness=0.0))]
+    return [whole_surface(replace(level, tangents=True, thickness=0.0, lightmap=False))]
 
 
 def _canvas(sphere: Sphere, surfaces: Iterable[Surface], width: int, *, with_axes: bool) -> Canvas:
     uvs, values = [], []
-    for surface in surfaces:
+    for surface in (each for each in surfaces if each.face_count):
         if with_axes:
             surface = replace(surface, corner_normals=shading_normals(surface))
         mesh: Any = triangulated(surface)
@@ -149,21 +138,38 @@ def _canvas(sphere: Sphere, surfaces: Iterable[Surface], width: int, *, with_axe
     )
 
 
-def _paint(canvas: Canvas, sphere: Sphere, layers: Mapping[str, Layer]) -> Maps:
-    mirror = np.sign(sphere.signed_scale()).astype(np.float32)
+def _paint(
+    canvas: Canvas,
+    sphere: Sphere,
+    layers: list[Layer],
+    detail: Floats | None = None,
+    *,
+    true_normals: bool = False,
+) -> Maps:
+    """`detail` is a normal map of the canvas's size, to add."""
+    scale = sphere.signed_scale().astype(np.float32)
     shapes: dict[str, int] = {}
 
     def band(rows: slice) -> Array:
         values = canvas.values(rows)
         up = normalised(values[:3].T)
-        found = {name: layer(up) for name, layer in layers.items()}
-        if "normal_map" in found:
-            axes = _axes(values[3:6].T, values[6:].T)
-            tilt = found["normal_map"] * mirror
-            local = np.stack([dot(tilt, axes[0]), dot(tilt, axes[1]), np.ones(len(up), np.float32)]).T
-            found["normal_map"] = normalised(local) / 2 + 0.5
+        found = {name: each for layer in layers for name, each in layer(up).items()}
+        relief = found.pop(RELIEF, 0)
+        if len(values) > 3:
+            axes, local = _axes(values[3:6].T, values[6:].T), np.zeros((3, len(up)), np.float32)
+            local[2] = 1
+            if true_normals:
+                normals = normalised((up + relief) * (-1 / scale if sphere.inside else 1 / scale))
+                local = np.stack([dot(normals, axis) for axis in axes])
+            if "normal_map" in found:
+                tilt = found["normal_map"] * np.sign(scale)
+                local[:2] += [dot(tilt, axis) for axis in axes[:2]]
+            if detail is not None:
+                x, y, z = detail[rows].reshape(-1, 3).T * 2 - 1
+                local[:2] += np.stack([x, y]) / np.maximum(z, 0.02)
+            found["normal_map"] = (local / (lengths(local.T) * 2 + 1e-12) + 0.5).T
         shapes.update({name: each.shape[1] for name, each in found.items()})
-        codes = [encoded(each, np.uint8, colour=name in COLOUR_SETTINGS).T for name, each in found.items()]
+        codes = [encoded(each, np.uint8, colour=name in _COLOURS).T for name, each in found.items()]
         return np.concatenate(codes).reshape(sum(shapes.values()), -1, canvas.width).swapaxes(0, 1)
 
     pixels = in_blocks(canvas.height, band, size=max(BLOCK // canvas.width, 1), task="painting").swapaxes(

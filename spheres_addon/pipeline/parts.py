@@ -26,6 +26,7 @@ class Role(StrEnum):
 
 
 GROUND = Role.BODY, Role.CHUNK
+SKY = Role.CLOUDS, Role.ATMOSPHERE
 
 
 @dataclass(frozen=True)

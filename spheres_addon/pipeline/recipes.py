@@ -13,6 +13,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from ..projection.frame import MapFrame
+from ..settings.sphere import Sphere
 from .look import Look, Ripple
 from .parts import Framing
 
@@ -30,6 +31,16 @@ def _frame(frame: MapFrame) -> list[float]:
 
 def _ripple(ripple: Ripple) -> list[Any]:
     return [ripple.period, ripple.speed, ripple.amplitude, ripple.radius, ripple.to_sphere]
+
+
+def _changed(sphere: Sphere) -> dict[str, Any]:
+    """Without paths, which may be mended, or defaults, which a later release has more of."""
+    declared = sphere.settings()
+    return {
+        key: value
+        for key, value in sphere.values().items()
+        if value != declared[key].default and not declared[key].is_path
+    }
 
 
 def of_material(look: Look, shader: str, image_sizes: Sequence[Sequence[Any]]) -> str:
@@ -56,6 +67,7 @@ def of_material(look: Look, shader: str, image_sizes: Sequence[Sequence[Any]]) -
         palette=look.palette,
         is_tiled=look.is_tiled or None,
         weather=look.weather,
+        baked=look.baked and [look.baked.type_name, _changed(look.baked)],
         bump_is_relief=look.bump_is_relief or None,
     )
 

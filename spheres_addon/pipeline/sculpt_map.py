@@ -25,8 +25,13 @@ def check_path(path: Path) -> None:
 
 
 def grid_directions(size: int) -> Floats:
-    """The first and last rows are the poles, and the last column joins the first."""
-    return directions(np.linspace(-90, 90, size)[:, None], np.arange(size) * 360 / size - 180)
+    """The first and last rows are the poles, and the last column joins the first.
+
+    A viewer takes row i to lie i / `size` of the way up, and reads the last row for the very top.
+    """
+    return directions(
+        np.append(np.arange(size - 1) * 180 / size - 90, 90)[:, None], np.arange(size) * 360 / size - 180
+    )
 
 
 def as_colours(points: Floats, low: Floats, high: Floats) -> Floats:

@@ -5,6 +5,7 @@ import numpy as np
 from ..mesh.arrays import Floats, as_float32, blocks, dot, gather, normalised
 from ..mesh.measures import summed_at
 from ..mesh.surface import Loops, Surface
+from .charts import CUBE_FACES
 from .frame import MapFrame
 from .poles import pole_corners
 from .seams import split_vertices
@@ -67,3 +68,10 @@ def along_u(surface: Surface, normals: Floats, scale: Floats) -> Floats:
     sides = sides[opposed] - normals[opposed] * dot(sides[opposed], normals[opposed])[:, None]
     sums[opposed] = np.where(own[opposed].any(axis=1, keepdims=True), own[opposed], sides)
     return as_float32(normalised(sums * scale))
+
+
+def along_cube_face(surface: Surface, normals: Floats, scale: Floats) -> Floats:
+    """For a chunk in a cube layout. It depends on no neighbour, so that chunks agree along their rims."""
+    points = gather(surface.positions, surface.corner_verts)
+    right = CUBE_FACES[(CUBE_FACES[:, 2] @ surface.positions.sum(axis=0)).argmax(), 0]
+    return onto_surface(np.broadcast_to(right.astype(float), points.shape), points, normals, scale)

@@ -109,3 +109,13 @@ PALETTES = (
     Choice(4, "MOON", "Moon", "Grey dust, with dark plains"),
     Choice(5, "LAVA", "Lava", "Basalt in a glowing sea"),
 )
+
+
+ENGINES = (
+    Choice(0, "ANY", "Any", "Plain names, and each level as an object"),
+    Choice(1, "UNITY", "Unity", "Levels in groups, named _LOD0 and on"),
+    Choice(
+        2, "UNREAL", "Unreal", "Levels in an FBX LodGroup, a UCX_ collider, and normal maps with green down"
+    ),
+    Choice(3, "GODOT", "Godot", "A collider named -convcolonly"),
+)

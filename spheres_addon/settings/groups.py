@@ -227,6 +227,21 @@ class ShellSettings(Declared):
 
 
 @dataclass(frozen=True, kw_only=True)
+class GameSettings(Declared):
+    group = "Game"
+
+    bake: int = setting(
+        0,
+        "Bake",
+        "The width of a colour picture and a normal map that are made from the true surface; 0 is off",
+        least=0,
+        most=16384,
+        soft=(0, 4096),
+    )
+    lightmap: bool = setting(False, "Lightmap", "Add the UV layer 'Lightmap', with margins and no overlap")
+
+
+@dataclass(frozen=True, kw_only=True)
 class LookSettings(Declared):
     group = "Material"
 

@@ -20,6 +20,7 @@ from ..projection.picture_layouts import Projection, projection_named
 from .groups import (
     IMAGE_SETTINGS,
     PICTURE_SETTINGS,
+    GameSettings,
     LookSettings,
     MappingSettings,
     MeshSettings,
@@ -47,6 +48,7 @@ class Counts(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Sphere(
+    GameSettings,
     LookSettings,
     ShellSettings,
     ReliefSettings,
@@ -103,7 +105,7 @@ class Sphere(
             return self.material
         if has_terrain(self) and not any(getattr(self, name) for name in IMAGE_SETTINGS):
             return "TERRAIN"
-        return "IMAGE" if self.images() else "NONE"
+        return "IMAGE" if self.images() else "FLAT" if self.bake else "NONE"
 
     def has_relief(self) -> bool:
         return has_relief(self)
@@ -171,6 +173,14 @@ class Sphere(
             raise SphereError("cage needs a whole, welded sphere: no split_seams, gap, or range of the globe")
         if self.tangents and not has_uvs(self):
             raise SphereError("tangents need UVs: choose a uv_layout other than NONE")
+        if self.lightmap and not has_uvs(self):
+            raise SphereError("lightmap is a second UV layer: choose a uv_layout other than NONE")
+        if self.bake and self.uv_layout in ("NONE", "TILE"):
+            raise SphereError(
+                f"bake needs UVs that do not overlap: choose a uv_layout other than {self.uv_layout}"
+            )
+        if self.bake and (self.bake < 8 or self.material == "NONE"):
+            raise SphereError("bake needs a width of at least 8, and a material other than NONE")
         if {"roughness_map", "specular_map"} <= self.images().keys():
             raise SphereError("give roughness_map or specular_map, not both")
         if self.height_map and has_terrain(self):

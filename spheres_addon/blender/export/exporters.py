@@ -1,4 +1,4 @@
-"""The scene into a file, with each format's usual up axis and unscaled units."""
+"""A collection, or else the scene, into a file, with each format's usual up axis and unscaled units."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,28 +9,40 @@ import bpy
 
 from ...pipeline import formats
 from ...settings.sphere import Sphere
+from . import mending
 
 
-def _gltf(path: Path, sphere: Sphere) -> None:
+def _gltf(path: Path, sphere: Sphere, collection: str) -> None:
     _require_add_on("io_scene_gltf2")
     bpy.ops.export_scene.gltf(
         filepath=str(path),
+        collection=collection,
         export_format="GLB" if path.suffix == ".glb" else "GLTF_SEPARATE",
-        export_tangents=formats.needs_tangents(sphere),
+        export_all_vertex_colors=False,
+        use_active_scene=True,
         export_attributes=True,
         export_animations=False,
         export_cameras=True,
     )
+    mending.name_gltf_tangents(path)
 
 
-def _obj(path: Path, sphere: Sphere) -> None:
+def _obj(path: Path, sphere: Sphere, collection: str) -> None:
     has_materials = any(material.users for material in bpy.data.materials)
-    bpy.ops.wm.obj_export(filepath=str(path), export_materials=has_materials, path_mode="COPY")
+    bpy.ops.wm.obj_export(
+        filepath=str(path),
+        collection=collection,
+        export_materials=has_materials,
+        path_mode="COPY",
+        export_pbr_extensions=True,
+    )
+    mending.name_normal_maps(path.with_suffix(".mtl"))
 
 
-def _ply(path: Path, sphere: Sphere) -> None:
+def _ply(path: Path, sphere: Sphere, collection: str) -> None:
     bpy.ops.wm.ply_export(
         filepath=str(path),
+        collection=collection,
         # PLY keeps normals on vertices, so flat ones would part every face.
         export_normals=sphere.normals != "FLAT",
         export_attributes=False,
@@ -38,14 +50,15 @@ def _ply(path: Path, sphere: Sphere) -> None:
     )
 
 
-def _stl(path: Path, sphere: Sphere) -> None:
-    bpy.ops.wm.stl_export(filepath=str(path))
+def _stl(path: Path, sphere: Sphere, collection: str) -> None:
+    bpy.ops.wm.stl_export(filepath=str(path), collection=collection)
 
 
-def _fbx(path: Path, sphere: Sphere) -> None:
+def _fbx(path: Path, sphere: Sphere, collection: str) -> None:
     _require_add_on("io_scene_fbx")
     bpy.ops.export_scene.fbx(
         filepath=str(path),
+        collection=collection,
         # Without these two, a Y-up engine shows the object turned by 90° and scaled by 100.
         apply_scale_options="FBX_SCALE_ALL",
         bake_space_transform=True,
@@ -55,23 +68,35 @@ def _fbx(path: Path, sphere: Sphere) -> None:
         embed_textures=True,
         bake_anim=False,
     )
+    if formats.needs_tangents(sphere):
+        mending.replace_fbx_tangents(path)
 
 
-def _usd(path: Path, sphere: Sphere) -> None:
+def _usd(path: Path, sphere: Sphere, collection: str) -> None:
     if not bpy.app.build_options.usd:
         raise RuntimeError("this Blender was built without the USD exporter")
     bpy.ops.wm.usd_export(
         filepath=str(path),
+        collection=collection,
         convert_orientation=True,
         export_global_forward_selection="NEGATIVE_Z",
         export_global_up_selection="Y",
         convert_world_material=False,
         export_custom_properties=False,
     )
+    mending.stop_usd_at_poles(path)
 
 
-def _blend(path: Path, sphere: Sphere) -> None:
-    bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, relative_remap=False)
+def _blend(path: Path, sphere: Sphere, collection: str) -> None:
+    if not collection:
+        for image in bpy.data.images:
+            if image.source in ("FILE", "TILED") and not image.packed_file:
+                image.pack()
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, relative_remap=False)
+        return
+    scene = bpy.data.scenes.new(path.stem)
+    scene.collection.children.link(bpy.data.collections[collection])
+    bpy.data.libraries.write(str(path), {scene}, path_remap="ABSOLUTE")
 
 
 def _require_add_on(module: str) -> None:
@@ -80,7 +105,7 @@ def _require_add_on(module: str) -> None:
         raise RuntimeError(f"this Blender lacks the exporter {module}")
 
 
-EXPORTERS: dict[formats.Format, Callable[[Path, Sphere], None]] = {
+EXPORTERS: dict[formats.Format, Callable[[Path, Sphere, str], None]] = {
     formats.GLTF: _gltf,
     formats.OBJ: _obj,
     formats.PLY: _ply,

@@ -1,55 +1,94 @@
-"""Makes objects fit for a format, and writes them."""
+"""Makes a sphere's objects fit for a format and an engine, and writes them."""
 
 import tempfile
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import bpy
-from bpy.types import Object
+from bpy.types import Collection, Material
 
 from ...errors import warn
 from ...files.writing import replacing
 from ...pipeline import formats
-from ...pipeline.look import look_of
+from ...pipeline.assets import Asset
+from ...pipeline.palettes import Palette
+from ...pipeline.parts import GROUND, SKY
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
 from ..materials.ripple import remove_ripple
-from ..mesh.attributes import mesh_of
+from ..mesh.attributes import has_tangents, mesh_of
 from ..quiet import silenced
+from ..state.assembly import Assembly
+from .engines import add_collider, group_levels
 from .exporters import EXPORTERS
-from .mesh_fitting import keep_within_cells
-from .portable import portable_material
+from .mesh_fitting import add_own_tangents, fit_for_gltf, keep_within_cells
+from .portable import Destination, portable_material
 
 
-def export(sphere: Sphere, objects: list[Object], path: Path) -> None:
-    """Writes the scene. `objects` are its meshes, which are left changed."""
-    file_format = formats.format_of(path)
-    for name in formats.losses(sphere, file_format):
-        warn(f"{file_format.name} cannot hold {name}")
+@dataclass
+class Level:
+    """Objects that were made for one export, and are left changed by it."""
+
+    sphere: Sphere
+    assembly: Assembly
+    own_looks: set[str] = field(default_factory=set)  # the keys of the parts that keep a user's material
+    palette: Palette | None = None  # as the user has edited it
+
+
+def export(
+    levels: list[Level], name: str, path: Path, asset: Asset, collection: Collection | None = None
+) -> None:
+    """Writes the collection, or else the whole scene."""
+    file_format, sphere = formats.format_of(path), levels[0].sphere
+    for lost in formats.losses(sphere, file_format):
+        warn(f"{file_format.name} cannot hold {lost}")
+    for doubt in asset.doubts(file_format, len(levels)):
+        warn(doubt)
+    for assembly in (each.assembly for each in levels if "materials" not in file_format.holds):
+        sky = [key for key, part in assembly.built.items() if part.role in SKY]
+        bpy.data.batch_remove([assembly.objects.pop(key) for key in sky])
+    objects = [obj for each in levels for obj in each.assembly.meshes.values()]
+    if asset.collider:
+        objects.append(add_collider(levels[0].assembly, name, asset))
     if (faces := sum(len(mesh_of(obj).polygons) for obj in objects)) > NOTICEABLE_FACES:
         advance(f"writing {faces:,} faces to {path.name}", 0)
     with tempfile.TemporaryDirectory() as images, replacing(path, faces=faces) as draft:
-        if file_format is formats.BLEND:
-            _pack_images()
-        else:
-            _simplify(sphere, objects, file_format, Path(images, f"{draft.stem}_{path.suffix[1:].lower()}"))
+        if file_format is not formats.BLEND:
+            stem = Path(images, f"{draft.stem}_{path.suffix[1:].lower()}")
+            green_down = asset.engine == "UNREAL" and file_format is not formats.GLTF
+            _simplify(levels, name, Destination(file_format, stem, green_down))
+            if len(levels) > 1 and asset.engine in ("UNITY", "UNREAL"):
+                group_levels([each.assembly for each in levels], name)
         with silenced():
-            EXPORTERS[file_format](draft, sphere)
+            EXPORTERS[file_format](draft, sphere, collection.name if collection else "")
 
 
-def _pack_images() -> None:
-    for image in bpy.data.images:
-        if image.source == "FILE" and not image.packed_file:
-            image.pack()
-
-
-def _simplify(sphere: Sphere, objects: list[Object], file_format: formats.Format, stem: Path) -> None:
-    look = look_of(sphere) if "materials" in file_format.holds else None
-    material = portable_material(look, sphere, file_format, stem) if look else None
-    for obj in objects:
-        remove_ripple(obj)
-        if file_format is formats.GLTF and "tile_id" in mesh_of(obj).attributes:
-            mesh_of(obj).attributes["tile_id"].name = "_TILE_ID"  # the exporter drops any other name
-        mesh_of(obj).materials.clear()
-        if material:
-            keep_within_cells(mesh_of(obj), sphere, material)
-            mesh_of(obj).materials.append(material)
+def _simplify(levels: list[Level], name: str, to: Destination) -> None:
+    """Levels share the materials of the finest, but for those that are baked."""
+    materials: dict[tuple[str, int], Material] = {}
+    for number, level in enumerate(levels):
+        for key, obj in level.assembly.meshes.items():
+            mesh, part = mesh_of(obj), level.assembly.built[key]
+            remove_ripple(obj)
+            if key not in level.own_looks:
+                mesh.materials.clear()
+            if (
+                part.look
+                and mesh.polygons
+                and "materials" in to.file_format.holds
+                and key not in level.own_looks
+            ):
+                which = "" if part.role in GROUND else f"_{key}", number if part.look.baked else 0
+                if which not in materials:
+                    ending = which[0] + f"_LOD{number}" * bool(part.look.baked and len(levels) > 1)
+                    own = replace(to, stem=to.stem.with_name(to.stem.name + ending.lower()))
+                    palette = level.palette if part.look.palette else None
+                    materials[which] = portable_material(
+                        part.look, part.sphere or level.sphere, name + ending, own, palette
+                    )
+                keep_within_cells(mesh, part.sphere or level.sphere, materials[which])
+                mesh.materials.append(materials[which])
+            if to.file_format is formats.GLTF:
+                if part.role in GROUND and formats.needs_tangents(level.sphere) and not has_tangents(mesh):
+                    add_own_tangents(mesh)
+                fit_for_gltf(mesh)

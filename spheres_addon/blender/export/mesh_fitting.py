@@ -1,15 +1,20 @@
 """Changes to a mesh that is about to be exported."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from bpy.types import Material, Mesh
 
+from ...errors import warn
+from ...mesh.arrays import Floats, cross, lengths, normalised
 from ...mesh.surface import Loops
 from ...projection.charts import CELLS, columns_and_rows
 from ...settings.sphere import Sphere
 from ..mesh import attributes
 from ..mesh.writers import UV_LAYER
+
+EXACT_FLOATS = 1 << 24
 
 
 def keep_within_cells(mesh: Mesh, sphere: Sphere, material: Material) -> None:
@@ -27,3 +32,47 @@ def keep_within_cells(mesh: Mesh, sphere: Sphere, material: Material) -> None:
     edge = 0.5 * cells / min(sizes)
     within = (places - corners - 0.5) * np.maximum(1 - 2 * edge, 0.5) + 0.5
     attributes.write(mesh, UV_LAYER, "FLOAT2", "CORNER", (corners + within) / cells)
+
+
+def y_up(vectors: Floats) -> Floats:
+    return vectors[:, [0, 2, 1]] * np.array([1, 1, -1], np.float32)
+
+
+def corner_axes(mesh: Mesh) -> tuple[Floats, Floats, Floats]:
+    """Tangents that are square to the normals, bitangents, and −1 where the UVs are mirrored."""
+    normals, loops = (
+        attributes.read_normals(mesh.corner_normals),
+        Loops(attributes.read_surface(mesh).face_starts),
+    )
+    sideways = cross(normals, attributes.read(mesh, "tangent"))
+    along_normal = lengths(sideways) < 1e-6
+    sideways[along_normal] = cross(normals[along_normal], np.array([[0.48, 0.6, 0.64]], np.float32))
+    sideways, signs = normalised(sideways), np.ones(len(normals), np.float32)
+    if mesh.uv_layers:
+        uvs = attributes.read(mesh, mesh.uv_layers[0].name).astype(float)
+        u, v = (uvs - loops.spread(uvs[loops.firsts])).T
+        signs[loops.spread(loops.reduce(np.add, u * v[loops.following] - v * u[loops.following]) < 0)] = -1
+    return normalised(cross(sideways, normals)), sideways * signs[:, None], signs
+
+
+def add_own_tangents(mesh: Mesh) -> None:
+    """For a mesh that has none of ours, Blender's."""
+    with suppress(RuntimeError):  # it has faces of over four corners, or no UVs
+        mesh.calc_tangents()
+        mesh.loops.foreach_get("tangent", values := np.empty(3 * len(mesh.loops), np.float32))
+        attributes.write(mesh, "tangent", "FLOAT_VECTOR", "CORNER", values)
+
+
+def fit_for_gltf(mesh: Mesh) -> None:
+    """Its exporter drops an attribute unless the name starts with `_`, and makes whole numbers floats."""
+    if attributes.has_tangents(mesh) and mesh.polygons:
+        tangents, _, signs = corner_axes(mesh)
+        attributes.write(mesh, "_TANGENT", "FLOAT_COLOR", "CORNER", np.column_stack([y_up(tangents), signs]))
+    if "tile_id" in mesh.attributes:
+        if (ids := attributes.read(mesh, "tile_id")).max(initial=0) > EXACT_FLOATS:
+            warn(
+                f"glTF rounds _TILE_ID above {EXACT_FLOATS:,}: the id is 4096 × _TILE_ID_HIGH + _TILE_ID_LOW"
+            )
+            for name, part in zip(("_TILE_ID_HIGH", "_TILE_ID_LOW"), np.divmod(ids, 4096), strict=True):
+                attributes.write(mesh, name, "INT", "FACE", part)
+        mesh.attributes["tile_id"].name = "_TILE_ID"

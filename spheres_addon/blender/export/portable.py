@@ -1,72 +1,116 @@
 """Materials that an exporter understands: plain image files, read through the UVs."""
 
 import shutil
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+import bpy
 import numpy as np
 from bpy.types import Image, Material
 
 from ...errors import warn
+from ...files.picture_files import Picture
 from ...mesh.arrays import Array
 from ...pipeline import formats
+from ...pipeline.appearance import GLOW, white_with
 from ...pipeline.inputs import NO_INPUTS
 from ...pipeline.look import Look, projection_for
 from ...pipeline.painting import painted
+from ...pipeline.palettes import Palette
 from ...projection.picture_layouts import Projection
-from ...projection.pixels import colour_channels, decoded, encoded
+from ...projection.pixels import colour_channels, decoded, encoded, grey, has_alpha, resized
 from ...settings.groups import COLOUR_SETTINGS, has_lat_lon_uvs
 from ...settings.sphere import Sphere
 from ..materials import images
+from ..materials.baking import pictures_for
 from ..materials.library import images_for, material_from
 from ..materials.lookups import Texel, texture_node
 from ..materials.nodes import Graph, Value
-from ..materials.reading import has_library, read_picture
+from ..materials.reading import has_library, pixels_of
 from ..materials.shaders import Images, lit, see_through, texels
+from ..materials.sources import inputs_for
 from ..transaction import NewBlocks
 
+_HAZE = 0.12  # the opacity of air that cannot thicken towards the limb
 
-def portable_material(look: Look, sphere: Sphere, file_format: formats.Format, stem: Path) -> Material:
-    """Its images are written as `stem` and a word each, so that none can take the place of a user's file."""
-    loaded = _sources(look)
-    if any(image.source == "MOVIE" for image in loaded.values()):
-        warn(f"{file_format.name} cannot hold a movie: its first frame is written")
-    copies = {name: image for name, image in loaded.items() if _can_be_copied(name, image, look, sphere)}
-    pictures = {name: images.picture_of(name, loaded[name]) for name in loaded.keys() - copies.keys()}
-    for name in look.images.keys() - loaded.keys():
-        as_faces = sphere.image_layout == "CUBE_FACES"
-        pictures[name] = read_picture(name, images.resolved(look.images[name]), as_faces=as_faces)
-    for name in sorted(pictures.keys() & COLOUR_SETTINGS):
-        if pictures[name].pixels.dtype.kind == "f" and pictures[name].pixels.max() > 1.004:
-            warn(f"{file_format.name} cannot hold the {name}'s values above 1: they are clipped")
-    files = {name: _copied(stem, name, image) for name, image in copies.items()}
-    for name, pixels in painted(sphere, look, NO_INPUTS, pictures).items():
-        files[name] = _as_file(stem, name, pixels, keep_alpha=look.alpha and name == "texture")
+
+@dataclass(frozen=True)
+class Destination:
+    file_format: formats.Format
+    stem: Path  # with a word, the path of each image, so that none can take the place of a user's file
+    green_down: bool = False  # in normal maps
+
+
+def portable_material(
+    look: Look, sphere: Sphere, name: str, to: Destination, palette: Palette | None
+) -> Material:
+    files = dict(sorted(_files(look, sphere, to, palette).items()))
     frame = sphere.map_frame() if has_lat_lon_uvs(sphere) else None
+    has_alpha = look.alpha or look.kind == "CLOUDS"
     plain = Look(
-        look.kind.replace("CUBEMAP", "IMAGE"), {}, look.color, frame, False, None, False, 0, alpha=look.alpha
+        look.kind.replace("CUBEMAP", "IMAGE"), {}, look.color, frame, False, None, False, 0, alpha=has_alpha
     )
-    surface = _gltf_surface if file_format is formats.GLTF else _plain_surface
-    return material_from(
-        plain, dict(sorted(files.items())), surface, f"{file_format.name} {stem}", NewBlocks()
-    )
+    surface = _gltf_surface if to.file_format is formats.GLTF else _plain_surface
+    material = material_from(plain, files, surface, str(to.stem), NewBlocks())
+    material.name = name if name not in bpy.data.materials else f"{name} Surface"
+    material.use_backface_culling = look.kind in ("CLOUDS", "ATMOSPHERE")
+    return material
 
 
-def _sources(look: Look) -> Images:
-    """The images that Blender shows, but for those that it had to work out."""
-    if look.projection and look.images:
-        own = {name: path for name, path in look.images.items() if name != "normal_map"}
-        if look.projection.name == "CUBE_FACES" or not own:
-            return {}
-        look = replace(look, images=own)
-    return images_for(look, NewBlocks())
+def _files(look: Look, sphere: Sphere, to: Destination, palette: Palette | None) -> Images:
+    if look.kind == "CLOUDS" and not look.weather:
+        look = replace(look, images={"texture": look.images["cloud_map"]})
+    copies: Images = {}
+    if look.baked and palette is None:
+        maps = {name: pixels_of(image) for name, image in images_for(look, NewBlocks()).items()}
+    else:
+        copies = {} if look.baked or look.kind == "CLOUDS" else _copies(look, sphere, to)
+        rest = {name: path for name, path in look.images.items() if name not in copies}
+        pictures = pictures_for(replace(look, images=rest)) if rest or not copies else {}
+        for name in sorted(pictures.keys() & COLOUR_SETTINGS):
+            if pictures[name].pixels.dtype.kind == "f" and pictures[name].pixels.max() > 1.004:
+                warn(f"{to.file_format.name} cannot hold the {name}'s values above 1: they are clipped")
+        if look.kind == "CLOUDS" and pictures:
+            pictures = {"texture": _as_clouds(pictures["texture"])}
+        maps = painted(sphere, look, inputs_for(sphere) if look.palette else NO_INPUTS, pictures, palette)
+    if GLOW in maps:
+        lights = [maps.pop(name) for name in (GLOW, "night_map") if name in maps]
+        maps["night_map"] = sum(
+            resized(each[..., :3], *lights[0].shape[:2], colour=True) for each in lights
+        ) + np.zeros(1)
+    if to.green_down and "normal_map" in maps:
+        maps["normal_map"] = decoded(maps["normal_map"][..., :3]) * (1, -1, 1) + (0, 1, 0)
+    keeps_alpha = look.alpha or look.kind == "CLOUDS"
+    return {name: _copied(to.stem, name, image) for name, image in copies.items()} | {
+        name: _as_file(to.stem, name, pixels, keep_alpha=keeps_alpha and name == "texture")
+        for name, pixels in maps.items()
+    }
+
+
+def _copies(look: Look, sphere: Sphere, to: Destination) -> Images:
+    """The files that can go as they are."""
+    if look.projection and look.projection.name == "CUBE_FACES":
+        return {}
+    names = look.images.keys() & {*COLOUR_SETTINGS, *["normal_map"] * (not to.green_down)}
+    names -= {"night_map"} if look.palette == "LAVA" else set()
+    loaded = {name: images.load(name, look.images[name], NewBlocks()) for name in names}
+    if any(image.source == "MOVIE" for image in loaded.values()):
+        warn(f"{to.file_format.name} cannot hold a movie: its first frame is written")
+    return {name: image for name, image in loaded.items() if _can_be_copied(name, image, look, sphere)}
+
+
+def _as_clouds(picture: Picture) -> Picture:
+    values = decoded(picture.pixels)
+    opacity = values[..., -1] if has_alpha(values) and values[..., -1].min() < 1 else grey(values)
+    return replace(picture, pixels=encoded(white_with(opacity[..., None]), np.uint8, colour=True))
 
 
 def _can_be_copied(name: str, image: Image, look: Look, sphere: Sphere) -> bool:
     header = images.header_of(image)
     is_file = image.source == "FILE" and not (image.packed_file or image.is_dirty)
     is_common = is_file and image.file_format in ("PNG", "JPEG") and header.orientation == 1
-    if not is_common or header.is_cmyk or look.stereo or name not in ("normal_map", *COLOUR_SETTINGS):
+    if not is_common or header.is_cmyk or look.stereo:
         return False
     if (name == "normal_map" and "bump_map" in look.images) or (not has_library() and _may_be_cmyk(image)):
         return False
@@ -104,12 +148,24 @@ def _copied(stem: Path, name: str, image: Image) -> Image:
 
 def _plain_surface(graph: Graph, look: Look, files: Images) -> Value:
     extension = "REPEAT" if look.frame and look.frame.width == 1 else "EXTEND"
-    return lit(
+    return _lit(
         graph,
         look,
         texels(graph, files, lambda name, image: texture_node(graph, image, None, extension=extension)),
-        {},
     )
+
+
+def _lit(graph: Graph, look: Look, found: dict[str, Texel]) -> Value:
+    others: dict[int | str, Any] = {}
+    if light := found.get("texture" if look.kind == "PANORAMA" else "night_map"):
+        others |= {"Emission Color": light.colour, "Emission Strength": 1}
+    if look.kind == "PANORAMA":  # it only glows
+        others |= {"Base Color": (0, 0, 0, 1), "Specular IOR Level": 0}
+    if look.kind in ("PANORAMA", "CLOUDS", "ATMOSPHERE"):
+        others["Roughness"] = 1
+    if look.kind == "ATMOSPHERE":
+        others["Alpha"] = _HAZE
+    return lit(graph, look, found, others)
 
 
 def _gltf_surface(graph: Graph, look: Look, files: Images) -> Value:
@@ -123,6 +179,6 @@ def _gltf_surface(graph: Graph, look: Look, files: Images) -> Value:
 
     found = texels(graph, files, lookup)
     if look.kind != "PANORAMA":
-        return lit(graph, look, found, {})
+        return _lit(graph, look, found)
     colour = found["texture"].colour  # wired straight to the output, it becomes an unlit material
     return see_through(graph, colour, found["texture"].alpha()) if look.alpha else colour

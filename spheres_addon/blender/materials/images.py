@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import astuple
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -19,6 +19,7 @@ from ...files.picture_files import PICTURE_FORMATS, TURNS, Header, Picture, upri
 from ...files.picture_sets import UDIM, files_of, udim_grid
 from ...mesh.arrays import Array
 from ...pipeline import recipes
+from ...pipeline.appearance import GLOW
 from ...projection.frame import MapFrame
 from ...projection.pixels import colour_channels, decoded, has_alpha
 from ...settings.groups import COLOUR_SETTINGS
@@ -42,7 +43,7 @@ def resolved(path: str) -> Path:
 
 def load(setting: str, path: str, new_blocks: NewBlocks) -> Image:
     """Any map but a colour is data, which no colour transform may touch."""
-    data, file = setting not in COLOUR_SETTINGS, resolved(path)
+    data, file = setting not in (*COLOUR_SETTINGS, GLOW), resolved(path)
     images: Any = bpy.data.images
     for image in images:
         same_use = image.colorspace_settings.is_data == data and not image.library
@@ -102,6 +103,13 @@ def outline(image: Image) -> list[Any]:
 def is_see_through(image: Image) -> bool:
     """Whether it has an alpha that says anything."""
     return image.depth in (16, 32, 64, 128) and has_alpha(pixels_of(image))
+
+
+def held(setting: str, path: str) -> Image | None:
+    """The image that stands for a file, if it is packed, painted on, or a movie."""
+    file, images = resolved(path), cast(Any, bpy.data.images)
+    found = (each for each in images if each.packed_file or each.is_dirty or each.source == "MOVIE")
+    return next((each for each in found if each.filepath and resolved(each.filepath) == file), None)
 
 
 def picture_of(setting: str, image: Image) -> Picture:

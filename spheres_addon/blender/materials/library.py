@@ -17,13 +17,13 @@ from ...pipeline import recipes
 from ...pipeline.conversion import check_normal_map, normal_colours
 from ...pipeline.look import Look, projection_for
 from ...projection.frame import MapFrame
-from ...projection.grid_images import cube_grid, lat_lon_grid
 from ...projection.picture_layouts import projection_named
 from ...projection.pixels import encoded, pixel_middles
 from ...settings.groups import COLOUR_SETTINGS
 from ..transaction import NewBlocks
 from ..versions import ensure_node_tree
 from . import images, ownership
+from .baking import baked_images, grid_for
 from .nodes import Graph, Value
 from .reading import read_picture, stamp
 from .shaders import Images, shader
@@ -33,6 +33,8 @@ Shader = Callable[[Graph, Look, Images], Value]
 
 
 def images_for(look: Look, new_blocks: NewBlocks) -> Images:
+    if look.baked:
+        return baked_images(look, new_blocks)
     loaded = {name: _image(look, name, new_blocks) for name in look.images}
     if look.weather:
         field, recipe = Clouds(look.weather[0]), recipes.of_picture("clouds", look.weather[0])
@@ -45,11 +47,10 @@ def images_for(look: Look, new_blocks: NewBlocks) -> Images:
     if loaded or look.kind not in ("IMAGE", "CUBEMAP", "PANORAMA"):
         return loaded
     if look.kind == "CUBEMAP":
-        name, recipe, grid = "Cube Grid", recipes.of_grid(None), partial(cube_grid)
+        name, recipe = "Cube Grid", recipes.of_grid(None)
     else:
-        frame = look.frame or MapFrame()
-        name, recipe, grid = "Lat-Lon Grid", recipes.of_grid(frame), partial(lat_lon_grid, frame)
-    return {"texture": images.generated(name, recipe, lambda: encoded(grid(), np.uint8), new_blocks)}
+        name, recipe = "Lat-Lon Grid", recipes.of_grid(look.frame or MapFrame())
+    return {"texture": images.generated(name, recipe, partial(grid_for, look), new_blocks)}
 
 
 def _image(look: Look, name: str, new_blocks: NewBlocks) -> Image:

@@ -119,3 +119,7 @@ def _unblurred(graph: Graph, image: Image, u: Value, v: Value) -> Value:
     """EEVEE blurs an Image Texture where its UV jumps, but no Environment Texture: aim one at (u, v)."""
     aim = towards(graph, (v - 0.5) * pi, (0.5 - u) * (2 * pi))
     return texture_node(graph, image, aim, "ShaderNodeTexEnvironment").colour
+
+
+def label_of(name: str) -> str:
+    return name.replace("_", " ").title()

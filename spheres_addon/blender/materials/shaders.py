@@ -4,12 +4,13 @@ from typing import Any
 
 from bpy.types import Image
 
+from ...pipeline.appearance import GLOW
 from ...pipeline.look import Look
-from ...settings.sphere import Sphere
 from ...settings.types.grid_types import WHOLE_IMAGE
 from . import sky
+from .baking import as_plain, baked_normal
 from .images import is_see_through
-from .lookups import Lookup, Texel, lookup_for
+from .lookups import Lookup, Texel, label_of, lookup_for
 from .nodes import Graph, Value, in_world, see_through
 from .places import Place, direction_of, map_place
 from .terrain import terrain_inputs
@@ -22,10 +23,15 @@ def shader(graph: Graph, look: Look, images: Images) -> Value:
         return _panorama(graph, look, images["texture"])
     if look.kind == "ATMOSPHERE":
         return sky.atmosphere(graph, look)
+    is_baked, look = bool(look.baked), as_plain(look) if look.baked else look
     found = texels(graph, images, lookup_for(graph, look))
     if look.kind == "CLOUDS":
         return sky.clouds(graph, look, found["cloud_map"], is_see_through(images["cloud_map"]))
     inputs = terrain_inputs(graph, look) if look.kind == "TERRAIN" else {}
+    if is_baked:
+        inputs["Normal"] = baked_normal(graph, found.pop("normal_map").colour)
+    if GLOW in found:
+        inputs |= {"Emission Color": found[GLOW].colour, "Emission Strength": 1.0}
     if "night_map" in found:
         lights = sky.night_lights(graph, found["night_map"].colour)
         glow = inputs.get("Emission Color")
@@ -39,7 +45,7 @@ def texels(graph: Graph, images: Images, lookup: Lookup) -> dict[str, Texel]:
         found[name] = lookup(name, image)
         for node in graph.tree.nodes:
             if getattr(node, "image", None) == image and not node.label:
-                node.label = Sphere.settings()[name].label
+                node.label = label_of(name)
     return found
 
 

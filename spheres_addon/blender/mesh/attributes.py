@@ -19,6 +19,7 @@ _LAYOUTS: dict[str, tuple[str, type, int]] = {
     "INT32_2D": ("value", np.int32, 2),
     "FLOAT2": ("vector", np.float32, 2),
     "FLOAT_VECTOR": ("vector", np.float32, 3),
+    "FLOAT_COLOR": ("color", np.float32, 4),
 }
 
 

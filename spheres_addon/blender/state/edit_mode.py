@@ -28,6 +28,8 @@ def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
         raise SphereError(f"{obj.name!r} is scaled to nothing, so no sphere fits in it")
     if getattr(sphere, "camera", False):
         warn("a camera can be added only in Object Mode")
+    if sphere.bake:
+        warn("bake works only in Object Mode")
     if left_out := [
         key for key, part in outline_of(sphere).items() if key and part.surface and not sphere.in_chunks
     ]:

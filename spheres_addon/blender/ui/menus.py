@@ -55,6 +55,7 @@ def _object(menu: Menu, context: Context) -> None:
 
 
 def _export(menu: Menu, context: Context) -> None:
+    menu.layout.operator("spheres.export", text="Sphere (.glb/.fbx/.usd/.obj/.stl)")
     menu.layout.operator("spheres.export_sculpt_map", text="Sculpt Map (.png/.tga)")
 
 

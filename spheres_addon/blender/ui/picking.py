@@ -8,6 +8,7 @@ from bpy_extras import view3d_utils
 from mathutils import Vector
 
 from ...errors import SphereError
+from ...pipeline.parts import SKY
 from ...pipeline.tiles import tile_at
 from ...settings.types.tile_types import Tiled
 from ..state import stored
@@ -38,6 +39,9 @@ def picked(context: Context, origin: Vector, direction: Vector) -> Picked | None
         hit, point, _, _, obj, _ = context.scene.ray_cast(graph, origin, direction)
         if not hit:
             break
+        if stored.record_of(obj.original).role in SKY:
+            origin = point + direction * (1e-5 * max(point.length, 1))
+            continue
         if guest := _placed(obj.original):
             return _at(guest.parent, guest.matrix_world.translation)
         if root := stored.root_of(obj.original):

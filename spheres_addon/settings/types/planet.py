@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
+from ...errors import SphereError
 from ...mesh.surface import Surface
 from ...shapes.cube_sphere import cube_chunk
 from ...shapes.warps import square_warp
 from ..declaration import redeclare, setting
+from ..sphere import Counts
 from .solid_types import CubeSphere
 
 # The cube's faces in cube-map order, each named after the axis of Blender's that it faces.
@@ -25,6 +27,22 @@ class Planet(CubeSphere):
 
     chunks: int = setting(2, "Chunks", "Objects along each edge of the cube", least=1, most=128, soft=(1, 8))
     resolution: int = redeclare(CubeSphere, "resolution", default=32, tooltip="Edges along one chunk's edge")
+
+    skirts: bool = setting(
+        False,
+        "Skirts",
+        "A wall down from each chunk's rim, which hides the crack to another level of detail",
+        group="Game",
+    )
+
+    def faces_of(self, counts: Counts) -> int:
+        skirts = 24 * self.chunks * self.level * (1 + self.triangulate) * self.skirts
+        return super().faces_of(counts) + skirts
+
+    def check(self) -> None:
+        super().check()
+        if self.skirts and self.thickness:
+            raise SphereError("skirts would pass through a shell's inner wall: give skirts or thickness")
 
     @property
     def level(self) -> int:

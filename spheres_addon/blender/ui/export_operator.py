@@ -1,0 +1,68 @@
+"""File > Export > Sphere."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Context, Event, OperatorProperties
+
+from ...errors import SphereError
+from ...pipeline.assets import Asset
+from ...pipeline.formats import FORMATS
+from ...settings.declaration import Choice, Kind, Setting
+from ...settings.sphere import Sphere
+from ..export.from_scene import export_sphere
+from ..materials.images import resolved
+from ..state import stored
+from ..state.properties import as_property, values_of
+from .operator_base import RefusingOperator, in_object_mode
+
+_FORMATS = Setting(
+    "GLB",
+    "Format",
+    "For a name without an ending",
+    choices=tuple(Choice(number, each[1:].upper(), each, "") for number, each in enumerate(FORMATS)),
+)
+_BAKE = replace(
+    Sphere.settings()["bake"], tooltip="The width of baked colour and normal maps; 0 is the sphere's own"
+)
+
+
+class SPHERES_OT_export(RefusingOperator):
+    """Write the active sphere with its parts, for a game engine or another program"""
+
+    bl_idname, bl_label = "spheres.export", "Export Sphere"
+    bl_options = {"PRESET"}  # noqa: RUF012
+    __annotations__ = {
+        "filepath": as_property(Setting("", "File", "Its ending picks the format", kind=Kind.PATH)),
+        "check_existing": as_property(Setting(True, "Check Existing", ""), options={"HIDDEN"}),
+        "file_format": as_property(_FORMATS, update=lambda self, context: _follow_format(self, context)),
+        "bake": as_property(_BAKE),
+        **{name: as_property(each) for name, each in Asset.settings().items()},
+    }
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        if (root := stored.root_of(context.active_object)) is None:
+            return self.execute(context)
+        own = self.properties
+        own.filepath = str(
+            Path(own.filepath).parent / f"{bpy.path.clean_name(root.name)}.{own.file_format.lower()}"
+        )
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> None:
+        root, own = stored.active_root(context), self.properties
+        if not own.filepath:
+            raise SphereError("filepath is missing: name the file to write")
+        path = resolved(own.filepath)
+        path = path if path.suffix else path.with_suffix(f".{own.file_format.lower()}")
+        with in_object_mode(context.active_object):
+            files = export_sphere(root, path, Asset(**values_of(Asset, self)), _BAKE.checked(own.bake))
+        self.report({"INFO"}, f"Wrote {', '.join(map(str, files))}")
+
+
+def _follow_format(properties: OperatorProperties, context: Context) -> None:
+    if browser := getattr(context.space_data, "params", None):
+        browser.filename = f"{Path(browser.filename).stem}.{properties.file_format.lower()}"
