@@ -79,7 +79,7 @@ def build(sphere: Sphere, heights: "ArrayLike | None" = None) -> Surface:
 
 def tile_data(sphere: Sphere, heights: "ArrayLike | None" = None) -> Tiles:
     """Each tile's id, centre, area and neighbours."""
-    return tiles_of(tiled(sphere), _inputs(sphere, heights).relief)
+    return tiles_of(tiled(sphere), _inputs(sphere, heights))
 
 
 def radius_at(

@@ -37,3 +37,11 @@ def warnings_to(show: Callable[[str], object]) -> Iterator[None]:
 
 class WriteError(RuntimeError):
     """A file could not be written, and the old one is as it was. The message is one line."""
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except SphereError as error:
+        raise SphereError(f"{subject}: {error}") from None

@@ -10,7 +10,7 @@ from PIL import Image
 from workloads import SCRATCH
 
 from spheres_addon import convert, lat_lon_to_position
-from spheres_addon.blender.materials import height_maps
+from spheres_addon.files import remembering
 from spheres_addon.projection.picture_layouts import ASPECTS
 
 
@@ -34,7 +34,7 @@ def huge_height_map() -> str:
 
 
 def with_huge_height_map() -> None:
-    height_maps.forget()
+    remembering.forget()
     bpy.ops.spheres.add_icosphere(height_map=huge_height_map())
 
 

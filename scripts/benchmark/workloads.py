@@ -11,8 +11,8 @@ import bpy
 import numpy as np
 
 from spheres_addon import lat_lon_to_position
-from spheres_addon.blender.materials import height_maps
 from spheres_addon.cli.main import main
+from spheres_addon.files import remembering
 
 GENERATE = Path(__file__).parents[1] / "generate.py"
 SCRATCH = tempfile.TemporaryDirectory()
@@ -33,7 +33,7 @@ def height_map() -> str:
 
 
 def planet(resolution: int) -> None:
-    height_maps.forget()
+    remembering.forget()
     bpy.ops.spheres.add_planet(resolution=resolution, height_map=height_map())
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import bpy
 
-from .materials import height_maps, sun
+from ..files import remembering
+from .materials import sun
 from .state import changes, live, saving, togetherness
 from .ui import (
     add_operators,
@@ -37,6 +38,7 @@ _CLASSES: tuple[Any, ...] = (
     *live.CLASSES,
     sphere_panel.SPHERES_OT_rebuild,
     sphere_panel.SPHERES_OT_manual,
+    sphere_panel.SPHERES_OT_reload,
     sphere_panel.SPHERES_OT_new_seed,
     sphere_panel.SPHERES_PT_sphere,
     placing.SPHERES_OT_place,
@@ -84,7 +86,7 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
             undo.callback(
                 utilities.unregister_cli_command, utilities.register_cli_command("spheres", command)
             )
-        undo.callback(height_maps.forget)
+        undo.callback(remembering.forget)
         if IS_WHEEL:  # a wheel that still has operators at exit crashes (4.2) or hangs (4.5)
             atexit.register(unregister)
             undo.callback(atexit.unregister, unregister)

@@ -55,7 +55,10 @@ def add_setting(group: "argparse._ArgumentGroup", setting: Setting, flag: str | 
         details = {"nargs": len(default), "type": float, "metavar": "X"}
         default = " ".join(f"{part:g}" for part in default)
     else:
-        details = {"type": type(default), "metavar": {int: "N", float: "X", str: "FILE"}[type(default)]}
+        details = {
+            "type": type(default),
+            "metavar": {int: "N", float: "X", str: "FILE" if setting.is_path else "NAME"}[type(default)],
+        }
     text = setting.tooltip + (f" (default: {default})" if default != "" else "")
     flags = ["-o"] * (setting.name == "output") + [flag or as_flag(setting.name)]
     group.add_argument(

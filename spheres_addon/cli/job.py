@@ -34,11 +34,12 @@ class Outputs(Asset):
     preview: str = path_setting("Preview", "A rendered picture, ending in .png")
     report: str = path_setting("Report", "Counts, roundness, area ratio and settings, ending in .json")
     tiles: str = path_setting("Tiles", "Each tile's id, centre, area and neighbours, ending in .json")
+    legend: str = path_setting("Legend", "The colour bar of data, with its numbers and unit, ending in .svg")
     sculpt_map: str = path_setting("Sculpt Map", "The shape as a sculpt map, ending in .png or .tga")
     sculpt_size: int = declare(sculpt.SIZE)
 
 
-_ENDINGS = {"preview": ".png", "report": ".json", "tiles": ".json"}
+_ENDINGS = {"preview": ".png", "report": ".json", "tiles": ".json", "legend": ".svg"}
 
 
 def keys_of(sphere_type: type[Sphere]) -> list[str]:
@@ -89,6 +90,8 @@ class Job:
         for key, text in self.outputs.values().items() if self.outputs.variants > 1 else ():
             if Outputs.settings()[key].is_path and text and "{seed}" not in text and key != "report":
                 raise SphereError(f"with variants, put {{seed}} in the {key}: not {text!r}")
+        if self.outputs.legend and not self.sphere.data:
+            raise SphereError("legend needs a file as data")
         if self.outputs.tiles:
             tiled(self.sphere)
         _ = self.levels

@@ -4,13 +4,12 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from ..errors import SphereError
+from ..errors import SphereError, about
 from ..files.paths import check_readable
 from ..settings.declaration import Declared, as_word, unknown
 from ..settings.presets import preset_named
 from ..settings.types.catalogue import SPHERE_TYPES, check_not_foreign, sphere_type
 from .job import Job, Outputs, keys_of
-from .plan import about
 
 VERSION = 1
 

@@ -1,11 +1,10 @@
 """All that one command will do, checked as a whole."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..errors import SphereError
+from ..errors import SphereError, about
 from ..files.paths import identity
 from ..files.writing import check_writable
 from ..settings.declaration import unknown
@@ -18,14 +17,6 @@ class Plan:
     uses: dict[Path, str]  # what each file that is read or written is
     from_file: bool = False
     report: Path | None = None  # on all the jobs
-
-
-@contextmanager
-def about(subject: str) -> Iterator[None]:
-    try:
-        yield
-    except SphereError as error:
-        raise SphereError(f"{subject}: {error}") from None
 
 
 def single_plan(job: Job) -> Plan:

@@ -4,7 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..files.writing import replacing
+import numpy as np
+
+from ..files.writing import write_text
 from ..mesh import measures
 from ..pipeline.tiles import Tiles
 from ..settings.sphere import Sphere
@@ -35,6 +37,8 @@ def write_tiles(path: Path, sphere: Sphere, tiles: Tiles) -> None:
         "area": tiles.areas,
         "neighbours": tiles.neighbours,
     }
+    if tiles.values is not None:
+        columns["value"] = np.where(np.isnan(tiles.values), None, tiles.values.astype(object))  # type: ignore[call-overload]
     rows = [
         dict(zip(columns, row, strict=True))
         for row in zip(*(each.tolist() for each in columns.values()), strict=True)
@@ -45,6 +49,5 @@ def write_tiles(path: Path, sphere: Sphere, tiles: Tiles) -> None:
 
 
 def _write(path: Path, document: dict[str, Any], indent: int | None = None) -> None:
-    with replacing(path) as draft:
-        draft.write_text(json.dumps(document, indent=indent) + "\n", encoding="utf-8")
+    write_text(path, json.dumps(document, indent=indent) + "\n")
     print(f"Wrote {path}")

@@ -17,6 +17,8 @@ from ..blender.materials.sources import inputs_for
 from ..blender.mesh.attributes import mesh_of
 from ..blender.state.reconciler import create
 from ..files.paths import as_text
+from ..files.writing import write_text
+from ..pipeline.colormaps import legend
 from ..pipeline.formats import as_exported, format_of
 from ..pipeline.tiles import tiled, tiles_of
 from .job import Job
@@ -80,7 +82,10 @@ def _write_extras(job: Job, root: Object, parts: list[Object]) -> None:
         write_sculpt_map(root, parts, path, job.outputs.sculpt_size)
         print(f"Wrote {path}")
     if path := job.path("tiles"):
-        write_tiles(path, job.sphere, tiles_of(tiled(job.sphere), inputs_for(job.sphere).relief))
+        write_tiles(path, job.sphere, tiles_of(tiled(job.sphere), inputs_for(job.sphere)))
+    if (path := job.path("legend")) and (data := inputs_for(job.sphere).data):
+        write_text(path, legend(data, job.sphere.colormap))
+        print(f"Wrote {path}")
     if path := job.path("preview"):
         render_preview(root, job.sphere, path)
         print(f"Wrote {path}")

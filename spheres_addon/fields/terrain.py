@@ -15,8 +15,8 @@ from ..mesh.arrays import Array, Floats
 from .field import Sampler, Steps
 from .noise import Dice, Lattice, Points, as_points, even_points, fractal, octaves, ramp
 
-Ground = tuple[Floats, Floats]
-World = Callable[[Points], Ground]
+HeightAndTint = tuple[Floats, Floats]
+World = Callable[[Points], HeightAndTint]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def _world(terrain: Terrain) -> World:
     return _WORLDS[terrain.kind](terrain)
 
 
-def _ridged(lattices: Sequence[Lattice], points: Points, gain: float) -> Ground:
+def _ridged(lattices: Sequence[Lattice], points: Points, gain: float) -> HeightAndTint:
     """Musgrave's ridged noise, in 0..1: each octave grows on the crests of the one before."""
     total, tint = np.zeros_like(points[0]), np.zeros_like(points[0])
     weight, weights, support = 1.0, 0.0, np.ones_like(total)
@@ -63,7 +63,7 @@ def _ridged(lattices: Sequence[Lattice], points: Points, gain: float) -> Ground:
 def _mountains(terrain: Terrain) -> World:
     lattices = terrain.octaves("mountains", 2.2, terrain.detail)
 
-    def world(points: Points) -> Ground:
+    def world(points: Points) -> HeightAndTint:
         height, tint = _ridged(lattices, points, terrain.roughness)
         return 2 * height - 1, tint
 
@@ -89,7 +89,7 @@ def _continents(terrain: Terrain) -> World:
     levels = np.sort(crust(even_points())[1]).tolist()
     level = [levels[0] - 1, *levels[1:], levels[-1] + 9][round(terrain.ocean * len(levels))]
 
-    def world(points: Points) -> Ground:
+    def world(points: Points) -> HeightAndTint:
         bent, rise = crust(points)
         rise -= level
         height = 0.26 * rise / (1 + 1.8 * np.abs(rise)) - 0.82 * ramp(-rise, 0.12, 1.1)
@@ -104,8 +104,8 @@ def _continents(terrain: Terrain) -> World:
 
 
 def _bombarded(
-    grids: Sequence[tuple[Lattice, float]], points: Points, ground: Ground, plains: Floats
-) -> Ground:
+    grids: Sequence[tuple[Lattice, float]], points: Points, ground: HeightAndTint, plains: Floats
+) -> HeightAndTint:
     """Each cell of a grid holds a ball, and where that meets the sphere lies a crater with its ejecta.
 
     The ball stays within its cell, so a point asks one cell of each grid. Grids come with the depth of their
@@ -168,7 +168,7 @@ def _craters(terrain: Terrain) -> World:
     grids = _crater_grids(terrain, 1.0, max(terrain.detail - 2, 1), 3, 10)
     highlands = terrain.octaves("highlands", 1.3, min(terrain.detail, 4))
 
-    def world(points: Points) -> Ground:
+    def world(points: Points) -> HeightAndTint:
         rolling = fractal(highlands, points, 0.56)
         plains = ramp(rolling, -0.05, -0.25)
         ground = 0.3 * np.maximum(rolling, -0.2), 0.05 + 0.25 * rolling - 0.55 * plains
@@ -189,7 +189,7 @@ def _rock(terrain: Terrain) -> World:
     lumps = terrain.octaves("lumps", 1.4, terrain.detail)
     grids = _crater_grids(terrain, 1.3, max(terrain.detail - 4, 1), 2, 2.6)
 
-    def world(points: Points) -> Ground:
+    def world(points: Points) -> HeightAndTint:
         x, y, z = points
         nearness = np.full_like(x, 1e-3)  # the 32nd power of 1 / radius, which rounds the planes' edges
         for a, b, c in planes:

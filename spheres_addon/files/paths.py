@@ -23,6 +23,8 @@ def located(text: str, folder: Path, words: Mapping[str, str] | None = None) -> 
         raise SphereError(
             f"the path {text!r} cannot be written in this system's encoding: use a UTF-8 locale"
         ) from None
+    if re.match(r"(?i)[a-z]{2,}(\+[a-z]+)?://|/vsi[a-z0-9_]+[/?]", text):
+        raise SphereError(f"the path {text!r} is a URL, and only local files are read: download it first")
     if text.startswith("\\\\") and os.name != "nt":
         raise SphereError(
             f"the path {text!r} is a Windows network path: mount the share, and give its folder"

@@ -141,3 +141,8 @@ def _inherit(file: Path, old: os.stat_result) -> None:
             os.chown(file, old.st_uid, old.st_gid)
     with suppress(OSError):  # some file systems have no modes
         file.chmod(stat.S_IMODE(old.st_mode))
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")

@@ -18,6 +18,7 @@ class Attribute:
     data_type: str  # as Blender names it
     vector: Literal["", "DIRECTION", "NORMAL"] = ""  # how it follows a transform
     optional: bool = False  # all zeros mean the same as none
+    blank: float | None = None  # for a face that stands for no other
     name: str = ""  # of its field in `Surface`
 
 
@@ -59,13 +60,16 @@ class Surface:
     normals: Floats | None = _declare("custom_normal", "POINT", "FLOAT_VECTOR", "NORMAL")
     corner_normals: Floats | None = _declare("custom_normal", "CORNER", "FLOAT_VECTOR", "NORMAL")
     tangents: Floats | None = _declare("tangent", "CORNER", "FLOAT_VECTOR", "DIRECTION")
-    tile_ids: Ints | None = _declare("tile_id", "FACE", "INT")
+    tile_ids: Ints | None = _declare("tile_id", "FACE", "INT", blank=-1)
     flat_faces: Bools | None = _declare("sharp_face", "FACE", "BOOLEAN", optional=True)
     sharp_edges: Bools | None = _declare("sharp_edge", "EDGE", "BOOLEAN", optional=True)
     creases: Floats | None = _declare("crease_vert", "POINT", "FLOAT", optional=True)
 
     lightmap_uvs: Floats | None = _declare("Lightmap", "CORNER", "FLOAT2")
+    values: Floats | None = _declare("value", "FACE", "FLOAT", blank=np.nan)
+    shares: Floats | None = _declare("value_share", "FACE", "FLOAT", blank=-1)  # of the range, or −1
     ground: Floats | None = _declare("terrain", "POINT", "FLOAT_VECTOR")
+    extras: Mapping[Attribute, Array] = field(default_factory=dict)  # that a file names
     hints: Hints = field(default=Hints(), repr=False)
 
     @property
@@ -89,11 +93,13 @@ Change = Callable[[Array], Array]
 
 
 def attributes_of(surface: Surface) -> dict[Attribute, Array]:
-    return {each: values for each in ATTRIBUTES if (values := getattr(surface, each.name)) is not None}
+    declared = {each: values for each in ATTRIBUTES if (values := getattr(surface, each.name)) is not None}
+    return {**declared, **surface.extras}
 
 
 def with_attributes(surface: Surface, table: Mapping[Attribute, Array], **others: Any) -> Surface:
-    changes: dict[str, Any] = {each.name: values for each, values in table.items()}
+    changes: dict[str, Any] = {each.name: values for each, values in table.items() if each.name}
+    changes["extras"] = {each: table.get(each, values) for each, values in surface.extras.items()}
     return replace(surface, **changes | others)
 
 
@@ -158,3 +164,8 @@ def faces_of(surface: Surface, corners: Array) -> Ints:
     """The faces that hold the given ascending corners, once each."""
     faces = np.searchsorted(surface.face_starts, corners.astype(np.int32), side="right") - 1
     return faces[np.diff(faces, prepend=-1) != 0]
+
+
+def empty_surface() -> Surface:
+    none = np.empty(0, np.int32)
+    return Surface(np.empty((0, 3), np.float32), none, np.zeros(1, np.int32), none.reshape(0, 2), none)

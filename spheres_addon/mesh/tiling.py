@@ -30,7 +30,7 @@ def parted(surface: Surface, gap: float) -> Surface:
     )
 
 
-def _corner_table(surface: Surface) -> tuple[Array, Array]:
+def corner_table(surface: Surface) -> tuple[Array, Array]:
     """A row of corners for each face, where a smaller face starts over, and which entries are its own."""
     places, sizes = np.arange(surface.face_sizes.max(), dtype=np.int32), surface.face_sizes[:, None]
     return surface.face_starts[:-1, None] + places % sizes, places < sizes
@@ -40,7 +40,7 @@ def neighbours(surface: Surface) -> Ints:
     """For each face, the face across each of its edges in turn, and then −1."""
     faces = np.repeat(np.arange(surface.face_count), surface.face_sizes)
     across = np.bincount(surface.corner_edges, faces).astype(np.int32)[surface.corner_edges] - faces
-    table, own = _corner_table(surface)
+    table, own = corner_table(surface)
     return np.where(own, across[table], -1).astype(np.int32)
 
 
@@ -52,32 +52,49 @@ def solid_angles(surface: Surface) -> Floats:
 
 
 class TileFinder:
-    """Starts at a tile in the same cell of a coarse grid, and steps over edges until it is inside."""
+    """Starts at a tile in the same cell of a grid, and steps over edges until it is inside."""
 
     def __init__(self, surface: Surface) -> None:
-        self._points, self._across = surface.positions, neighbours(surface)
-        self._verts = surface.corner_verts[_corner_table(surface)[0]]
+        verts = surface.corner_verts[corner_table(surface)[0]].T
+        self._across, points = neighbours(surface), surface.positions
+        self._sides = np.stack(
+            [cross(points[a], points[b]).T for a, b in zip(verts, np.roll(verts, -1, axis=0), strict=True)]
+        )
         self._size = max(int(np.sqrt(surface.face_count / 40)), 1)
-        self._starts = np.zeros(6 * self._size**2, np.int32)
+        self._starts: Ints = np.zeros(6 * self._size**2, np.int32)
         self._starts[self._cells(tile_centres(surface))] = np.arange(surface.face_count)
 
+    def expect(self, count: int) -> None:
+        """For so many directions, a grid pays that is fine enough for most to start in their own tile."""
+        if (size := int(np.sqrt(min(count / 10, 16 * len(self._across)) / 6))) > 2 * self._size:
+            face, s, t = np.indices((6, size, size)).reshape(3, -1)
+            local = np.stack([np.ones(len(s)), (2 * s + 1) / size - 1, (2 * t + 1) / size - 1], axis=1)
+            middles = np.take_along_axis(local, (np.arange(3) - face[:, None] // 2) % 3, axis=1)
+            self._starts, self._size = self.faces_at(middles * (1 - face[:, None] % 2 * 2)), size
+
     def _cells(self, directions: Floats) -> Ints:
-        axis = np.abs(directions).argmax(axis=1)
-        major, *others = np.take_along_axis(directions, (axis[:, None] + np.arange(3)) % 3, axis=1).T
+        x, y, z = directions.T
+        along_x = np.abs(x) >= np.maximum(np.abs(y), np.abs(z))
+        along_y = ~along_x & (np.abs(y) >= np.abs(z))
+        major, *others = (
+            np.where(along_x, a, np.where(along_y, b, c)) for a, b, c in ((x, y, z), (y, z, x), (z, x, y))
+        )
         s, t = (
             np.minimum((each / major + 1) / 2 * self._size, self._size - 1).astype(int) for each in others
         )
-        return ((2 * axis + (major < 0)) * self._size + s) * self._size + t
+        return ((4 - 4 * along_x - 2 * along_y + (major < 0)) * self._size + s) * self._size + t
 
     def faces_at(self, directions: Floats) -> Ints:
-        faces = self._starts[self._cells(directions)]
+        faces = np.empty(len(directions), np.int32)
         for block in blocks(len(faces)):
-            walking = np.arange(block.start, block.stop)
+            walking, (x, y, z) = np.arange(block.start, block.stop), np.ascontiguousarray(directions[block].T)
+            here = self._starts[self._cells(directions[block])].astype(np.intp)
             while len(walking):
-                towards = directions[walking, None]
-                corners = self._points[self._verts[faces[walking]]] - towards
-                insides = dot(np.cross(corners, np.roll(corners, -1, axis=1)), towards)
-                outside = insides.min(axis=1) < 0
-                walking, edges = walking[outside], insides.argmin(axis=1)[outside]
-                faces[walking] = self._across[faces[walking], edges]
+                faces[walking] = here
+                insides = np.stack(
+                    [a.take(here) * x + b.take(here) * y + c.take(here) * z for a, b, c in self._sides]
+                )
+                outside = np.flatnonzero(insides.min(axis=0) < -1e-15)
+                here = self._across[here[outside], insides[:, outside].argmin(axis=0)].astype(np.intp)
+                walking, x, y, z = (each[outside] for each in (walking, x, y, z))
         return faces

@@ -1,10 +1,12 @@
 """Finding edges, and local changes that keep them right without a search of the whole mesh."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from .arrays import (
+    Bools,
     Floats,
     Ints,
     blocks,
@@ -171,8 +173,11 @@ def with_copied_points(surface: Surface, originals: Ints, positions: Floats) -> 
 def with_faces(
     surface: Surface, verts: Ints, sizes: Ints, corners: Ints, faces: Ints, shared: Ints
 ) -> Surface:
-    """With more faces, which take the data of other `corners` and `faces`. They use the `shared` edges."""
-    edges, new_edges = rejoin(surface.edges, shared, verts, verts[Loops(starts_of(sizes)).following])
+    """With more faces, which take the data of other `corners` and `faces`. They may use `shared` edges."""
+    onward = verts[Loops(starts_of(sizes)).following]
+    shared = shared[np.isin(edge_keys(*surface.edges[shared].T), edge_keys(verts, onward))]
+    edges, new_edges = rejoin(surface.edges, shared, verts, onward)
+
     return remapped(
         surface,
         {
@@ -187,4 +192,46 @@ def with_faces(
         edges=edges,
         corner_edges=np.concatenate([surface.corner_edges, new_edges]),
         hints=replace(surface.hints, rim=None, columns=0),
+    )
+
+
+def only_faces(surface: Surface, kept: Bools) -> Surface:
+    """Without the other faces, and the vertices and edges that only they used. The order stays."""
+    sizes = surface.face_sizes
+    corners = np.repeat(kept, sizes)
+    indices, used, numbers = [surface.corner_verts[corners], surface.corner_edges[corners]], [], []
+    for each, count in zip(indices, (len(surface.positions), len(surface.edges)), strict=True):
+        used.append(flags := np.zeros(count, bool))
+        for block in blocks(len(each)):
+            flags[each[block]] = True
+        numbers.append(np.cumsum(flags, dtype=np.int32) - 1)
+    masks = {"POINT": used[0], "EDGE": used[1], "FACE": kept, "CORNER": corners}
+    grid = surface.hints.grid_points
+    return remapped(
+        surface,
+        {domain: partial(select, which=mask) for domain, mask in masks.items()},
+        corner_verts=gather(numbers[0], indices[0]),
+        corner_edges=gather(numbers[1], indices[1]),
+        face_starts=starts_of(sizes[kept]),
+        edges=gather(numbers[0], select(surface.edges, used[1]).ravel()).reshape(-1, 2),
+        hints=replace(
+            surface.hints,
+            map_points=None,
+            columns=0,
+            rim=None,
+            grid_points=None if grid is None else grid[used[0]],
+        ),
+    )
+
+
+def repeated(surface: Surface, positions: Floats) -> Surface:
+    """A bare shape, as often as it takes to use these positions."""
+    copies = np.arange(len(positions) // len(surface.positions), dtype=np.int32)[:, None]
+    verts = copies * len(surface.positions)
+    return Surface(
+        positions,
+        (verts + surface.corner_verts).ravel(),
+        starts_of(np.tile(surface.face_sizes, len(copies))),
+        (verts + surface.edges.ravel()).reshape(-1, 2),
+        (copies * len(surface.edges) + surface.corner_edges).ravel(),
     )

@@ -19,6 +19,8 @@ from ..projection.picture_layouts import projection_named
 from ..projection.pixels import decoded, grey, has_alpha, with_alpha
 from ..settings.groups import COLOUR_SETTINGS
 from ..settings.sphere import Sphere
+from .colormaps import colours_of
+from .data import Data
 from .flat_maps import roughness_from
 from .look import Look, eyes, projection_for
 from .palettes import OnArrays, Palette, shade
@@ -98,6 +100,11 @@ def ground_layer(
         return found | ({GLOW: shown.colour * shown.sea * palette.glow} if palette.glow else {})
 
     return layer
+
+
+def data_layer(data: Data, colormap: str) -> Layer:
+    data.shares_at(np.eye(3))  # its tables are made before threads use them
+    return lambda up: {"texture": colours_of(data.shares_at(up), colormap)[:, :3]}
 
 
 def cloud_layer(seed: int, share: float, step: float) -> Layer:

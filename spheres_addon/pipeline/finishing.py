@@ -11,6 +11,7 @@ from ..errors import SphereError
 from ..fields.relief import Relief
 from ..mesh.arrays import Floats, as_float32, blocks, dot, gather, normalised
 from ..mesh.cage import fitted_cage
+from ..mesh.columns import with_columns
 from ..mesh.measures import face_normals_at_corners, vertex_normals
 from ..mesh.shell import both_walls, with_rims, with_sharp_rims
 from ..mesh.skirts import with_skirt
@@ -19,11 +20,12 @@ from ..mesh.triangulation import triangulated
 from ..projection.charts import CHARTS, chart_layout
 from ..projection.lat_lon import lat_lon_layout
 from ..projection.lightmap import packed, with_charts
-from ..projection.seams import split_seams
+from ..projection.seams import reseamed, split_seams
 from ..projection.tangents import along_cube_face, along_u, eastward
 from ..projection.tile_uvs import tile_layout
 from ..settings.groups import has_lat_lon_uvs
 from ..settings.sphere import Sphere
+from ..settings.types.tile_types import Tiled
 from .inputs import NO_INPUTS, Inputs
 from .relief import ground_of
 
@@ -39,7 +41,8 @@ def whole_surface(sphere: Sphere, inputs: Inputs = NO_INPUTS) -> Surface:
 
 def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> Surface:
     """In single precision, as Blender stores it."""
-    bare, relief = _laid_out(shape(), sphere), inputs.relief
+    bare, relief = _laid_out(_valued(shape(), sphere, inputs), sphere), inputs.relief
+    outer_faces = bare.face_count
     bare = with_charts(bare) if sphere.lightmap else bare
     bare = fitted_cage(bare) if sphere.cage else bare
     bare, radii = _sampled(bare, sphere, relief) if relief else (bare, None)
@@ -49,6 +52,8 @@ def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> Su
         if not (bare.closed or bare.hints.is_chunk):
             surface = triangulated(with_rims(surface)) if sphere.triangulate else with_rims(surface)
     del bare, radii
+    if inputs.data and sphere.data_height:
+        surface = _with_data_columns(surface, sphere, outer_faces)
     if surface.hints.is_chunk and getattr(sphere, "skirts", False):
         surface = with_skirt(surface, partial(_hem, sphere, inputs))
         surface = triangulated(surface) if sphere.triangulate else surface
@@ -103,6 +108,29 @@ def _sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Fl
     return replace(bare, ground=ground), radii
 
 
+def _valued(shape: Surface, sphere: Sphere, inputs: Inputs) -> Surface:
+    if inputs.data is None:
+        return shape
+    shape = inputs.data.onto(shape)
+    if sphere.data_height and shape.tile_ids is None:  # so that the pieces of a face rise together
+        return replace(shape, tile_ids=np.arange(shape.face_count, dtype=np.int32))
+    return shape
+
+
+def _with_data_columns(surface: Surface, sphere: Sphere, outer_faces: int) -> Surface:
+    assert surface.shares is not None and surface.tile_ids is not None
+    lifts, scale = surface.shares * sphere.data_height, sphere.radius * sphere.signed_scale()
+    rises = (lifts > 1e-5) & (np.arange(surface.face_count) < outer_faces)
+    lifts = np.maximum(-lifts, -0.99) if sphere.inside else lifts
+    surface = with_columns(
+        replace(surface, normals=None, corner_normals=None, flat_faces=np.ones(surface.face_count, bool)),
+        np.where(rises, surface.tile_ids, -1),
+        lambda points, faces: points + normalised(points / scale) * lifts[faces, None] * scale,
+    )
+    surface = triangulated(surface) if sphere.triangulate else surface
+    return reseamed(surface if isinstance(sphere, Tiled) else replace(surface, tile_ids=None))
+
+
 def _hem(sphere: Any, inputs: Inputs, rim: Floats) -> Floats:
     """Below the lowest that any level's rim can lie: a chord from corner to corner, in the deepest valley.
 
@@ -111,11 +139,9 @@ def _hem(sphere: Any, inputs: Inputs, rim: Floats) -> Floats:
     scale, (low, high) = sphere.radius * sphere.signed_scale(), inputs.bounds
     up, sag = normalised(rim / scale), 1 - np.cos(0.9 / sphere.chunks)
     outward = normalised(up * dot(up, middle := normalised(up.mean(axis=0)))[:, None] - middle)
-    return (
-        normalised(up + outward * sag / 2)
-        * (high * (1 + sag) if sphere.inside else low * (1 - 1.3 * sag))
-        * scale
-    )
+    flare = 0.13 / sphere.chunks
+    depth = high + 2 * flare if sphere.inside else low * (1 - sag - 2 * flare)
+    return normalised(up + outward * flare) * depth * scale
 
 
 def _with_normals(surface: Surface, sphere: Sphere, relief: Relief | None) -> Surface:

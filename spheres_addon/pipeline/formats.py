@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import SphereError
-from ..settings.groups import has_uvs
+from ..settings.groups import has_uvs, shows_data
 from ..settings.sphere import Sphere
 from ..settings.types.tile_types import Tiled
-from .look import is_by_direction, quiet_look
+from .look import Look, is_by_direction, quiet_look
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,7 @@ def losses(sphere: Sphere, file_format: Format) -> list[str]:
         if needs.get(name) and needs[name] not in file_format.holds
         if getattr(sphere, name) != declared.default
     ]
+    lost += ["the colours of data"] * (file_format is STL and shows_data(sphere))
     if isinstance(sphere, Tiled) and file_format is PLY:
         lost.append("tile_id")
     if "materials" in file_format.holds and file_format is not BLEND:
@@ -88,10 +89,20 @@ def needs_tangents(sphere: Sphere) -> bool:
     )
 
 
+def has_corner_colours(look: Look, file_format: Format) -> bool:
+    """Where a format has them, they show each face's value more sharply than a picture could."""
+    return bool(look.colormap) and not look.baked and file_format in (GLTF, PLY)
+
+
 def as_exported(sphere: Sphere, file_format: Format) -> Sphere:
     """The nearest sphere that the format can show."""
     look = quiet_look(sphere) if "materials" in file_format.holds and file_format is not BLEND else None
-    if look and is_by_direction(look) and sphere.uv_layout in ("NONE", "TILE"):
+    if (
+        look
+        and is_by_direction(look)
+        and not has_corner_colours(look, file_format)
+        and sphere.uv_layout in ("NONE", "TILE")
+    ):
         sphere = replace(sphere, uv_layout="EQUIRECT")
     if look and look.bump_is_relief and not sphere.bake:  # a baked map adds just what the mesh lacks
         sphere = replace(sphere, bake=2048, uv_layout=sphere.uv_layout.replace("TILE", "EQUIRECT"))

@@ -12,6 +12,7 @@ _DIVISORS = {"resolution": 2, "skew": 2, "segments": 2, "rings": 2, "nside": 2, 
 
 
 def levels_of(sphere: Sphere, count: int) -> list[Sphere]:
+    sphere.check_size()
     finest = sphere.resolved() if isinstance(sphere, SphereWithTolerance) else sphere
     if isinstance(finest, Panorama):  # one camera serves all levels
         finest = replace(finest, camera=False)

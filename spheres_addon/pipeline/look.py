@@ -46,6 +46,7 @@ class Look:
     bump_is_relief: bool = False  # so that it replaces the mesh's slopes, and does not add to them
     roughness_range: tuple[float, float] = (0.0, 1.0)
     palette: str | None = None
+    colormap: str | None = None
     is_tiled: bool = False  # each tile has one colour
     weather: tuple[int, float] | None = None  # the seed of clouds, and their share of the sky
     baked: Sphere | None = None  # whose true surface its pictures are made from
@@ -107,6 +108,7 @@ def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
         bump_is_relief=bump_is_relief,
         roughness_range=sphere.roughness_range,
         baked=sphere if sphere.bake and matrix is None else None,
+        colormap=sphere.colormap if kind == "DATA" else None,
         palette=_palette(sphere) if kind == "TERRAIN" else None,
         is_tiled=kind == "TERRAIN" and bool(getattr(sphere, "gap", 0)),
         uv_layout=sphere.uv_layout if through_uvs and not projection else "",
@@ -151,4 +153,4 @@ def quiet_look(sphere: Sphere) -> Look | None:
 
 
 def is_by_direction(look: Look) -> bool:
-    return look.projection is not None or look.kind in ("CUBEMAP", "TERRAIN")
+    return look.projection is not None or look.kind in ("CUBEMAP", "TERRAIN", "DATA")

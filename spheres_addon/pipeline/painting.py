@@ -23,7 +23,17 @@ from ..projection.pixels import encoded, resized
 from ..settings.groups import COLOUR_SETTINGS, has_lat_lon_uvs
 from ..settings.sphere import Sphere
 from ..settings.types.grid_types import PolarSolid
-from .appearance import GLOW, RELIEF, Layer, cloud_layer, fields_of, ground_layer, left_eye, picture_layer
+from .appearance import (
+    GLOW,
+    RELIEF,
+    Layer,
+    cloud_layer,
+    data_layer,
+    fields_of,
+    ground_layer,
+    left_eye,
+    picture_layer,
+)
 from .finishing import whole_surface
 from .flat_maps import flat_maps
 from .inputs import Inputs
@@ -77,7 +87,7 @@ def painted(
         {name: left_eye(each.pixels, look) for name, each in pictures.items() if name not in fields},
     )
     palette = palette or (PALETTES_BY_NAME[look.palette] if look.palette else None)
-    if not (fields or palette or look.weather or look.baked):
+    if not (fields or palette or look.weather or look.baked or look.colormap):
         return maps
     details = [each.finest for each in fields.values()] + [2 * np.pi / _USUAL_WIDTH] * (
         bool(palette) or not fields
@@ -87,6 +97,8 @@ def painted(
     layers = [picture_layer(sphere, look, fields, step)]
     if palette or (look.baked and inputs.relief):
         layers.append(ground_layer(sphere, look, inputs.relief, palette, step))
+    if look.colormap and inputs.data:
+        layers.append(data_layer(inputs.data, look.colormap))
     if look.weather:
         layers.append(cloud_layer(*look.weather, step))
     if not look.baked:
@@ -96,7 +108,9 @@ def painted(
     canvas = _canvas(sphere, surfaces, width, with_axes=True)
     size = canvas.height, canvas.width
     maps = {name: resized(each, *size, colour=name in COLOUR_SETTINGS) for name, each in maps.items()}
-    is_round = not (getattr(sphere, "gap", 0) or isinstance(sphere, PolarSolid))
+    is_round = not (
+        getattr(sphere, "gap", 0) or isinstance(sphere, PolarSolid) or (sphere.data and sphere.data_height)
+    )
     found = _paint(canvas, sphere, layers, maps.pop("normal_map", None), true_normals=is_round)
     plain = np.broadcast_to(encoded(np.array(look.color), np.uint8, colour=True), (*size, 3))
     return (

@@ -65,6 +65,7 @@ def of_material(look: Look, shader: str, image_sizes: Sequence[Sequence[Any]]) -
         stereo=look.stereo,
         roughness_range=None if look.roughness_range == (0, 1) else look.roughness_range,
         palette=look.palette,
+        colormap=look.colormap,
         is_tiled=look.is_tiled or None,
         weather=look.weather,
         baked=look.baked and [look.baked.type_name, _changed(look.baked)],

@@ -1,14 +1,18 @@
 """The relief that a sphere's settings ask for, checked against the sphere that it raises."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from ..errors import SphereError, warn
-from ..fields.field import evaluate
+from ..fields.field import Field, evaluate
+from ..fields.grids import Elevation
 from ..fields.height_map import HeightGrid, HeightMap
 from ..fields.relief import Relief
 from ..fields.terrain import Terrain
+from ..files.grid_files import EARTH_RADIUS, read_array
+from ..files.paths import check_readable
 from ..mesh.arrays import Floats, dot, lengths
 from ..mesh.measures import area_vectors
 from ..settings.sphere import Sphere
@@ -54,6 +58,27 @@ def relief_from_seed(sphere: Sphere) -> Relief:
     )
     if relief.bounds[0] <= 1e-6:
         raise SphereError(f"relief {sphere.relief:g} reaches the centre: a terrain runs from -1 to 1")
+    return relief
+
+
+def relief_from_elevation(sphere: Sphere, file: Path) -> Relief:
+    what, steps, body = f"elevation {str(file)!r}", sphere.steps(), EARTH_RADIUS
+    heights: Field
+    if file.suffix.lower() == ".npy":
+        check_readable("elevation", file)
+        heights = HeightMap(HeightGrid(metres := read_array(what, file), what), sphere.map_center, 0)
+    else:
+        heights = Elevation(file, sphere.elevation_field)
+        metres, body = heights.metres(grid := heights.grid(steps)), grid.body_radius
+    low, high = (float(each.reduce(metres, axis=None, initial=0)) for each in (np.fmin, np.fmax))
+    relief = Relief(
+        heights, steps, 0, sphere.exaggeration / (sphere.body_radius or body), (low, high), sphere.flat_sea
+    )
+    if relief.bounds[0] <= 1e-6 or relief.bounds[1] > 1e6:
+        raise SphereError(
+            f"exaggeration {sphere.exaggeration:g} reaches the centre, or a million radii: "
+            f"{what} runs from {low:g} to {high:g} m"
+        )
     return relief
 
 

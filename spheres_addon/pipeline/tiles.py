@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import SphereError
-from ..fields.relief import Relief
 from ..mesh import tiling
 from ..mesh.arrays import Floats, Ints, lengths
 from ..projection.conversions import checked_lat_lon
 from ..projection.coordinates import lat_lon
 from ..settings.sphere import Sphere
 from ..settings.types.tile_types import Tiled
+from .inputs import Inputs
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,7 @@ class Tiles:
     longitudes: Floats
     areas: Floats  # on the curved surface, before gap and relief
     neighbours: Ints  # (tiles, 4 or 6) anticlockwise on the map; a pentagon's row ends in −1
+    values: Floats | None = None  # with `data`; NaN where there is none
 
 
 def tiled(sphere: Sphere) -> Tiled:
@@ -33,7 +34,8 @@ def tiled(sphere: Sphere) -> Tiled:
     return sphere
 
 
-def tiles_of(sphere: Tiled, relief: Relief | None) -> Tiles:
+def tiles_of(sphere: Tiled, inputs: Inputs) -> Tiles:
+    relief = inputs.relief
     surface, scale = sphere.tiling(), sphere.radius * sphere.signed_scale()
     ids = surface.tile_ids
     assert ids is not None
@@ -45,6 +47,7 @@ def tiles_of(sphere: Tiled, relief: Relief | None) -> Tiles:
         *lat_lon(centres),
         sphere.solid_angles(surface)[faces] * abs(scale.prod()) * lengths(centres / scale),
         np.where(across < 0, across, ids[across]),
+        inputs.data.values if inputs.data else None,
     )
 
 

@@ -38,6 +38,15 @@ def with_uvs(surface: Surface, uvs: Floats, changed: Loops, vertex_uvs: Floats) 
     return surface
 
 
+def reseamed(surface: Surface, faces: Ints | None = None) -> Surface:
+    """With seams too where the UVs part between these faces, or any."""
+    if surface.uvs is None or surface.seams is None:
+        return surface
+    seams = surface.seams.copy()
+    seams[parted_edges(surface, Loops(surface.face_starts, faces))] = True
+    return replace(surface, seams=seams)
+
+
 def split_vertices(surface: Surface) -> tuple[Ints, Ints, Ints]:
     """The corners on seams; for each, its vertex after a split; and the vertex that each new one copies."""
     assert surface.uvs is not None and surface.seams is not None

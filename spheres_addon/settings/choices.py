@@ -40,13 +40,14 @@ UV_FITS = (
     Choice(1, "RANGE", "Range", "Fill the image with the part"),
 )
 MATERIALS = (
-    Choice(0, "AUTO", "Auto", "Image when any image is given, Terrain on a terrain, and none otherwise"),
+    Choice(0, "AUTO", "Auto", "Data, Image or Terrain, the first that has its input; otherwise none"),
     Choice(1, "NONE", "None", "No material"),
     Choice(2, "FLAT", "Flat", "A plain lit colour"),
     Choice(3, "RIPPLE", "Ripple", "Rings that travel from the north pole and move the surface"),
     Choice(4, "IMAGE", "Image", "Images read through the UVs, or a test grid"),
     Choice(5, "CUBEMAP", "Cube Map", "Strips or crosses read by direction"),
     Choice(6, "TERRAIN", "Terrain", "Colour from height, slope and latitude"),
+    Choice(7, "DATA", "Data", "Each face's value, through a colour map"),
 )
 SEAMS = (
     Choice(0, "WRAP", "Wrap", "Keep faces whole and let u pass 1, for repeating textures"),
@@ -118,4 +119,19 @@ ENGINES = (
         2, "UNREAL", "Unreal", "Levels in an FBX LodGroup, a UCX_ collider, and normal maps with green down"
     ),
     Choice(3, "GODOT", "Godot", "A collider named -convcolonly"),
+)
+
+
+REDUCTIONS = (
+    Choice(0, "MEAN", "Mean", "The mean; of a grid, by area"),
+    Choice(1, "SUM", "Sum", "The sum"),
+    Choice(2, "COUNT", "Count", "How many there are"),
+    Choice(3, "MAX", "Maximum", "The largest"),
+)
+COLORMAPS = (
+    Choice(0, "VIRIDIS", "Viridis", "Purple through green to yellow"),
+    Choice(1, "MAGMA", "Magma", "Black through red to cream"),
+    Choice(2, "CIVIDIS", "Cividis", "Blue to yellow, alike for colour-blind readers"),
+    Choice(3, "COOLWARM", "Cool-Warm", "Blue to red, for values on both sides of a middle"),
+    Choice(4, "GREY", "Grey", "Black to white"),
 )

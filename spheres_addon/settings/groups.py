@@ -1,5 +1,6 @@
 """The settings that every type has, in groups. A group is also a panel, and a section of `--help`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,29 @@ def has_uvs(values: Any) -> bool:
 
 
 def takes_images(values: Any) -> bool:
-    return values.material not in ("NONE", "FLAT", "TERRAIN")
+    return values.material not in ("NONE", "FLAT", "TERRAIN") and not shows_data(values)
+
+
+def shows_data(values: Any) -> bool:
+    return values.material == "DATA" or (values.material == "AUTO" and _has_data(values))
+
+
+def _has_data(values: Any) -> bool:
+    return bool(values.data)
+
+
+def _has_elevation(values: Any) -> bool:
+    return bool(values.elevation)
+
+
+def _has_lines(values: Any) -> bool:
+    return bool(values.lines or values.graticule)
+
+
+def _colour(default: tuple[float, float, float], label: str, shown: Callable[[Any], Any]) -> Any:
+    return setting(
+        default, label, "Linear red, green and blue", least=0, soft=(0, 1), kind=Kind.COLOUR, shown=shown
+    )
 
 
 def _ripples(values: Any) -> bool:
@@ -24,7 +47,7 @@ def _ripples(values: Any) -> bool:
 
 
 def has_relief(values: Any) -> bool:
-    return bool(values.height_map) or has_terrain(values)
+    return bool(values.height_map or values.elevation) or has_terrain(values)
 
 
 def has_terrain(values: Any) -> bool:
@@ -134,7 +157,7 @@ class ReliefSettings(Declared):
         "Relief",
         "How far one height span moves the surface, in radii",
         soft=(-0.5, 0.5),
-        shown=has_relief,
+        shown=lambda values: values.height_map or has_terrain(values),
     )
     height_zero: float = setting(
         0.0, "Base Height", "The value in the height map that stays at the radius", shown=_has_height_map
@@ -145,6 +168,20 @@ class ReliefSettings(Declared):
         "The height that Relief stands for. With the real planet's radius, Relief is the exaggeration",
         positive=True,
         shown=_has_height_map,
+    )
+    elevation: str = path_setting(
+        "Elevation", "A grid of heights: GeoTIFF, NetCDF, PDS, ISIS, or NPY in metres"
+    )
+    elevation_field: str = setting("", "Variable", "Which one, if the grid has several", shown=_has_elevation)
+    exaggeration: float = setting(
+        1.0, "Exaggeration", "The factor on the grid's heights", soft=(0, 100), shown=_has_elevation
+    )
+    body_radius: float = setting(
+        0.0,
+        "Body Radius",
+        "In metres. 0 means that of the file's body, or else the Earth's",
+        least=0,
+        shown=_has_elevation,
     )
     flat_sea: bool = setting(
         False,
@@ -200,14 +237,8 @@ class WorldSettings(Declared):
     )
     cloud_map: str = path_setting("Cloud Map", "A picture of clouds: its alpha, or else its brightness")
     atmosphere: float = _share(0.0, "Atmosphere", "The height of the air, as a share of the radius")
-    atmosphere_color: tuple[float, float, float] = setting(
-        (0.16, 0.38, 1.0),
-        "Air Color",
-        "Linear red, green and blue",
-        least=0,
-        soft=(0, 1),
-        kind=Kind.COLOUR,
-        shown=lambda values: values.atmosphere,
+    atmosphere_color: tuple[float, float, float] = _colour(
+        (0.16, 0.38, 1.0), "Air Color", lambda values: values.atmosphere
     )
     night_map: str = path_setting("Night Map", "Lights that show where the scene's sun does not shine")
 
@@ -223,6 +254,77 @@ class ShellSettings(Declared):
         least=0,
         soft=(0, 1),
         kind=Kind.LENGTH,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataSettings(Declared):
+    group = "Data"
+
+    data: str = path_setting("Data", "Values to show: a grid, a CSV with places or tile_id, or an NPY")
+    data_field: str = setting("", "Field", "The variable or column, if there are several", shown=_has_data)
+    data_band: int = setting(1, "Band", "A grid's layer or time step", least=1, soft=(1, 12), shown=_has_data)
+    data_reduce: str = setting(
+        "MEAN",
+        "Reduce",
+        "For the values that fall on one face or tile",
+        choices=choices.REDUCTIONS,
+        shown=_has_data,
+    )
+    data_range: tuple[float, float] = setting(
+        (0.0, 0.0),
+        "Range",
+        "The values at the ends of the colour map. 0, 0 means the least and the greatest",
+        components=("From", "To"),
+        shown=_has_data,
+    )
+    colormap: str = setting("VIRIDIS", "Colors", "The colour map", choices=choices.COLORMAPS, shown=_has_data)
+    data_height: float = setting(
+        0.0,
+        "Column Height",
+        "Raise each face or tile: the top of the range by this share of the radius",
+        least=0,
+        most=100,
+        soft=(0, 0.5),
+        shown=_has_data,
+    )
+    markers: str = path_setting("Markers", "Points, from CSV or GeoJSON")
+    marker_size: float = setting(
+        0.01,
+        "Marker Size",
+        "Across a marker, in radii",
+        least=1e-5,
+        most=1,
+        soft=(0.002, 0.1),
+        shown=lambda values: values.markers,
+    )
+    marker_color: tuple[float, float, float] = _colour(
+        (0.9, 0.08, 0.03), "Marker Color", lambda values: values.markers
+    )
+    lines: str = path_setting("Lines", "Lines and outlines from GeoJSON, or a CSV of routes")
+    arc_height: float = setting(
+        0.0,
+        "Arc Height",
+        "Lift a line's middle by this share of its length",
+        least=0,
+        most=10,
+        soft=(0, 0.5),
+        shown=lambda values: values.lines,
+    )
+    line_color: tuple[float, float, float] = _colour(
+        (1.0, 0.72, 0.12), "Line Color", lambda values: values.lines
+    )
+    graticule: float = setting(
+        0.0, "Graticule", "Degrees between parallels and meridians; 0 is off", least=0, most=180, soft=(0, 45)
+    )
+    line_width: float = setting(
+        0.002,
+        "Line Width",
+        "Of lines and the graticule, in radii",
+        least=1e-5,
+        most=1,
+        soft=(0.0005, 0.02),
+        shown=_has_lines,
     )
 
 

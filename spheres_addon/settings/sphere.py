@@ -20,6 +20,7 @@ from ..projection.picture_layouts import Projection, projection_named
 from .groups import (
     IMAGE_SETTINGS,
     PICTURE_SETTINGS,
+    DataSettings,
     GameSettings,
     LookSettings,
     MappingSettings,
@@ -31,6 +32,7 @@ from .groups import (
     has_relief,
     has_terrain,
     has_uvs,
+    shows_data,
     takes_images,
 )
 
@@ -49,6 +51,7 @@ class Counts(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Sphere(
     GameSettings,
+    DataSettings,
     LookSettings,
     ShellSettings,
     ReliefSettings,
@@ -62,6 +65,7 @@ class Sphere(
     label: ClassVar[str]
     icon: ClassVar[Any]  # one of Blender's
     in_chunks: ClassVar[bool] = False
+    builds_late: ClassVar[bool] = False  # the face limit waits until a mesh is asked for
     density: ClassVar[tuple[str, ...]]  # the settings that decide the number of faces
 
     @abstractmethod
@@ -94,7 +98,13 @@ class Sphere(
     def faces_in_all(self) -> int:
         """With the parts that no file decides."""
         shells = bool(self.clouds or self.cloud_map) + bool(self.atmosphere)
-        return self.face_count() + (shells and shells * 2 * self.sky_rings() ** 2)
+        counts = self.counts()
+        columns = (
+            (counts.triangles + 2 * counts.faces)
+            * (1 + self.triangulate)
+            * bool(self.data and self.data_height)
+        )
+        return self.faces_of(counts) + columns + (shells and shells * 2 * self.sky_rings() ** 2)
 
     def raised_at(self) -> Callable[[Floats], Floats]:
         """From directions to those whose heights they take."""
@@ -103,9 +113,16 @@ class Sphere(
     def kind_of_material(self) -> str:
         if self.material != "AUTO":
             return self.material
+        if self.data:
+            return "DATA"
         if has_terrain(self) and not any(getattr(self, name) for name in IMAGE_SETTINGS):
             return "TERRAIN"
         return "IMAGE" if self.images() else "FLAT" if self.bake else "NONE"
+
+    def sources_of_relief(self) -> list[str]:
+        return [
+            name for name in ("height_map", "terrain", "elevation") if getattr(self, name) not in ("", "NONE")
+        ]
 
     def has_relief(self) -> bool:
         return has_relief(self)
@@ -147,12 +164,18 @@ class Sphere(
 
     def images(self) -> dict[str, str]:
         """The paths that the material uses, by setting."""
-        names = IMAGE_SETTINGS * takes_images(self) + ("night_map",) * (self.material != "NONE")
+        names = IMAGE_SETTINGS * takes_images(self) + ("night_map",) * (
+            self.material != "NONE" and not shows_data(self)
+        )
         return {name: path for name in names if (path := getattr(self, name))}
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.check()
+        if not self.builds_late:
+            self.check_size()
+
+    def check_size(self) -> None:
         if (faces := self.faces_in_all()) > FACE_LIMIT:
             names = " and ".join(f"{name} {getattr(self, name)}" for name in self.density)
             raise SphereError(f"{names} would make {faces:,} faces; the limit is {FACE_LIMIT:,}")
@@ -183,8 +206,14 @@ class Sphere(
             raise SphereError("bake needs a width of at least 8, and a material other than NONE")
         if {"roughness_map", "specular_map"} <= self.images().keys():
             raise SphereError("give roughness_map or specular_map, not both")
-        if self.height_map and has_terrain(self):
-            raise SphereError("a sphere has one source of relief: give height_map or terrain, not both")
+        if len(sources := self.sources_of_relief()) > 1:
+            raise SphereError(f"a sphere has one source of relief: give {' or '.join(sources)}, not both")
+        if 0 < self.graticule < 0.25:
+            raise SphereError(f"graticule must be 0, or at least 0.25 degrees, not {self.graticule:g}")
+        if self.data_range[0] > self.data_range[1] or self.data_range[0] == self.data_range[1] != 0:
+            raise SphereError(f"data_range must go from a lower value to a higher, not {self.data_range}")
+        if self.material == "DATA" and not self.data:
+            raise SphereError("material DATA needs a file as data")
         if has_terrain(self) and 2**self.terrain_detail > 2**17 * self.terrain_scale:
             raise SphereError(
                 f"terrain_detail {self.terrain_detail} is finer than single precision at terrain_scale "

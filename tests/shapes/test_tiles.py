@@ -179,7 +179,7 @@ def test_the_map_is_right_on_the_smallest_fibonacci_spheres():
     ("make", "named"),
     [
         (lambda: Healpix(nside=6, ordering="NESTED"), "power of two"),
-        (lambda: Healpix(nside=2048), "limit"),
+        (lambda: build(Healpix(nside=2048)), "limit"),
         (lambda: Goldberg(gap=1), "gap"),
         (lambda: Goldberg(gap=-0.1), "gap"),
         (lambda: Fibonacci(count=4), "at least 5"),

@@ -11,8 +11,9 @@ from ...errors import warn
 from ...files.writing import replacing
 from ...pipeline import formats
 from ...pipeline.assets import Asset
+from ...pipeline.formats import has_corner_colours
 from ...pipeline.palettes import Palette
-from ...pipeline.parts import GROUND, SKY
+from ...pipeline.parts import GROUND, SKY, Role
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
 from ..materials.ripple import remove_ripple
@@ -21,7 +22,7 @@ from ..quiet import silenced
 from ..state.assembly import Assembly
 from .engines import add_collider, group_levels
 from .exporters import EXPORTERS
-from .mesh_fitting import add_own_tangents, fit_for_gltf, keep_within_cells
+from .mesh_fitting import add_corner_colours, add_own_tangents, fit_for_gltf, keep_within_cells
 from .portable import Destination, portable_material
 
 
@@ -70,6 +71,8 @@ def _simplify(levels: list[Level], name: str, to: Destination) -> None:
         for key, obj in level.assembly.meshes.items():
             mesh, part = mesh_of(obj), level.assembly.built[key]
             remove_ripple(obj)
+            if part.look and has_corner_colours(part.look, to.file_format) and key not in level.own_looks:
+                add_corner_colours(mesh, level.sphere.colormap)
             if key not in level.own_looks:
                 mesh.materials.clear()
             if (
@@ -91,4 +94,4 @@ def _simplify(levels: list[Level], name: str, to: Destination) -> None:
             if to.file_format is formats.GLTF:
                 if part.role in GROUND and formats.needs_tangents(level.sphere) and not has_tangents(mesh):
                     add_own_tangents(mesh)
-                fit_for_gltf(mesh)
+                fit_for_gltf(mesh, all_numbers=part.role is Role.MARKERS)

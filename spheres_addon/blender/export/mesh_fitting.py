@@ -9,12 +9,14 @@ from bpy.types import Material, Mesh
 from ...errors import warn
 from ...mesh.arrays import Floats, cross, lengths, normalised
 from ...mesh.surface import Loops
+from ...pipeline.colormaps import colours_of
 from ...projection.charts import CELLS, columns_and_rows
 from ...settings.sphere import Sphere
 from ..mesh import attributes
 from ..mesh.writers import UV_LAYER
 
 EXACT_FLOATS = 1 << 24
+COLOUR_LAYER = "Color"
 
 
 def keep_within_cells(mesh: Mesh, sphere: Sphere, material: Material) -> None:
@@ -63,11 +65,26 @@ def add_own_tangents(mesh: Mesh) -> None:
         attributes.write(mesh, "tangent", "FLOAT_VECTOR", "CORNER", values)
 
 
-def fit_for_gltf(mesh: Mesh) -> None:
+def add_corner_colours(mesh: Mesh, colormap: str) -> None:
+    if "value_share" in mesh.attributes:
+        colours = colours_of(attributes.read(mesh, "value_share"), colormap)
+        sizes = attributes.read_surface(mesh).face_sizes
+        attributes.write(mesh, COLOUR_LAYER, "FLOAT_COLOR", "CORNER", np.repeat(colours, sizes, axis=0))
+        layers: Any = mesh.color_attributes
+        layers.active_color_name = layers.default_color_name = COLOUR_LAYER
+
+
+def fit_for_gltf(mesh: Mesh, *, all_numbers: bool) -> None:
     """Its exporter drops an attribute unless the name starts with `_`, and makes whole numbers floats."""
     if attributes.has_tangents(mesh) and mesh.polygons:
         tangents, _, signs = corner_axes(mesh)
         attributes.write(mesh, "_TANGENT", "FLOAT_COLOR", "CORNER", np.column_stack([y_up(tangents), signs]))
+    for name, domain in [(each.name, each.domain) for each in mesh.attributes if each.data_type == "FLOAT"]:
+        if all_numbers or name == "value":
+            values = attributes.read(mesh, name)
+            attributes.write(mesh, f"_{name}", "FLOAT", domain, np.nan_to_num(values))
+            if np.isnan(values).any():  # which glTF forbids
+                attributes.write(mesh, f"_HAS_{name}", "FLOAT", domain, ~np.isnan(values))
     if "tile_id" in mesh.attributes:
         if (ids := attributes.read(mesh, "tile_id")).max(initial=0) > EXACT_FLOATS:
             warn(

@@ -14,6 +14,7 @@ from ...files.picture_files import Picture
 from ...mesh.arrays import Array
 from ...pipeline import formats
 from ...pipeline.appearance import GLOW, white_with
+from ...pipeline.formats import has_corner_colours
 from ...pipeline.inputs import NO_INPUTS
 from ...pipeline.look import Look, projection_for
 from ...pipeline.painting import painted
@@ -31,6 +32,7 @@ from ..materials.reading import has_library, pixels_of
 from ..materials.shaders import Images, lit, see_through, texels
 from ..materials.sources import inputs_for
 from ..transaction import NewBlocks
+from .mesh_fitting import COLOUR_LAYER
 
 _HAZE = 0.12  # the opacity of air that cannot thicken towards the limb
 
@@ -45,14 +47,17 @@ class Destination:
 def portable_material(
     look: Look, sphere: Sphere, name: str, to: Destination, palette: Palette | None
 ) -> Material:
-    files = dict(sorted(_files(look, sphere, to, palette).items()))
+    on_corners = has_corner_colours(look, to.file_format)
+    files = {} if on_corners else dict(sorted(_files(look, sphere, to, palette).items()))
     frame = sphere.map_frame() if has_lat_lon_uvs(sphere) else None
     has_alpha = look.alpha or look.kind == "CLOUDS"
     plain = Look(
         look.kind.replace("CUBEMAP", "IMAGE"), {}, look.color, frame, False, None, False, 0, alpha=has_alpha
     )
     surface = _gltf_surface if to.file_format is formats.GLTF else _plain_surface
-    material = material_from(plain, files, surface, str(to.stem), NewBlocks())
+    material = material_from(
+        plain, files, _corner_surface if on_corners else surface, str(to.stem), NewBlocks()
+    )
     material.name = name if name not in bpy.data.materials else f"{name} Surface"
     material.use_backface_culling = look.kind in ("CLOUDS", "ATMOSPHERE")
     return material
@@ -73,7 +78,13 @@ def _files(look: Look, sphere: Sphere, to: Destination, palette: Palette | None)
                 warn(f"{to.file_format.name} cannot hold the {name}'s values above 1: they are clipped")
         if look.kind == "CLOUDS" and pictures:
             pictures = {"texture": _as_clouds(pictures["texture"])}
-        maps = painted(sphere, look, inputs_for(sphere) if look.palette else NO_INPUTS, pictures, palette)
+        maps = painted(
+            sphere,
+            look,
+            inputs_for(sphere) if look.palette or look.colormap else NO_INPUTS,
+            pictures,
+            palette,
+        )
     if GLOW in maps:
         lights = [maps.pop(name) for name in (GLOW, "night_map") if name in maps]
         maps["night_map"] = sum(
@@ -146,6 +157,15 @@ def _copied(stem: Path, name: str, image: Image) -> Image:
     return images.load(name, str(path), NewBlocks())
 
 
+def _corner_surface(graph: Graph, look: Look, files: Images) -> Value:
+    return lit(
+        graph,
+        look,
+        {},
+        {"Base Color": graph.value("ShaderNodeVertexColor", layer_name=COLOUR_LAYER), "Roughness": 1},
+    )
+
+
 def _plain_surface(graph: Graph, look: Look, files: Images) -> Value:
     extension = "REPEAT" if look.frame and look.frame.width == 1 else "EXTEND"
     return _lit(
@@ -161,7 +181,7 @@ def _lit(graph: Graph, look: Look, found: dict[str, Texel]) -> Value:
         others |= {"Emission Color": light.colour, "Emission Strength": 1}
     if look.kind == "PANORAMA":  # it only glows
         others |= {"Base Color": (0, 0, 0, 1), "Specular IOR Level": 0}
-    if look.kind in ("PANORAMA", "CLOUDS", "ATMOSPHERE"):
+    if look.kind in ("PANORAMA", "CLOUDS", "ATMOSPHERE", "DATA"):
         others["Roughness"] = 1
     if look.kind == "ATMOSPHERE":
         others["Alpha"] = _HAZE

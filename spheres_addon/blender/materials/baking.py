@@ -6,6 +6,7 @@ import numpy as np
 from bpy.types import Image
 
 from ...files.picture_files import Picture
+from ...files.remembering import stamp
 from ...mesh.arrays import Array
 from ...pipeline import recipes
 from ...pipeline.appearance import GLOW
@@ -19,7 +20,7 @@ from ..transaction import NewBlocks
 from . import images
 from .lookups import label_of
 from .nodes import Graph, Value
-from .reading import read_picture, stamp
+from .reading import read_picture
 from .sources import inputs_for
 
 

@@ -1,6 +1,5 @@
 """Height maps, read at their full precision."""
 
-from functools import lru_cache
 from math import ceil
 from pathlib import Path
 
@@ -9,35 +8,28 @@ import numpy as np
 from ...errors import warn
 from ...fields.height_map import HeightGrid
 from ...fields.pictures import PictureField, lat_lon_picture
+from ...files import grid_files
+from ...files.remembering import remembered, stamp
 from ...mesh.arrays import Array, Floats
 from ...projection.picture_layouts import Projection, misfit
 from ...projection.pixels import decoded, grey
 from ...settings.sphere import Sphere
 from .images import resolved
-from .reading import read_picture, stamp
+from .reading import read_picture
 
 _COLOURFUL = 0.1  # between two channels: more than a grey JPEG's noise
 
 
 def height_grid(sphere: Sphere) -> HeightGrid:
-    file = resolved(sphere.height_map)
-    stamps = tuple(stamp("height_map", each) for each in sphere.files("height_map", file))
-    grid, notes = _read(
-        file,
-        stamps,
-        sphere.height_channel,
-        sphere.projection(),
-        sphere.height_zero * bool(sphere.projection()),
-    )
-    for note in notes:
-        warn(note)
-    return grid
+    file, named = resolved(sphere.height_map), sphere.projection()
+    others = tuple(stamp("height_map", each) for each in sphere.files("height_map", file))
+    return _read("height_map", file, others, sphere.height_channel, named, sphere.height_zero * bool(named))
 
 
-@lru_cache(maxsize=1)  # a redo should not read a large map again
+@remembered(1)
 def _read(
-    file: Path, stamps: tuple[str, ...], channel: str, named: Projection | None, zero: float
-) -> tuple[HeightGrid, list[str]]:
+    setting: str, file: Path, stamps: tuple[str, ...], channel: str, named: Projection | None, zero: float
+) -> HeightGrid:
     what, spreads = f"height_map {str(file)!r}", [0.0]
 
     def heights_of(band: Array) -> Floats:
@@ -59,7 +51,6 @@ def _read(
         rows = ceil(np.pi / field.finest)
         rows = max(rows, min(3 * rows, 2048))  # so that a second reading blurs no more
         heights = lat_lon_picture(field, rows, 1, named.frame.centre) + np.float32(zero)
-    return HeightGrid(heights[::-1, :, 0], what), notes
-
-
-forget = _read.cache_clear
+    for note in notes + grid_files.doubts_as_picture(what, file):
+        warn(note)
+    return HeightGrid(heights[::-1, :, 0], what)

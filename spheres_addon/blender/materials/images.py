@@ -17,6 +17,7 @@ from ...files.integrity import check_whole
 from ...files.paths import located
 from ...files.picture_files import PICTURE_FORMATS, TURNS, Header, Picture, upright
 from ...files.picture_sets import UDIM, files_of, udim_grid
+from ...files.remembering import stamp
 from ...mesh.arrays import Array
 from ...pipeline import recipes
 from ...pipeline.appearance import GLOW
@@ -26,7 +27,7 @@ from ...settings.groups import COLOUR_SETTINGS
 from ..quiet import silenced
 from ..transaction import NewBlocks
 from ..versions import is_marked
-from .reading import checked_header, has_library, opened, pixels_of, read_picture, stamp
+from .reading import checked_header, has_library, opened, pixels_of, read_picture
 
 _STAMP, _GENERATED, _IDENTITY = "_spheres_file_stamp", "_spheres_generated", "_spheres_identity"
 _HEADER = "_spheres_header"

@@ -12,6 +12,7 @@ from ...fields.clouds import Clouds
 from ...fields.pictures import PictureField, in_object_space, lat_lon_picture
 from ...files.paths import as_text
 from ...files.picture_sets import files_of
+from ...files.remembering import stamp
 from ...mesh.arrays import Array
 from ...pipeline import recipes
 from ...pipeline.conversion import check_normal_map, normal_colours
@@ -25,7 +26,7 @@ from ..versions import ensure_node_tree
 from . import images, ownership
 from .baking import baked_images, grid_for
 from .nodes import Graph, Value
-from .reading import read_picture, stamp
+from .reading import read_picture
 from .shaders import Images, shader
 
 _CLOUD_ROWS = 128  # nodes add what is finer

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from ...files import picture_files
 from ...files.paths import check_readable
 from ...files.picture_files import Header, Picture, Reduction, UnknownFormat, check_pixels, damaged
 from ...files.picture_sets import UDIM, files_of, udim_files, udim_grid
+from ...files.remembering import remembered
 from ...mesh.arrays import Array, Floats
 from ...projection.pixels import encoded, has_alpha
 from ..quiet import overheard, silenced
@@ -35,28 +36,19 @@ def say_once(message: str) -> None:
         warn(message)
 
 
-def stamp(setting: str, file: Path) -> str:
-    """Changes when the file does, or any of its set."""
-    stamps = []
-    for each in files_of(setting, file):
-        check_readable(setting, each)
-        stamps.append(f"{each.stat().st_size} {each.stat().st_mtime_ns}")
-    return ", ".join(stamps)
-
-
 def checked_header(setting: str, file: Path) -> Header:
-    """Blender shows what it cannot decode as blank, so the whole file is decoded once here."""
-    return _checked_header(setting, file, stamp(setting, file))
-
-
-@lru_cache(maxsize=64)
-def _checked_header(setting: str, file: Path, stamp: str) -> Header:
     if not has_library():
         if file.suffix.lower() in (".jpg", ".jpeg", ".tif", ".tiff", ".webp"):
             say_once(
                 "this Blender has no OpenImageIO for Python: EXIF orientation and GPano crops are not read"
             )
         return Header()
+    return _decoded_header(setting, file)
+
+
+@remembered(64)
+def _decoded_header(setting: str, file: Path) -> Header:
+    """Blender shows what it cannot decode as blank, so the whole file is decoded once here."""
     try:
         with silenced():
             picture_files.read(_named(setting, file), file, lambda band: band[:, :0])

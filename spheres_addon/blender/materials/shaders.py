@@ -5,6 +5,7 @@ from typing import Any
 from bpy.types import Image
 
 from ...pipeline.appearance import GLOW
+from ...pipeline.colormaps import neutral, stops_of
 from ...pipeline.look import Look
 from ...settings.types.grid_types import WHOLE_IMAGE
 from . import sky
@@ -16,6 +17,10 @@ from .places import Place, direction_of, map_place
 from .terrain import terrain_inputs
 
 Images = dict[str, Image]
+MATT: dict[int | str, Any] = {
+    "Roughness": 1,
+    "Specular IOR Level": 0,
+}  # so that no shine changes a value's colour
 
 
 def shader(graph: Graph, look: Look, images: Images) -> Value:
@@ -28,6 +33,10 @@ def shader(graph: Graph, look: Look, images: Images) -> Value:
     if look.kind == "CLOUDS":
         return sky.clouds(graph, look, found["cloud_map"], is_see_through(images["cloud_map"]))
     inputs = terrain_inputs(graph, look) if look.kind == "TERRAIN" else {}
+    if look.colormap:
+        share = graph.attribute("value_share")
+        colour, _ = graph.ramp("Colour Map", share, stops_of(look.colormap))
+        inputs = {"Base Color": graph.mix(share < -0.5, colour, neutral(look.colormap)), **MATT}
     if is_baked:
         inputs["Normal"] = baked_normal(graph, found.pop("normal_map").colour)
     if GLOW in found:

@@ -50,7 +50,7 @@ def _sums(arrays: dict[str, Array | None]) -> Fingerprint:
     return {
         name: _checksum(values)
         for name, values in arrays.items()
-        if values is not None and (name not in _EMPTY_BY_DEFAULT or values.any())
+        if values is not None and values.size and (name not in _EMPTY_BY_DEFAULT or values.any())
     }
 
 
@@ -65,9 +65,10 @@ def of_surface(surface: Surface) -> Fingerprint:
 
 def of_mesh(mesh: Mesh) -> Fingerprint:
     result: Fingerprint = {"counts": [len(mesh.edges), len(mesh.polygons)]}
+    written = _WRITTEN | {key for key, value in json.loads(mesh.get(_KEY, "{}")).items() if value is not None}
     for attribute in mesh.attributes:
         name = key_of(attribute.name)
-        if name in _WRITTEN and name != NORMALS and attributes.is_readable(attribute):
+        if name in written and name != NORMALS and attributes.is_readable(attribute):
             result |= _sums({name: attributes.read(mesh, attribute.name)})
         elif name != NORMALS and _holds_work(mesh, attribute):
             result[name] = None

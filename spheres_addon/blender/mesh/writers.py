@@ -23,7 +23,10 @@ class MeshWriter:
     """
 
     def __init__(self, surface: Surface) -> None:
-        self._layers = {each.name: (each, values) for each, values in attributes_of(surface).items()}
+        self._layers = {
+            each.name or f"extra {each.layer}": (each, values)
+            for each, values in attributes_of(surface).items()
+        }
         self._indices = [surface.edges, surface.corner_verts, surface.corner_edges]
         self._border = border_vertices(surface) if surface.hints.normals_at_borders else None
         self._face_starts = surface.face_starts

@@ -9,12 +9,12 @@ from bpy.types import Context, Object, PropertyGroup
 
 from ...errors import SphereError, warn, warnings_to
 from ...files.picture_sets import is_there
+from ...files.remembering import stamp
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
 from ..feedback import OUT_OF_MEMORY, showing_progress
 from ..materials import images
 from ..materials.crops import with_crop
-from ..materials.reading import stamp
 from . import saving, stored
 from .assembly import Assembly, Relatives
 from .edits import Held

@@ -15,7 +15,7 @@ from mathutils import Matrix
 
 from ...errors import SphereError
 from ...pipeline.look import Look
-from ...pipeline.parts import ROOT_KEY, Part, Role, parts_of
+from ...pipeline.parts import ROOT_KEY, Part, Role, checked_parts, parts_of
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
 from ..materials import ownership
@@ -45,7 +45,7 @@ class _MeshUpdate:
 def create(sphere: Sphere, name: str, collection: Collection, matrix: Matrix) -> Assembly:
     sphere = stored.anchored(sphere)
     with all_or_nothing() as new_blocks:
-        parts = parts_of(sphere, inputs_for(sphere))
+        parts = checked_parts(sphere, inputs_for(sphere))
         materials = _materials(parts, new_blocks)
         meshes = {
             part.key: _new_mesh(part, name, [materials[part.look]] if part.look else [], new_blocks)
@@ -63,15 +63,18 @@ def create(sphere: Sphere, name: str, collection: Collection, matrix: Matrix) ->
     return assembly
 
 
-def rebuild(root: Object, sphere: Sphere, *, discard: bool = False) -> None:
-    """With its linked duplicates. Unless told to `discard` edits, it raises `Held` sooner than lose one."""
+def rebuild(root: Object, sphere: Sphere, *, discard: bool = False, reread: bool = False) -> None:
+    """With its linked duplicates. Unless told to `discard` edits, it raises `Held` sooner than lose one.
+
+    To `reread` is to make the materials anew too, for files that have changed.
+    """
     relatives = Relatives()
     own = Assembly.of(root, relatives)
     if root.library or any(obj.data.library for obj in own.meshes.values()):
         raise SphereError(f"{root.name!r} is linked from another file, and cannot be changed")
     sphere, old = stored.anchored(sphere), stored.as_built(root)
     assemblies = [own, *own.linked_duplicates(relatives)]
-    parts = parts_of(sphere, inputs_for(sphere))
+    parts = checked_parts(sphere, inputs_for(sphere))
     wanted = {part.key: part for part in parts}
     shown = {
         mesh_of(obj): (obj, wanted[key])
@@ -91,7 +94,9 @@ def rebuild(root: Object, sphere: Sphere, *, discard: bool = False) -> None:
     with all_or_nothing() as new_blocks:
         fellows = {own.built[key].role: mesh_of(obj).materials[:] for key, obj in own.meshes.items()}
         restyled = {
-            part.role for part in parts if discard or part.role in new_looks or part.role not in fellows
+            part.role
+            for part in parts
+            if discard or reread or part.role in new_looks or part.role not in fellows
         }
         materials = _materials([part for part in parts if part.role in restyled], new_blocks)
         meshes = {update.part.key: update.mesh for update in updates}

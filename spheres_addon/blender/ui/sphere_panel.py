@@ -9,6 +9,7 @@ import bpy
 from bpy.types import Context, Event, Object, Operator, Panel, UILayout
 
 from ...errors import SphereError
+from ...files import remembering
 from ..state import saving, stored
 from ..state.changes import until_changed
 from ..state.edits import at_stake, edits_of, listed
@@ -76,6 +77,18 @@ class SPHERES_OT_new_seed(RefusingOperator):
             raise SphereError(record.error)
 
 
+class SPHERES_OT_reload(RefusingOperator):
+    """Read the active sphere's files again. Edits made by hand are kept"""
+
+    bl_idname, bl_label = "spheres.reload", "Reload Files"
+
+    def run(self, context: Context) -> None:
+        saving.adopt(root := _root(context))
+        remembering.forget()
+        with in_object_mode(context.active_object or root):
+            rebuild(root, stored.as_set(root), reread=True)
+
+
 class SPHERES_PT_sphere(Panel):
     bl_space_type, bl_region_type, bl_context = "PROPERTIES", "WINDOW", "data"
     bl_label = "Sphere"
@@ -122,4 +135,6 @@ class SPHERES_PT_sphere(Panel):
         settings = getattr(record, sphere_type.type_name)
         if settings.terrain != "NONE" or settings.clouds:
             layout.operator("spheres.new_seed", icon="RNDCURVE")
+        if stored.as_built(root).paths():
+            layout.operator("spheres.reload", icon="FILE_CACHE")
         draw_settings(layout, context, sphere_type, settings)

@@ -119,7 +119,7 @@ class Panorama(UVSphere):
     type_name, label, icon = "panorama", "Panorama", "WORLD"
     fixed = frozenset(
         {"tolerance", "cage", "uv_layout", "inside", "material", "color", "bump_depth", *IMAGE_SETTINGS[1:]}
-        | {"palette", "roughness_range", "night_map", "bake"}
+        | {"palette", "roughness_range", "night_map", "bake", "colormap"}
         | {"ripple_period", "ripple_speed", "ripple_amplitude"}
     )
 

@@ -4,10 +4,12 @@ from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import ClassVar
 
 import numpy as np
 
 from ...errors import SphereError
+from ...fields.field import in_blocks
 from ...mesh import tiling
 from ...mesh.arrays import Floats, Ints
 from ...mesh.surface import Surface
@@ -73,10 +75,15 @@ class Goldberg(Tiled):
         if not self.gap:
             return super().raised_at()
         finder, centres = _finder(self.resolution, self.skew), tiling.tile_centres(self.tiling())
+        finder.expect(10**6)
         return lambda directions: centres[finder.faces_at(directions)]
 
     def tile_at(self, latitude: Floats, longitude: Floats) -> Ints:
-        return _finder(self.resolution, self.skew).faces_at(directions(latitude, longitude))
+        finder = _finder(self.resolution, self.skew)
+        finder.expect(len(latitude))
+        return in_blocks(
+            len(latitude), lambda block: finder.faces_at(directions(latitude[block], longitude[block]))
+        )
 
 
 @lru_cache(maxsize=1)
@@ -97,12 +104,17 @@ class Healpix(Tiled):
     ordering: str = setting("RING", "Ordering", "How the pixels are numbered", choices=choices.ORDERINGS)
     uv_layout: str = redeclare(Sphere, "uv_layout", choices=choices.TILE_LAYOUTS)
 
+    builds_late: ClassVar[bool] = True  # its pixels can be looked up at sizes that no mesh could have
+
     def check(self) -> None:
         super().check()
+        if self.nside > 8192:
+            self.check_size()
         if self.ordering == "NESTED" and self.nside.bit_count() > 1:
             raise SphereError(f"ordering NESTED needs an nside that is a power of two, not {self.nside}")
 
     def shape(self) -> Surface:
+        self.check_size()
         return healpix.healpix(self.nside, nested=self.ordering == "NESTED")
 
     def counts(self) -> Counts:

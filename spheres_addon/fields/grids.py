@@ -1,0 +1,77 @@
+"""Georeferenced grids as fields."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+from math import degrees
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import warn
+from ..files.grid_files import Grid, read_grid
+from ..mesh.arrays import Floats
+from ..projection.coordinates import lat_lon
+from .field import Sampler, Steps
+from .height_map import HeightGrid, HeightMap
+
+_METRES = {
+    **dict.fromkeys(("", "m", "meter", "metre"), 1.0),
+    **dict.fromkeys(("km", "kilometer", "kilometre"), 1000.0),
+    **dict.fromkeys(("ft", "foot", "feet", "us survey foot"), 0.3048),
+    **{"dm": 0.1, "cm": 0.01, "mm": 0.001, "fathom": 1.8288},
+}
+
+
+def values_at(grid: Grid, directions: Floats) -> Floats:
+    """Bilinear among the cells that have data, and NaN in one that has none, or outside."""
+    (rows, columns), (latitudes, longitudes) = grid.values.shape, lat_lon(directions)
+    east = (longitudes - grid.west + 1e-7) % 360
+    x, y = east / (360 / columns if grid.wraps else grid.cell[0]), (latitudes - grid.south) / grid.cell[1]
+    is_inside = (x <= columns + 1e-4) & (y >= -1e-4) & (y <= rows + 1e-4)
+    left, low = np.floor(x - 0.5), np.floor(y - 0.5)
+    total, weights = np.zeros(len(x)), np.zeros(len(x))
+    for column, row in product((left, left + 1), (low, low + 1)):
+        across, up = 1 - np.abs(x - 0.5 - column), 1 - np.abs(y - 0.5 - row)
+        place = column % columns if grid.wraps else np.clip(column, 0, columns - 1)
+        values = grid.values[np.clip(row, 0, rows - 1).astype(int), place.astype(int)]
+        has_data = ~np.isnan(values)
+        is_inside &= has_data | (across < 0.5) | (up < 0.5)
+        total += np.where(has_data, values, 0) * across * up
+        weights += has_data * across * up
+    return np.where(is_inside, total / np.maximum(weights, 1e-9), np.nan)
+
+
+@dataclass(frozen=True)
+class Elevation:
+    """Metres above the body's radius, and 0 where the file has nothing. It is read no finer than needed."""
+
+    file: Path
+    field: str
+    finest = 0.0
+
+    def grid(self, steps: Steps) -> Grid:
+        """Four cells to a step let the filter for whole maps work. A dense mesh cannot afford them."""
+        step = degrees(min(steps))
+        return read_grid(
+            "elevation", self.file, self.field, 1, min(max(step / 4.1, min(step / 1.5, 0.08)), 1)
+        )
+
+    def metres(self, grid: Grid) -> Floats:
+        if (unit := grid.unit.strip().lower().removesuffix("s")) not in _METRES:
+            warn(f"elevation {str(self.file)!r} is in {grid.unit!r}, which is taken for metres")
+        values = grid.values * np.float32(_METRES.get(unit, 1))
+        is_from_centre = (
+            np.fmin.reduce(values, axis=None) > 0.5 * grid.body_radius
+        )  # as some planets' grids are
+        return values - np.float32(grid.body_radius) if is_from_centre else values
+
+    def sampler(self, steps: Steps) -> Sampler:
+        grid = self.grid(steps)
+        values = self.metres(grid)
+        is_whole = grid.wraps and np.allclose(
+            [grid.south, grid.cell[1] * len(values)], [-90, 180], 0, grid.cell[1] / 20
+        )
+        if is_whole and not np.isnan(values).any():
+            return HeightMap(HeightGrid(values[::-1], "elevation"), grid.west + 180, 0).sampler(steps)
+        in_metres = replace(grid, values=values)
+        return lambda directions: np.nan_to_num(values_at(in_metres, directions))

@@ -1,0 +1,38 @@
+"""Lines round a sphere as closed tubes of four sides."""
+
+import numpy as np
+
+from .arrays import Bools, Floats, cross, normalised
+from .surface import Surface, even_starts
+
+
+def tubes(points: Floats, is_first: Bools, width: float) -> Surface:
+    """Each line has two points or more, and none twice in a row. A corner of the section points up."""
+    is_last, steps = (
+        np.roll(is_first, -1),
+        normalised(np.diff(points, axis=0, append=2 * points[-1:]) + 1e-30),
+    )
+    forth = np.where(is_last[:, None], np.roll(steps, 1, axis=0), steps)
+    along = forth + 0.999 * np.where(
+        is_first[:, None], forth, np.roll(steps, 1, axis=0)
+    )  # so a hairpin has one
+    left = normalised(cross(points, along) + 1e-30)
+    up = normalised(cross(along, left))
+    positions = np.empty((len(points), 4, 3), np.float32)
+    for corner, (axis, sign) in enumerate(((left, 1), (up, 1), (left, -1), (up, -1))):
+        positions[:, corner] = points + axis * (sign * width / 2)
+    rings = np.arange(4 * len(points), dtype=np.int32).reshape(-1, 4)  # both its vertices and its edges
+    here = rings[~is_last]
+    beside, lengthwise = np.roll(here, -1, axis=1), rings.size + rings[: len(here)]
+    walls = np.stack([here, beside, beside + 4, here + 4], axis=2)
+    wall_edges = np.stack([here, np.roll(lengthwise, -1, axis=1), here + 4, lengthwise], axis=2)
+    verts = np.concatenate([walls, rings[is_first, ::-1], rings[is_last]], axis=None)
+    return Surface(
+        positions.reshape(-1, 3),
+        verts,
+        even_starts(len(verts) // 4, 4),
+        np.concatenate(
+            [np.stack(ends, axis=2) for ends in ((rings, np.roll(rings, -1, axis=1)), (here, here + 4))]
+        ).reshape(-1, 2),
+        np.concatenate([wall_edges, rings[is_first][:, [2, 1, 0, 3]], rings[is_last]], axis=None),
+    )
