@@ -10,8 +10,8 @@ from .files.paths import located
 from .mesh.arrays import Floats, lengths
 from .mesh.surface import Surface
 from .pipeline.conversion import convert
-from .pipeline.finishing import whole_surface
 from .pipeline.inputs import Inputs, inputs_of
+from .pipeline.parts import one_piece
 from .pipeline.relief import true_radii
 from .pipeline.tiles import Tiles, tile_at, tiled, tiles_of
 from .projection.conversions import (
@@ -74,7 +74,7 @@ __all__ = [
 
 def build(sphere: Sphere, heights: "ArrayLike | None" = None) -> Surface:
     """The finished mesh as arrays. `heights`, with north in its first row, stands in for `height_map`."""
-    return whole_surface(sphere, _inputs(sphere, heights))
+    return one_piece(sphere, _inputs(sphere, heights))
 
 
 def tile_data(sphere: Sphere, heights: "ArrayLike | None" = None) -> Tiles:

@@ -139,3 +139,10 @@ def check_sphere(surface, sphere):
         check_lat_lon(surface, directions(surface, sphere), sphere.map_center, sphere.seam == "CUT")
     if sphere.tangents:
         assert np.allclose(np.linalg.norm(surface.tangents, axis=1), 1, atol=1e-6)
+
+
+def fans(surface, per_corner):
+    sizes, starts = np.diff(surface.face_starts), surface.face_starts[:-1]
+    return per_corner[
+        np.concatenate([starts[sizes > k + 1, None] + [0, k, k + 1] for k in range(1, sizes.max() - 1)])
+    ]

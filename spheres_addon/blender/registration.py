@@ -32,6 +32,7 @@ _CLASSES: tuple[Any, ...] = (
     mesh_tools.SPHERES_OT_fix_uvs,
     mesh_tools.SPHERES_OT_export_sculpt_map,
     export_operator.SPHERES_OT_export,
+    export_operator.SPHERES_OT_export_struts,
     image_tools.SPHERES_OT_convert_image,
     overlay.SpheresOverlay,
     overlay.SPHERES_PT_overlay,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -35,11 +35,12 @@ class Outputs(Asset):
     report: str = path_setting("Report", "Counts, roundness, area ratio and settings, ending in .json")
     tiles: str = path_setting("Tiles", "Each tile's id, centre, area and neighbours, ending in .json")
     legend: str = path_setting("Legend", "The colour bar of data, with its numbers and unit, ending in .svg")
+    struts: str = path_setting("Struts", "A dome's parts list: strut, length and count, ending in .csv")
     sculpt_map: str = path_setting("Sculpt Map", "The shape as a sculpt map, ending in .png or .tga")
     sculpt_size: int = declare(sculpt.SIZE)
 
 
-_ENDINGS = {"preview": ".png", "report": ".json", "tiles": ".json", "legend": ".svg"}
+_ENDINGS = {"preview": ".png", "report": ".json", "tiles": ".json", "legend": ".svg", "struts": ".csv"}
 
 
 def keys_of(sphere_type: type[Sphere]) -> list[str]:
@@ -68,13 +69,16 @@ class Job:
         for key, declared in sphere_type.settings().items():
             if declared.is_path and declared.checked(settings.get(key, "")):
                 settings[key] = str(_located(folder, settings[key]))
+        settings |= {"mark_struts": True} if outputs.struts else {}
         sphere, placement = sphere_type(**settings), Placement(**taken(Placement))
         files = [
             value for key, value in outputs.values().items() if value and Outputs.settings()[key].is_path
         ]
         if not files:
             raise SphereError("output is missing: name the file to write")
-        stem = re.sub(r"(?i)[-_. ]*((lod)?\{lod\}|\{name\}|\{seed\})", "", Path(files[0]).stem).lstrip("-_. ")
+        stem = re.sub(
+            r"(?i)[-_. ]*((lod)?\{lod\}|\{name\}|\{seed\}|\{part\})", "", Path(files[0]).stem
+        ).lstrip("-_. ")
         name = values.get("name", stem or sphere.type_name)
         numbered = "lods" in values or "{lod}" in outputs.output
         has_range = any(sphere_type.settings()[key].group == "Range" for key in settings.keys() - {"uv_fit"})
@@ -111,24 +115,26 @@ class Job:
             as_text(self.name) + f"_LOD{level}" * self.numbered: each for level, each in enumerate(spheres)
         }
 
-    @property
-    def has_file_per_level(self) -> bool:
-        return "{lod}" in self.outputs.output
+    def path(self, key: str) -> Path | None:
+        return self._path(key, {"lod": "0"}) if getattr(self.outputs, key) else None
 
-    def path(self, key: str, level: int = 0) -> Path | None:
-        text = getattr(self.outputs, key)
-        return (
-            _located(self.folder, text, {"name": self.name, "lod": str(level), "seed": str(self.sphere.seed)})
-            if text
-            else None
+    def _path(self, key: str, words: dict[str, str]) -> Path:
+        return _located(
+            self.folder,
+            getattr(self.outputs, key),
+            {"name": self.name, "seed": str(self.sphere.seed)} | words,
         )
 
+    @property
+    def files(self) -> dict[Path, tuple[list[int], str]]:
+        """The meshes' files, as `Asset.files` gives them."""
+        return self.outputs.files(partial(self._path, "output")) if self.outputs.output else {}
+
     def written(self) -> Iterator[tuple[str, Path]]:
+        yield from (("output", path) for path in self.files)
         for key, declared in Outputs.settings().items():
-            count = self.outputs.lods if key == "output" and self.has_file_per_level else 1
-            yield from (
-                (key, path) for level in range(count) if declared.is_path and (path := self.path(key, level))
-            )
+            if declared.is_path and key != "output" and (path := self.path(key)):
+                yield key, path
 
     def read(self) -> Iterator[tuple[str, Path]]:
         paths = self.sphere.paths().items()

@@ -15,11 +15,13 @@ from ..blender.export.sculpt_export import write_sculpt_map
 from ..blender.materials.crops import with_crop
 from ..blender.materials.sources import inputs_for
 from ..blender.mesh.attributes import mesh_of
+from ..blender.mesh.updating import thinnest_wall
 from ..blender.state.reconciler import create
 from ..files.paths import as_text
 from ..files.writing import write_text
 from ..pipeline.colormaps import legend
 from ..pipeline.formats import as_exported, format_of
+from ..pipeline.struts import struts_of
 from ..pipeline.tiles import tiled, tiles_of
 from .job import Job
 from .reports import shape_figures, write_report, write_tiles
@@ -33,26 +35,29 @@ def run_job(job: Job, *, measure: bool = False) -> dict[str, Any]:
         job = replace(job, sphere=with_crop(job.sphere))
     rotation = Euler([radians(angle) for angle in job.placement.rotation])
     matrix = Matrix.LocRotScale(job.placement.location, rotation, None)
-    levels: list[dict[str, Any]] = []
-    waiting: list[Level] = []  # for the file that is being filled
-    for level, (name, sphere) in enumerate(job.levels.items()):
-        output = job.path("output", level)
-        if not waiting:
-            _clear_scene()
-        scene = bpy.context.scene
-        built = as_exported(sphere, format_of(output)) if output else sphere
-        assembly = create(built, name, scene.collection, matrix)
-        waiting.append(Level(built, assembly))
-        own_parts = assembly.ground
-        figures = shape_figures(sphere) if measure or job.outputs.report else {}
-        levels.append({"name": name, "file": output and str(output), **_counts(own_parts), **figures})
-        if level == 0:
-            _write_extras(job, assembly.root, own_parts)
-        if output and (job.has_file_per_level or level == len(job.levels) - 1):
-            export(waiting, as_text(job.name), output, job.outputs)
+    spheres, counted = list(job.levels.items()), {}
+    files: dict = job.files or {None: (range(len(spheres)), "")}
+    for output, (numbers, half) in files.items():
+        _clear_scene()
+        made = []
+        for number in numbers:
+            name, sphere = spheres[number]
+            built = as_exported(sphere, format_of(output)) if output else sphere
+            made.append(Level(built, assembly := create(built, name, bpy.context.scene.collection, matrix)))
+            if number not in counted:
+                figures = shape_figures(sphere) if measure or job.outputs.report else {}
+                counted[number] = {
+                    "name": name,
+                    "file": output and str(output),
+                    **_counts(assembly.ground),
+                    **figures,
+                }
+                if number == 0:
+                    _write_extras(job, assembly.root, assembly.ground)
+        if output:
+            export(made, as_text(job.name), output, job.outputs, half=half)
             print(f"Wrote {output}", flush=True)
-            waiting = []
-
+    levels: list[dict[str, Any]] = list(counted.values())
     entry = {**levels[0], "name": job.name, "type": job.sphere.type_name, "settings": job.sphere.values()}
     entry["levels"] = levels
     if path := job.path("report"):
@@ -64,7 +69,7 @@ def _clear_scene() -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
 
 
-def _counts(parts: list[Object]) -> dict[str, int]:
+def _counts(parts: list[Object]) -> dict[str, float | None]:
     faces, corners = (
         sum(len(mesh_of(part).polygons) for part in parts),
         sum(len(mesh_of(part).loops) for part in parts),
@@ -73,6 +78,7 @@ def _counts(parts: list[Object]) -> dict[str, int]:
         "vertices": sum(len(mesh_of(part).vertices) for part in parts),
         "faces": faces,
         "triangles": corners - 2 * faces,
+        "thinnest_wall": thinnest_wall(parts),
     }
 
 
@@ -85,6 +91,9 @@ def _write_extras(job: Job, root: Object, parts: list[Object]) -> None:
         write_tiles(path, job.sphere, tiles_of(tiled(job.sphere), inputs_for(job.sphere)))
     if (path := job.path("legend")) and (data := inputs_for(job.sphere).data):
         write_text(path, legend(data, job.sphere.colormap))
+        print(f"Wrote {path}")
+    if path := job.path("struts"):
+        write_text(path, struts_of(job.sphere, inputs_for(job.sphere)).as_csv())
         print(f"Wrote {path}")
     if path := job.path("preview"):
         render_preview(root, job.sphere, path)

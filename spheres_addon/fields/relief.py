@@ -19,6 +19,7 @@ class Relief:
     gain: float
     extremes: tuple[float, float] = (-1.0, 1.0)  # of the heights
     flat_sea: bool = False
+    facts: str = ""  # for a refusal: where its heights come from
 
     @cached_property
     def _sampler(self) -> Sampler:

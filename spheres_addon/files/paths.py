@@ -14,10 +14,7 @@ def located(text: str, folder: Path, words: Mapping[str, str] | None = None) -> 
         if b"\0" in os.fsencode(text):
             raise SphereError(f"the path {text!r} holds a NUL character")
         text = os.path.expanduser(text)  # noqa: PTH111  pathlib's raises at an unknown user
-        if words:
-            text = re.sub(
-                r"\{(\w+)\}", lambda gap: _as_name(words[gap[1]]) if gap[1] in words else gap[0], text
-            )
+        text = filled(text, words or {})
         os.fsencode(text)
     except UnicodeEncodeError:
         raise SphereError(
@@ -30,6 +27,10 @@ def located(text: str, folder: Path, words: Mapping[str, str] | None = None) -> 
             f"the path {text!r} is a Windows network path: mount the share, and give its folder"
         )
     return folder / text
+
+
+def filled(text: str, words: Mapping[str, str]) -> str:
+    return re.sub(r"\{(\w+)\}", lambda gap: _as_name(words[gap[1]]) if gap[1] in words else gap[0], text)
 
 
 def _as_name(text: str) -> str:

@@ -94,3 +94,13 @@ def runs(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     counts = np.maximum(counts, 0)
     owners = np.repeat(np.arange(len(counts)), counts)
     return owners, np.arange(len(owners)) + (starts + counts - np.cumsum(counts))[owners]
+
+
+def matching(rows: Array, among: Array) -> Ints:
+    """For each row, the place of an equal one, to the bit, or −1."""
+    if not len(among):
+        return np.full(len(rows), -1)
+    keys, known = (np.ascontiguousarray(each + 0).view(f"S{among[0].nbytes}")[:, 0] for each in (rows, among))
+    order = np.argsort(known)
+    found = order[np.minimum(np.searchsorted(known[order], keys), len(order) - 1)]
+    return np.where(known[found] == keys, found, -1)

@@ -38,6 +38,7 @@ class Hints:
     is_chunk: bool = False  # other surfaces go on where this one ends
     rim: Ints | None = None  # a quicker `topology.border_vertices`
     divided: bool = False  # a pole fan or a cut has made some faces uneven
+    thinnest_wall: float | None = None  # of a shell
     normals_at_borders: bool = False  # elsewhere, Blender's own will do for the custom ones
 
 
@@ -68,6 +69,7 @@ class Surface:
     lightmap_uvs: Floats | None = _declare("Lightmap", "CORNER", "FLOAT2")
     values: Floats | None = _declare("value", "FACE", "FLOAT", blank=np.nan)
     shares: Floats | None = _declare("value_share", "FACE", "FLOAT", blank=-1)  # of the range, or −1
+    struts: Ints | None = _declare("strut", "EDGE", "INT")
     ground: Floats | None = _declare("terrain", "POINT", "FLOAT_VECTOR")
     extras: Mapping[Attribute, Array] = field(default_factory=dict)  # that a file names
     hints: Hints = field(default=Hints(), repr=False)

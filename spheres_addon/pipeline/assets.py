@@ -1,7 +1,8 @@
 """What makes a file a game asset: its levels, its collider, and what an engine's importer reads."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from ..settings.declaration import Declared, setting
 from ..settings.sphere import Sphere
 from ..settings.types.point_types import Fibonacci
 from .formats import FBX, Format, format_of
+from .parts import HALVES
 
 _HULL_POINTS = 128  # whose hull has at most 252 triangles
 
@@ -34,11 +36,21 @@ class Asset(Declared):
     def check_output(self, output: Path, sphere: Sphere) -> None:
         """The path may still hold `{lod}`."""
         file_format = format_of(output)
+        if "{part}" in str(output) and not sphere.halves:
+            raise SphereError("{part} in the output stands for a half: turn halves on")
         if "objects" not in file_format.holds:
             if self.lods > 1 and "{lod}" not in str(output):
                 raise SphereError(f"{file_format.name} holds one mesh: with lods, put {{lod}} in the output")
             if self.collider:
                 raise SphereError(f"{file_format.name} holds one mesh, and so no collider")
+
+    def files(self, path_with: Callable[[dict[str, str]], Path]) -> dict[Path, tuple[list[int], str]]:
+        """Each output, with the levels that it holds, and its half if it holds only one."""
+        found: dict[Path, tuple[list[int], str]] = {}
+        is_parted = path_with({"part": "North"}) != path_with({"part": "South"})
+        for level, half in product(range(self.lods), HALVES if is_parted else [""]):
+            found.setdefault(path_with({"lod": str(level), "part": half}), ([], half))[0].append(level)
+        return found
 
     def collider_name(self, name: str, mesh_name: str) -> str:
         if self.engine == "UNREAL":

@@ -14,10 +14,13 @@ from ..files.grid_files import Grid, read_array, read_grid
 from ..files.paths import check_readable
 from ..files.remembering import remembered
 from ..files.tables import PLACE, TILE, open_table, read_columns
-from ..mesh.arrays import BLOCK, Floats, Ints
+from ..mesh.arrays import BLOCK, Floats, Ints, normalised
+from ..mesh.columns import with_columns
 from ..mesh.surface import Surface
 from ..mesh.tiling import tile_centres
+from ..mesh.triangulation import triangulated
 from ..projection.coordinates import lat_lon
+from ..projection.seams import reseamed
 from ..settings.sphere import Sphere
 from ..settings.types.tile_types import Tiled
 from .faces import Faces
@@ -55,6 +58,8 @@ class Data:
             cells = self.faces.at(tile_centres(shape))
         else:
             cells = np.arange(shape.face_count) if shape.tile_ids is None else shape.tile_ids
+        if self.faces.sphere.data_height and shape.tile_ids is None:  # so that a face's pieces rise together
+            shape = replace(shape, tile_ids=np.arange(shape.face_count, dtype=np.int32))
         return replace(shape, values=self.values[cells].astype(np.float32), shares=self.shares[cells])
 
 
@@ -175,3 +180,17 @@ class _Tally:
         weights = np.where(self._weights > 0, self._weights, np.nan)
         found = {"MEAN": self._totals / weights, "COUNT": weights}.get(self._reduction, self._totals)
         return np.where(self._weights > 0, found, np.nan)[1:]
+
+
+def with_data_columns(surface: Surface, sphere: Sphere, outer_faces: int) -> Surface:
+    assert surface.shares is not None and surface.tile_ids is not None
+    lifts, scale = surface.shares * sphere.data_height, sphere.radius * sphere.signed_scale()
+    rises = (lifts > 1e-5) & (np.arange(surface.face_count) < outer_faces)
+    lifts = np.maximum(-lifts, -0.99) if sphere.inside else lifts
+    surface = with_columns(
+        replace(surface, normals=None, corner_normals=None, flat_faces=np.ones(surface.face_count, bool)),
+        np.where(rises, surface.tile_ids, -1),
+        lambda points, faces: points + normalised(points / scale) * lifts[faces, None] * scale,
+    )
+    surface = triangulated(surface) if sphere.triangulate else surface
+    return reseamed(surface if isinstance(sphere, Tiled) else replace(surface, tile_ids=None))

@@ -111,6 +111,6 @@ def as_exported(sphere: Sphere, file_format: Format) -> Sphere:
     # Blender's exporters drop the tangents of a mesh in which any face has over four corners.
     counts = sphere.counts()
     has_ngons = counts.triangles > counts.faces * (1 if sphere.seam == "CUT" else 2)
-    if has_ngons and file_format in (GLTF, FBX) and needs_tangents(sphere):
+    if (has_ngons or sphere.base or sphere.halves) and file_format in (GLTF, FBX) and needs_tangents(sphere):
         return replace(sphere, triangulate=True)
     return sphere

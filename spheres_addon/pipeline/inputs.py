@@ -1,13 +1,14 @@
 """What a sphere's files and seeds give, read and checked before anything is built."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import SphereError
 from ..fields.height_map import HeightGrid
 from ..fields.relief import Relief
 from ..files.features import Lines, Markers, read_lines, read_markers
+from ..mesh.arrays import Floats
 from ..settings.sphere import Sphere
 from .data import Data, data_from
 from .faces import Faces
@@ -24,6 +25,9 @@ class Inputs:
     data: Data | None = None
     markers: Markers | None = None
     lines: Lines | None = None
+    eroded: dict[Sphere, tuple[Floats, Floats]] = field(
+        default_factory=dict
+    )  # a planet's even wall, once found
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -69,7 +69,8 @@ class Ground:
 
     def exists(self, up: Floats) -> Bools:
         is_ranged = isinstance(self.sphere, UVSphere) and self.sphere.counts().open_edges
-        return self._faces.at(up) >= 0 if is_ranged else np.ones(len(up), bool)
+        is_above = up[:, 2] >= 2 * self.sphere.base - 1 - 1e-9
+        return is_above & (self._faces.at(up) >= 0) if is_ranged else is_above
 
     def placed(self, up: Floats, radii: Floats) -> Floats:
         return up * radii[:, None] * (self.sphere.radius * self.sphere.signed_scale())

@@ -127,7 +127,7 @@ def _stand_in(sphere: Sphere) -> list[Surface]:
             level = levels_of(sphere, count := count + 1)[-1]
         except SphereError:  # it has no coarser level
             break
-    return [whole_surface(replace(level, tangents=True, thickness=0.0, lightmap=False))]
+    return [whole_surface(replace(level, tangents=True, thickness=0.0, lightmap=False, halves=False))]
 
 
 def _canvas(sphere: Sphere, surfaces: Iterable[Surface], width: int, *, with_axes: bool) -> Canvas:

@@ -3,12 +3,16 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import partial
+from functools import cache, partial
 from typing import cast
+
+import numpy as np
 
 from ..errors import SphereError, warnings_to
 from ..files.features import Lines, Markers
-from ..mesh.surface import Surface
+from ..mesh.arrays import gather
+from ..mesh.surface import Surface, empty_surface
+from ..mesh.topology import only_faces
 from ..projection.frame import MapFrame
 from ..settings.sphere import FACE_LIMIT, Sphere
 from ..settings.types.grid_types import Panorama
@@ -18,12 +22,16 @@ from .inputs import NO_INPUTS, Inputs
 from .look import Look, Ripple, look_of, ripple_of
 from .overlays import Ground, graticule_lines, lines_on, markers_on
 from .sky import atmosphere_of, clouds_of
+from .solids import warn_if_thin
+from .struts import struts_of
 
 
 class Role(StrEnum):
     BODY = "BODY"  # the sphere's own mesh
     HOLDER = "HOLDER"  # the empty that stands for a sphere in pieces
     CHUNK = "CHUNK"
+    HALF = "HALF"
+    BASE = "BASE"  # the cap under a planet's chunks
     CAMERA = "CAMERA"
     CLOUDS = "CLOUDS"
     ATMOSPHERE = "ATMOSPHERE"
@@ -32,7 +40,7 @@ class Role(StrEnum):
     GRATICULE = "GRATICULE"
 
 
-GROUND = Role.BODY, Role.CHUNK
+GROUND = Role.BODY, Role.CHUNK, Role.HALF, Role.BASE
 SKY = Role.CLOUDS, Role.ATMOSPHERE
 
 
@@ -60,6 +68,7 @@ class Part:
 
 
 ROOT_KEY, CAMERA_KEY = "", "Camera"
+HALVES = {"North": 1, "South": -1}
 
 
 def parts_of(sphere: Sphere, inputs: Inputs) -> list[Part]:
@@ -74,19 +83,39 @@ def outline_of(sphere: Sphere) -> dict[str, Part]:
 
 
 def _ground(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
-    look, ripple, shapes = look_of(sphere), ripple_of(sphere), sphere.shapes()
-    if ROOT_KEY not in shapes:
-        yield Part(ROOT_KEY, Role.HOLDER)
-    for key, shape in shapes.items():
-        role = Role.BODY if key == ROOT_KEY else Role.CHUNK
-        yield Part(
-            key,
-            role,
-            partial(finished, shape, sphere, inputs),
-            look,
-            ripple,
-            casts_shadow=not isinstance(sphere, Panorama),
+    look, ripple, marked = look_of(sphere), ripple_of(sphere), _marking(sphere, inputs)
+
+    def part(key: str, role: Role, build: Callable[[], Surface]) -> Part:
+        return Part(
+            key, role, partial(marked, build), look, ripple, casts_shadow=not isinstance(sphere, Panorama)
         )
+
+    if sphere.in_chunks:
+        yield Part(ROOT_KEY, Role.HOLDER)
+    if sphere.halves:
+        if not sphere.in_chunks:  # an object cannot become an empty, so its mesh does
+            yield Part(ROOT_KEY, Role.BODY, empty_surface, look, ripple)
+        for key, half in HALVES.items():
+            yield part(key, Role.HALF, partial(finished, sphere.shape, sphere, inputs, half))
+        return
+    for key, shape in sphere.shapes().items():
+        yield part(key, Role.CHUNK if key else Role.BODY, partial(finished, shape, sphere, inputs))
+    if sphere.in_chunks and sphere.base and (sphere.cap or sphere.thickness):
+        yield part("Base", Role.BASE, partial(_base_of, sphere, inputs))
+
+
+def _base_of(sphere: Sphere, inputs: Inputs) -> Surface:
+    whole = whole_surface(sphere, inputs)
+    is_on = gather(whole.positions[:, 2] == sphere.base_level, whole.corner_verts)
+    is_cap = np.logical_and.reduceat(is_on, whole.face_starts[:-1])
+    return only_faces(whole, is_cap) if is_cap.any() else empty_surface()
+
+
+def _marking(sphere: Sphere, inputs: Inputs) -> Callable[[Callable[[], Surface]], Surface]:
+    if not (sphere.mark_struts or sphere.snaps):
+        return lambda build: build()
+    struts = cache(partial(struts_of, sphere, inputs))
+    return lambda build: struts().marked(build())
 
 
 def _camera(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
@@ -144,16 +173,29 @@ _SOURCES = _ground, _camera, _sky, _overlays
 def checked_parts(sphere: Sphere, inputs: Inputs) -> list[Part]:
     """Those that building may refuse are built now, before anything in a scene is touched."""
     parts, faces = parts_of(sphere, inputs), sphere.faces_in_all()
+    surfaces: list[Surface] = []
+    may_be_refused = sphere.thickness or sphere.base or sphere.halves or inputs.bounds[0] <= 1e-6
     for place, part in enumerate(parts):
         is_overlay = part.role in (Role.MARKERS, Role.LINES, Role.GRATICULE)
-        if part.surface and is_overlay:
-            built = [part.surface()]
+        if part.surface and (is_overlay or (may_be_refused and part.role in GROUND)):
+            surfaces.append(part.surface())
+            built = surfaces[-1:]
             if (faces := faces + built[0].face_count * is_overlay) > FACE_LIMIT:
                 raise SphereError(
                     f"with its {part.key.lower()} it has {faces:,} faces; the limit is {FACE_LIMIT:,}"
                 )
             parts[place] = replace(part, surface=partial(_handed_over, built, part.surface))
+    if sphere.base and not any(each.face_count for each in surfaces):
+        raise SphereError(f"base {sphere.base:g} leaves nothing")
+    warn_if_thin(sphere, surfaces)
     return parts
+
+
+def one_piece(sphere: Sphere, inputs: Inputs) -> Surface:
+    """The ground, without the other parts."""
+    surface = _marking(sphere, inputs)(partial(whole_surface, sphere, inputs))
+    warn_if_thin(sphere, [surface])
+    return surface
 
 
 def _handed_over(built: list[Surface], build: Callable[[], Surface]) -> Surface:

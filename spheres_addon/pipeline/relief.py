@@ -15,18 +15,28 @@ from ..files.grid_files import EARTH_RADIUS, read_array
 from ..files.paths import check_readable
 from ..mesh.arrays import Floats, dot, lengths
 from ..mesh.measures import area_vectors
+from ..mesh.surface import Surface
 from ..settings.sphere import Sphere
-from ..settings.types.grid_types import PolarSolid
+from ..settings.types.grid_types import PolarSolid, UVSphere
 
 
 def relief_from_grid(sphere: Sphere, grid: HeightGrid) -> Relief:
     zero, gain = sphere.height_zero, sphere.relief / sphere.height_span
     extremes = grid.extremes + [zero] * bool(grid.missing)
-    _check(sphere, grid.name, [max(each, zero) for each in extremes] if sphere.flat_sea else extremes, gain)
+    low, high = min(extremes), max(extremes)
+    facts = (
+        f"{grid.name} runs from {low:g} to {high:g}, "
+        f"with relief {sphere.relief:g}, height_zero {zero:g} and height_span {sphere.height_span:g}"
+    )
+    heights = HeightMap(grid, _centre(sphere), zero)
+    relief = _checked(
+        sphere, Relief(heights, sphere.steps(), zero, gain, (low, high), sphere.flat_sea, facts)
+    )
+    if 0 < np.ptp(relief.bounds) < 1e-5:
+        warn(f"relief is too slight to see: {facts}")
     if grid.missing:
         warn(f"{grid.name} has NaN in {grid.missing:,} pixels, which count as height_zero")
-    heights = HeightMap(grid, _centre(sphere), zero)
-    return Relief(heights, sphere.steps(), zero, gain, (min(extremes), max(extremes)), sphere.flat_sea)
+    return relief
 
 
 def _centre(sphere: Sphere) -> float:
@@ -35,30 +45,25 @@ def _centre(sphere: Sphere) -> float:
     return projection.frame.centre if projection and sphere.height_map else sphere.map_center
 
 
-def _check(sphere: Sphere, name: str, heights: list[float], gain: float) -> None:
-    radii = [1 + gain * (height - sphere.height_zero) for height in heights]
-    facts = (
-        f"{name} runs from {min(heights):g} to {max(heights):g}, "
-        f"with height_zero {sphere.height_zero:g} and height_span {sphere.height_span:g}"
-    )
-    if min(radii) <= (1 - sphere.thickness / sphere.radius if sphere.thickness else 0) + 1e-6:
-        where = "inner wall" if sphere.thickness else "centre"
-        raise SphereError(f"relief {sphere.relief:g} reaches the {where}: {facts}")
-    if max(radii) > 1e6:
-        raise SphereError(f"relief {sphere.relief:g} rises over a million radii: {facts}")
-    if 0 < max(radii) - min(radii) < 1e-5:
-        warn(f"relief {sphere.relief:g} is too slight to see: {facts}")
+def _checked(sphere: Sphere, relief: Relief) -> Relief:
+    """Of a part of the globe, only the part that is built can be refused, when it is."""
+    if relief.bounds[0] <= 1e-6 and not (
+        sphere.base or (isinstance(sphere, UVSphere) and sphere.counts().open_edges)
+    ):
+        raise SphereError(f"relief reaches the centre: {relief.facts}")
+    if relief.bounds[1] > 1e6:
+        raise SphereError(f"relief rises over a million radii: {relief.facts}")
+    return relief
 
 
 def relief_from_seed(sphere: Sphere) -> Relief:
     numbers = sphere.terrain_scale, sphere.terrain_detail, sphere.terrain_roughness, sphere.ocean
-    flat_sea = sphere.flat_sea or sphere.terrain == "CONTINENTS"
-    relief = Relief(
-        Terrain(sphere.terrain, sphere.seed, *numbers), sphere.steps(), 0, sphere.relief, (-1, 1), flat_sea
+    terrain, flat_sea = (
+        Terrain(sphere.terrain, sphere.seed, *numbers),
+        sphere.flat_sea or sphere.terrain == "CONTINENTS",
     )
-    if relief.bounds[0] <= 1e-6:
-        raise SphereError(f"relief {sphere.relief:g} reaches the centre: a terrain runs from -1 to 1")
-    return relief
+    facts = f"the terrain runs from -1 to 1, with relief {sphere.relief:g}"
+    return _checked(sphere, Relief(terrain, sphere.steps(), 0, sphere.relief, (-1, 1), flat_sea, facts))
 
 
 def relief_from_elevation(sphere: Sphere, file: Path) -> Relief:
@@ -71,15 +76,9 @@ def relief_from_elevation(sphere: Sphere, file: Path) -> Relief:
         heights = Elevation(file, sphere.elevation_field)
         metres, body = heights.metres(grid := heights.grid(steps)), grid.body_radius
     low, high = (float(each.reduce(metres, axis=None, initial=0)) for each in (np.fmin, np.fmax))
-    relief = Relief(
-        heights, steps, 0, sphere.exaggeration / (sphere.body_radius or body), (low, high), sphere.flat_sea
-    )
-    if relief.bounds[0] <= 1e-6 or relief.bounds[1] > 1e6:
-        raise SphereError(
-            f"exaggeration {sphere.exaggeration:g} reaches the centre, or a million radii: "
-            f"{what} runs from {low:g} to {high:g} m"
-        )
-    return relief
+    gain = sphere.exaggeration / (sphere.body_radius or body)
+    facts = f"{what} runs from {low:g} to {high:g} m, with exaggeration {sphere.exaggeration:g}"
+    return _checked(sphere, Relief(heights, steps, 0, gain, (low, high), sphere.flat_sea, facts))
 
 
 def ground_of(relief: Relief, values: Floats, points: Floats) -> Floats:
@@ -103,3 +102,18 @@ def true_radii(sphere: Sphere, relief: Relief | None, directions: Floats) -> Flo
         planes = normals / dot(normals, solid.positions[solid.corner_verts[solid.face_starts[:-1]]])[:, None]
         radii /= evaluate(lambda up: (up @ planes.T).max(axis=1), directions)
     return radii
+
+
+def sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Floats]:
+    """With what the material needs of the relief, and each vertex's radius. A parted tile rises whole."""
+    centres = bare.hints.parted_centres
+    points = bare.positions if centres is None else centres
+    values = relief.values(points)
+    radii = relief.radii_of(values)
+    ground = ground_of(relief, values, points) if sphere.kind_of_material() == "TERRAIN" else None
+    if centres is not None:
+        assert bare.tile_ids is not None
+        tiles = np.empty(len(bare.positions), np.int32)
+        tiles[bare.corner_verts] = np.repeat(bare.tile_ids, bare.face_sizes)
+        radii, ground = radii[tiles], None if ground is None else ground[tiles]
+    return replace(bare, ground=ground), radii

@@ -24,6 +24,8 @@ def _shell(sphere: Sphere, inputs: Inputs, height: float, **settings: Any) -> UV
     )
     shared = "axis_scale", "inside", "map_center", "lat_min", "lat_max", "lon_min", "lon_max", "uv_fit"
     settings |= {name: getattr(sphere, name) for name in shared if hasattr(sphere, name)}
+    if sphere.base:
+        settings |= {"base": min(max((2 * sphere.base - 1) / radius + 1, 0) / 2, 0.99), "cap": False}
     return UVSphere(radius=sphere.radius * radius, segments=2 * rings, rings=rings, **settings)
 
 

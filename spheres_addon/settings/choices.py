@@ -135,3 +135,13 @@ COLORMAPS = (
     Choice(3, "COOLWARM", "Cool-Warm", "Blue to red, for values on both sides of a middle"),
     Choice(4, "GREY", "Grey", "Black to white"),
 )
+
+
+BASE_FITS = (
+    Choice(0, "CUT", "Cut", "Divide the faces along the plane"),
+    Choice(1, "SNAP", "Snap", "Keep whole faces, and bring the nearest ring of vertices on to the plane"),
+)
+WALLS = (
+    Choice(0, "SMOOTH", "Smooth", "A plain sphere, so that relief makes the wall thick and thin"),
+    Choice(1, "EVEN", "Even", "It follows the relief, as thick square to the surface everywhere"),
+)

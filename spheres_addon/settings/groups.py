@@ -245,15 +245,38 @@ class WorldSettings(Declared):
 
 @dataclass(frozen=True, kw_only=True)
 class ShellSettings(Declared):
-    group = "Shell"
+    group = "Shell and Base"
 
     thickness: float = setting(
         0.0,
         "Thickness",
-        "Make a closed shell, with a smooth inner wall this far below the radius; 0 is off",
+        "Make a closed shell, with an inner wall this far below the radius; 0 is off",
         least=0,
         soft=(0, 1),
         kind=Kind.LENGTH,
+    )
+    wall: str = setting(
+        "SMOOTH", "Inner Wall", "Its shape", choices=choices.WALLS, shown=lambda values: values.thickness
+    )
+    base: float = _share(0.0, "Base", "The share of the height that is cut off below")
+    base_fit: str = setting(
+        "CUT",
+        "Fit",
+        "How the mesh meets the base's plane",
+        choices=choices.BASE_FITS,
+        shown=lambda values: values.base,
+    )
+    cap: bool = setting(
+        True,
+        "Cap",
+        "Close a solid's base with a flat face. A shell always gets a flat rim",
+        shown=lambda values: values.base and not values.thickness,
+    )
+    halves: bool = setting(False, "Halves", "Two closed parts that meet at the equator")
+    mark_struts: bool = setting(
+        False,
+        "Mark Struts",
+        "Add the edge attribute 'strut': 0 for the parts list's A, and on. Snap always does",
     )
 
 

@@ -91,6 +91,15 @@ class Sphere(
         wall = counts.triangles if self.triangulate else counts.faces
         return 2 * wall + counts.open_edges * (1 + self.triangulate) if self.thickness else wall
 
+    @property
+    def snaps(self) -> bool:
+        return bool(self.base) and self.base_fit == "SNAP"
+
+    @property
+    def base_level(self) -> float:
+        """The z of its base, as Blender stores it."""
+        return float(np.float32(self.radius * self.axis_scale[2] * (2 * self.base - 1)))
+
     def sky_rings(self) -> int:
         """Of the shell of its clouds, and of its air."""
         return min(max(round(pi / min(self.steps())), 12), 48)
@@ -194,6 +203,14 @@ class Sphere(
             )
         if self.cage and (self.counts().open_edges or (self.split_seams and has_uvs(self))):
             raise SphereError("cage needs a whole, welded sphere: no split_seams, gap, or range of the globe")
+        if self.base == 1 or (self.halves and self.base >= 0.5):
+            raise SphereError(
+                f"base {self.base:g} leaves nothing" + " of the southern half" * (self.base < 1)
+            )
+        if self.cage and (self.base or self.halves):
+            raise SphereError("cage needs a whole sphere: no base or halves")
+        if self.snaps and (self.in_chunks or hasattr(self, "sides") or getattr(self, "gap", False)):
+            raise SphereError("base_fit SNAP finds no ring on chunks, parted tiles or flat sides: use CUT")
         if self.tangents and not has_uvs(self):
             raise SphereError("tangents need UVs: choose a uv_layout other than NONE")
         if self.lightmap and not has_uvs(self):

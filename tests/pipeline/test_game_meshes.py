@@ -4,18 +4,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from cases import WHOLE, by_name, mixtures
-from checks import corner_points, unit, uv_areas
+from checks import corner_points, fans, unit, uv_areas
 
 from spheres_addon import Planet, build
 from spheres_addon.pipeline.inputs import NO_INPUTS, inputs_of
 from spheres_addon.pipeline.parts import parts_of
-
-
-def fans(surface, per_corner):
-    sizes, starts = np.diff(surface.face_starts), surface.face_starts[:-1]
-    return per_corner[
-        np.concatenate([starts[sizes > k + 1, None] + [0, k, k + 1] for k in range(1, sizes.max() - 1)])
-    ]
 
 
 @pytest.mark.parametrize("cls", WHOLE, ids=by_name)

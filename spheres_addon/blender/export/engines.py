@@ -13,7 +13,7 @@ from ..state.assembly import Assembly, name_for
 
 def add_collider(assembly: Assembly, name: str, asset: Asset) -> Object:
     """The hull of the ground's outermost vertices."""
-    ground = [obj for obj in assembly.ground if mesh_of(obj).polygons]
+    ground = assembly.ground
     bm = bmesh.new()
     try:
         for point in outermost(attributes.read(mesh_of(obj), "position") for obj in ground).tolist():

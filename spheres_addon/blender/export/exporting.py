@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bpy
 from bpy.types import Collection, Material
+from mathutils import Matrix
 
 from ...errors import warn
 from ...files.writing import replacing
@@ -13,7 +14,7 @@ from ...pipeline import formats
 from ...pipeline.assets import Asset
 from ...pipeline.formats import has_corner_colours
 from ...pipeline.palettes import Palette
-from ...pipeline.parts import GROUND, SKY, Role
+from ...pipeline.parts import GROUND, HALVES, ROOT_KEY, SKY, Role
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
 from ..materials.ripple import remove_ripple
@@ -37,9 +38,14 @@ class Level:
 
 
 def export(
-    levels: list[Level], name: str, path: Path, asset: Asset, collection: Collection | None = None
+    levels: list[Level],
+    name: str,
+    path: Path,
+    asset: Asset,
+    collection: Collection | None = None,
+    half: str = "",
 ) -> None:
-    """Writes the collection, or else the whole scene."""
+    """Writes the collection, or else the whole scene. A `half` is written alone, on its flat side."""
     file_format, sphere = formats.format_of(path), levels[0].sphere
     for lost in formats.losses(sphere, file_format):
         warn(f"{file_format.name} cannot hold {lost}")
@@ -48,6 +54,8 @@ def export(
     for assembly in (each.assembly for each in levels if "materials" not in file_format.holds):
         sky = [key for key, part in assembly.built.items() if part.role in SKY]
         bpy.data.batch_remove([assembly.objects.pop(key) for key in sky])
+    for level in levels if half else ():
+        _lay_down(level.assembly, half)
     objects = [obj for each in levels for obj in each.assembly.meshes.values()]
     if asset.collider:
         objects.append(add_collider(levels[0].assembly, name, asset))
@@ -62,6 +70,15 @@ def export(
                 group_levels([each.assembly for each in levels], name)
         with silenced():
             EXPORTERS[file_format](draft, sphere, collection.name if collection else "")
+
+
+def _lay_down(assembly: Assembly, half: str) -> None:
+    others = [key for key in assembly.objects if key not in (ROOT_KEY, half)]
+    if left_out := [key.lower() for key in others if key not in HALVES]:
+        warn(f"a half's own file has no {' or '.join(left_out)}")
+    bpy.data.batch_remove([assembly.objects.pop(key) for key in others])
+    if HALVES[half] < 0:
+        assembly.root.matrix_basis @= Matrix.Diagonal((1, -1, -1, 1))
 
 
 def _simplify(levels: list[Level], name: str, to: Destination) -> None:

@@ -1,6 +1,6 @@
 """Exports a sphere of the open file, which is left as it was. The work is done on copies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +9,7 @@ import bpy
 from bpy.types import Collection, Object
 
 from ...errors import SphereError, warn
-from ...files.paths import identity
+from ...files.paths import filled, identity
 from ...files.writing import check_writable, protecting
 from ...pipeline.assets import Asset
 from ...pipeline.formats import format_of
@@ -25,38 +25,41 @@ _KINDS = "objects", "meshes", "materials", "images", "node_groups", "cameras", "
 
 
 def export_sphere(root: Object, template: Path, asset: Asset, bake: int) -> list[Path]:
-    """`template` may hold `{lod}`. Returns the files."""
+    """`template` may hold `{lod}` and `{part}`. Returns the files."""
     original, name, sphere = Assembly.of(root), root.name, stored.as_built(root)
     if stored.as_accepted(root) != sphere:
         warn("the changes that wait for Rebuild are not exported")
     asset.check_output(template, sphere)
     spheres = levels_of(replace(sphere, bake=bake) if bake else sphere, asset.lods)
-    is_split = "{lod}" in str(template)
-    files: dict[Path, list[int]] = {}
-    for number in range(asset.lods):
-        files.setdefault(Path(str(template).replace("{lod}", str(number))), []).append(number)
-    inputs = {
-        file: f"the {key} of {name!r}"
-        for key, text in sphere.paths().items()
-        for file in sphere.files(key, resolved(text))
-    }
-    inputs |= {Path(bpy.data.filepath): "the open file"} if bpy.data.filepath else {}
-    for path in files:
-        check_writable(path)
-        for file, use in inputs.items():
-            if identity(file) == identity(path):
-                raise SphereError(f"{str(path)!r} is {use}: choose another file")
+    files = asset.files(lambda words: Path(filled(str(template), words)))
+    inputs = check_outputs(root, files)
     work = UsersWork(original, format_of(template))
-    for path, numbers in files.items():
+    for path, (numbers, half) in files.items():
         with protecting(inputs), _workshop(original) as collection:
             levels = []
             for number in numbers:
                 built = work.as_exported(spheres[number])
-                level_name = name + f"_LOD{number}" * (asset.lods > 1 or is_split)
+                level_name = name + f"_LOD{number}" * (asset.lods > 1 or "{lod}" in str(template))
                 levels.append(Level(built, create(built, level_name, collection, root.matrix_world.copy())))
                 work.carry_to(levels[-1], number)
-            export(levels, name, path, asset, collection)
+            export(levels, name, path, asset, collection, half)
     return list(files)
+
+
+def check_outputs(root: Object, paths: Iterable[Path]) -> dict[Path, str]:
+    """Returns the files that none may replace, each with the words that say what it is."""
+    sphere = stored.as_accepted(root)
+    named = (
+        (key, file) for key, text in sphere.paths().items() for file in sphere.files(key, resolved(text))
+    )
+    inputs = {file: f"the {key} of {root.name!r}" for key, file in named}
+    inputs |= {Path(bpy.data.filepath): "the open file"} if bpy.data.filepath else {}
+    for path in paths:
+        check_writable(path)
+        for file, use in inputs.items():
+            if identity(file) == identity(path):
+                raise SphereError(f"{str(path)!r} is {use}: choose another file")
+    return inputs
 
 
 @contextmanager

@@ -1,19 +1,35 @@
 """A new surface into a mesh: in place of all that it holds, or layer by layer beside someone's edits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
-from bpy.types import Mesh
+from bpy.types import Mesh, Object
 
 from ...mesh.arrays import Array
 from ...mesh.surface import Surface, attributes_of
+from ..versions import is_marked
 from . import attributes, fingerprint, normals
 from .writers import MeshWriter, write_layer
+
+_THINNEST = "_spheres_thinnest_wall"
+
+
+def thinnest_wall(objects: Iterable[Object]) -> float | None:
+    """As they were built."""
+    return min((obj.data[_THINNEST] for obj in objects if is_marked(obj.data, _THINNEST)), default=None)
+
+
+def _note_wall(mesh: Mesh, surface: Surface) -> None:
+    if surface.hints.thinnest_wall is not None:
+        mesh[_THINNEST] = surface.hints.thinnest_wall
+    elif is_marked(mesh, _THINNEST):
+        del mesh[_THINNEST]
 
 
 def replace_geometry(mesh: Mesh, build: Callable[[], Surface]) -> None:
     surface = build()
     source, writer = fingerprint.of_surface(surface), MeshWriter(surface)
+    _note_wall(mesh, surface)
     del surface
     if mesh.vertices:
         mesh.clear_geometry()
@@ -35,6 +51,7 @@ def has_topology(mesh: Mesh, surface: Surface) -> bool:
 def update_layers(mesh: Mesh, surface: Surface, edited: set[str]) -> None:
     """Writes only what is outdated. The mesh has the surface's topology, and none of that is `edited`."""
     source = fingerprint.of_surface(surface)
+    _note_wall(mesh, surface)
     if not (outdated := fingerprint.outdated_layers(mesh, source)):
         return
     table = {

@@ -11,6 +11,7 @@ import bpy
 from bpy.types import ID, Collection, Object
 
 from ...pipeline.parts import CAMERA_KEY, GROUND, ROOT_KEY, Part, Role, outline_of
+from ..mesh.attributes import mesh_of
 from ..transaction import NewBlocks
 from ..versions import is_marked
 from . import stored
@@ -87,7 +88,11 @@ class Assembly:
     @property
     def ground(self) -> list[Object]:
         """The meshes that things can stand on."""
-        return [obj for key, obj in self.meshes.items() if self.built[key].role in GROUND]
+        return [
+            obj
+            for key, obj in self.meshes.items()
+            if self.built[key].role in GROUND and mesh_of(obj).polygons
+        ]
 
     @cached_property
     def collections(self) -> Sequence[Collection]:

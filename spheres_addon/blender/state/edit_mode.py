@@ -9,9 +9,8 @@ from bpy.types import Material, Mesh, NodesModifier, Object
 from mathutils import Matrix
 
 from ...errors import SphereError, warn
-from ...pipeline.finishing import whole_surface
 from ...pipeline.look import look_of, ripple_of
-from ...pipeline.parts import outline_of
+from ...pipeline.parts import GROUND, one_piece, outline_of
 from ...settings.sphere import Sphere
 from ..materials import ownership
 from ..materials.library import material_for
@@ -31,14 +30,14 @@ def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
     if sphere.bake:
         warn("bake works only in Object Mode")
     if left_out := [
-        key for key, part in outline_of(sphere).items() if key and part.surface and not sphere.in_chunks
+        key for key, part in outline_of(sphere).items() if part.surface and part.role not in GROUND
     ]:
         warn(f"{listed(left_out).lower()} can be added only in Object Mode")
     matrix = obj.matrix_world.inverted() @ world_matrix
     with all_or_nothing() as new_blocks:
         look = look_of(sphere, np.array(matrix))
         material = material_for(look, new_blocks) if look else None
-        surface = whole_surface(sphere, inputs_for(sphere))
+        surface = one_piece(sphere, inputs_for(sphere))
 
     slot = _slot_for(obj, material)
     bm = _ready_bmesh(mesh_of(obj), sphere)

@@ -14,13 +14,15 @@ from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
 from ..materials.crops import RANGE, with_crop
 from ..materials.images import resolved
+from ..mesh.updating import thinnest_wall
+from ..state import stored
 from ..state.assembly import Assembly
 from ..state.edit_mode import add_in_edit_mode
 from ..state.properties import as_property, values_of
 from ..state.reconciler import create
 from ..state.window import note_added, show_materials, show_textures
 from .operator_base import RefusingOperator
-from .settings_layout import draw_settings, folded_panel
+from .settings_layout import as_length, draw_settings, folded_panel
 
 
 class AddSphere(RefusingOperator):
@@ -43,6 +45,10 @@ class AddSphere(RefusingOperator):
     def draw(self, context: Context) -> None:
         layout = self.layout
         draw_settings(layout, context, self.sphere_type, self, unfolded="World" * bool(self.preset.values))
+        if (root := stored.root_of(context.active_object)) and (
+            least := thinnest_wall(Assembly.of(root).ground)
+        ):
+            layout.label(text=f"Thinnest wall: {as_length(least)}")
         if body := folded_panel(layout, "Transform"):
             for name in Placement.settings():
                 body.prop(self, name)

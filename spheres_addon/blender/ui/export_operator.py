@@ -8,12 +8,15 @@ import bpy
 from bpy.types import Context, Event, OperatorProperties
 
 from ...errors import SphereError
+from ...files.writing import write_text
 from ...pipeline.assets import Asset
 from ...pipeline.formats import FORMATS
+from ...pipeline.struts import struts_of
 from ...settings.declaration import Choice, Kind, Setting
 from ...settings.sphere import Sphere
-from ..export.from_scene import export_sphere
+from ..export.from_scene import check_outputs, export_sphere
 from ..materials.images import resolved
+from ..materials.sources import inputs_for
 from ..state import stored
 from ..state.properties import as_property, values_of
 from .operator_base import RefusingOperator, in_object_mode
@@ -66,3 +69,26 @@ class SPHERES_OT_export(RefusingOperator):
 def _follow_format(properties: OperatorProperties, context: Context) -> None:
     if browser := getattr(context.space_data, "params", None):
         browser.filename = f"{Path(browser.filename).stem}.{properties.file_format.lower()}"
+
+
+class SPHERES_OT_export_struts(RefusingOperator):
+    """Write the active sphere's struts as a CSV file, with the length and count of each kind"""
+
+    bl_idname, bl_label = "spheres.export_struts", "Export Struts"
+    __annotations__ = {key: SPHERES_OT_export.__annotations__[key] for key in ("filepath", "check_existing")}
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        self.properties.filepath = self.properties.filepath or "struts.csv"
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> None:
+        root, path = stored.active_root(context), resolved(self.properties.filepath)
+        sphere, record = stored.as_built(root), stored.record_of(root)
+        if path.suffix.lower() != ".csv":
+            raise SphereError(f"struts {str(path)!r} must end in .csv")
+        check_outputs(root, [path])
+        write_text(path, struts_of(sphere, inputs_for(sphere)).as_csv())
+        if not sphere.snaps:
+            getattr(record, record.type).mark_struts = True
+        self.report({"INFO"}, f"Wrote {path}")

@@ -45,7 +45,7 @@ class SPHERES_MT_object(Menu):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
-        for name in "rebuild", "reload", "new_seed", "place", "pick", "fix_uvs":
+        for name in "rebuild", "reload", "new_seed", "place", "pick", "fix_uvs", "export_struts":
             layout.operator(f"spheres.{name}")
 
 

@@ -6,9 +6,9 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
 
 from ...errors import SphereError
-from ...files.paths import identity
 from ...pipeline import sculpt_map
 from ...settings.sphere import Sphere
+from ..export.from_scene import check_outputs
 from ..export.sculpt_export import write_sculpt_map
 from ..materials import images
 from ..mesh.uv_repair import fix_uvs, star_shaped_surface
@@ -54,9 +54,8 @@ class SPHERES_OT_export_sculpt_map(RefusingOperator):
         obj, path = active_mesh_object(context), images.resolved(self.filepath)
         size = sculpt_map.SIZE.checked(self.size)
         sculpt_map.check_path(path)
-        for name, text in stored.as_accepted(root).paths().items() if (root := stored.root_of(obj)) else ():
-            if identity(images.resolved(text)) == identity(path):
-                raise SphereError(f"{str(path)!r} is the {name} of {root.name!r}: choose another file")
+        if root := stored.root_of(obj):
+            check_outputs(root, [path])
         with in_object_mode(obj):
             star_shaped_surface(obj.data)
             write_sculpt_map(obj, [obj], path, size)

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from contextlib import suppress
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any, Literal
@@ -72,7 +73,7 @@ def summary(sphere_type: type[Sphere], owner: bpy_struct) -> list[str]:
         return [str(error)]
     lines = [_faces(sphere)]
     if not (sphere.has_relief() or sphere.cage) and (departure := sphere.departure()) is not None:
-        lines.append(f"Within {_as_length(departure)} of the true surface")
+        lines.append(f"Within {as_length(departure)} of the true surface")
     return lines
 
 
@@ -80,14 +81,16 @@ def summary(sphere_type: type[Sphere], owner: bpy_struct) -> list[str]:
 def _faces(sphere: Sphere) -> str:
     """The few that a pole fan or a cut adds are known only by building them."""
     count = sphere.face_count()
-    if not has_lat_lon_uvs(sphere) or (sphere.seam == "WRAP" and sphere.has_pole_vertices()):
+    is_cut = sphere.base or sphere.halves
+    if not is_cut and (not has_lat_lon_uvs(sphere) or (sphere.seam == "WRAP" and sphere.has_pole_vertices())):
         return f"{count:,} faces"
-    if count > _QUICK_TO_BUILD:
-        return f"About {count:,} faces"
-    return f"{whole_surface(sphere).face_count:,} faces"
+    if count <= _QUICK_TO_BUILD:
+        with suppress(SphereError):
+            return f"{whole_surface(sphere).face_count:,} faces"
+    return f"About {round(count * (1 - sphere.base)):,} faces"
 
 
-def _as_length(length: float) -> str:
+def as_length(length: float) -> str:
     scene = bpy.context.scene
     units: Any = bpy.utils.units
     if scene.unit_settings.system == "NONE":

@@ -10,12 +10,14 @@ from bpy.types import Context, Event, Object, Operator, Panel, UILayout
 
 from ...errors import SphereError
 from ...files import remembering
+from ..mesh.updating import thinnest_wall
 from ..state import saving, stored
+from ..state.assembly import Assembly
 from ..state.changes import until_changed
 from ..state.edits import at_stake, edits_of, listed
 from ..state.reconciler import rebuild
 from .operator_base import RefusingOperator, in_object_mode
-from .settings_layout import Icon, draw_settings, paragraph
+from .settings_layout import Icon, as_length, draw_settings, paragraph
 
 
 def _root(context: Context) -> Object:
@@ -129,12 +131,18 @@ class SPHERES_PT_sphere(Panel):
             notices.append(
                 (f"It has {listed(found)}. A change that would lose that waits for Rebuild", "INFO")
             )
+        if (
+            least := until_changed(root, "wall", lambda: thinnest_wall(Assembly.of(root).ground))
+        ) is not None:
+            notices.append((f"Thinnest wall: {as_length(least)}", "INFO"))
         for text, icon in notices:
             if text:
                 paragraph(layout, context, text[0].upper() + text[1:], icon)
         settings = getattr(record, sphere_type.type_name)
         if settings.terrain != "NONE" or settings.clouds:
             layout.operator("spheres.new_seed", icon="RNDCURVE")
+        if settings.base or settings.mark_struts:
+            layout.operator("spheres.export_struts", icon="MOD_WIREFRAME")
         if stored.as_built(root).paths():
             layout.operator("spheres.reload", icon="FILE_CACHE")
         draw_settings(layout, context, sphere_type, settings)

@@ -1,0 +1,178 @@
+"""Any surface, cut by a level plane."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .arrays import Floats, Ints, gather, matching, normalised, runs, starts_of
+from .filling import triangles_within, turning
+from .surface import Loops, Surface, attributes_of
+from .topology import only_faces, onward_from, with_copied_points, with_faces
+
+_ON, _KEPT, _LOST = 1, 2, 4  # where a vertex lies, as bits
+
+
+@dataclass(frozen=True)
+class Plane:
+    z: float  # in single precision
+    side: int  # 1 keeps what is above it, and −1 what is below
+    near: float  # a vertex within this is moved on to it, which leaves no sliver
+
+
+def cut(surface: Surface, plane: Plane) -> Surface:
+    """It is left open. A result depends only on each edge's own ends, so chunks still meet."""
+    heights = (surface.positions[:, 2] - np.float32(plane.z)) * plane.side
+    is_near = np.abs(heights) <= plane.near
+    is_lifted = np.zeros(len(heights), bool)
+    for _ in range(4):
+        positions = surface.positions.copy()
+        positions[is_near, 2] = plane.z
+        positions[is_lifted, 2] = plane.z + plane.side * plane.near
+        result = _clipped(replace(surface, positions=positions), plane)
+        # Where a saddle lies on the plane, two loops would share a vertex. It is lifted clear of the plane.
+        verts = result.corner_verts[sides_on(result, plane.z)[0]]
+        if not len(shared := result.positions[np.flatnonzero(np.bincount(verts) > 1)]):
+            break
+        is_lifted[np.flatnonzero(is_near)[matching(positions[is_near], shared) >= 0]] = True
+    return result
+
+
+def _clipped(surface: Surface, plane: Plane) -> Surface:
+    heights = (surface.positions[:, 2].astype(float) - np.float32(plane.z)) * plane.side
+    places = np.where(heights > 0, _KEPT, np.where(heights < 0, _LOST, _ON)).astype(np.uint8)
+    touched = np.bitwise_or.reduceat(gather(places, surface.corner_verts), surface.face_starts[:-1])
+    is_whole = touched == _KEPT
+    faces = Loops(surface.face_starts, np.flatnonzero((touched & _KEPT > 0) & ~is_whole))
+    if not len(faces.faces):
+        return only_faces(surface, is_whole)
+    corners, sizes, owners = _simple_pieces(faces, places[surface.corner_verts[faces.corners]])
+    pieces, verts = Loops(starts_of(sizes)), surface.corner_verts[corners]
+    at = places[verts]
+    is_live = pieces.spread(pieces.count(at == _KEPT) > 0)
+    crosses = at | at[pieces.following] == _KEPT | _LOST
+    # Each corner gives itself if it stays, and then the crossing on the side that leaves it.
+    start, is_crossing = np.nonzero(np.stack([(at != _LOST) & is_live, crosses], axis=1))
+    is_crossing, end = is_crossing > 0, pieces.following[start]
+    a, b = verts[start[is_crossing]], verts[end[is_crossing]]
+    pairs, which = np.unique(np.where(heights[a] > 0, [a, b], [b, a]), axis=1, return_inverse=True)
+    new_verts, shares = verts[start], np.zeros(len(start))
+    new_verts[is_crossing], shares[is_crossing] = (
+        len(heights) + which.ravel(),
+        heights[a] / (heights[a] - heights[b]),
+    )
+    counts = np.bincount(pieces.spread(np.arange(len(sizes)))[start], minlength=len(sizes))
+    grown = with_copied_points(surface, pairs[0], surface.positions[pairs[0]])
+    _blend(
+        grown,
+        surface,
+        "POINT",
+        pairs[0],
+        pairs[1],
+        heights[pairs[0]] / (heights[pairs[0]] - heights[pairs[1]]),
+    )
+    grown.positions[len(heights) :, 2] = plane.z
+    grown = with_faces(
+        grown,
+        new_verts,
+        counts[counts > 0],
+        corners[start],
+        owners[counts > 0],
+        surface.corner_edges[faces.corners],
+    )
+    _blend(grown, surface, "CORNER", corners[start], corners[end], shares)
+    is_along = (onward_from(surface, corners[start])[0] == corners[end]) & ~(is_crossing & (at[end] == _LOST))
+    is_along &= is_crossing | (at[start] | at[end] != _ON | _LOST)
+    new_edges = grown.corner_edges[len(surface.corner_edges) :][is_along]
+    for attribute, values in attributes_of(grown).items():
+        if attribute.domain == "EDGE":
+            values[new_edges] = values[surface.corner_edges[corners[start[is_along]]]]
+    return only_faces(grown, np.concatenate([is_whole, np.ones(np.count_nonzero(counts), bool)]))
+
+
+def _simple_pieces(faces: Loops, at: Ints) -> tuple[Ints, Ints, Ints]:
+    """Corners, sizes and faces. One that meets the plane in more than two places is made triangles first."""
+    is_simple = faces.count((at == _ON) | (at | at[faces.following] == _KEPT | _LOST)) <= 2
+    owners, seconds = runs(faces.firsts[~is_simple] + 1, faces.sizes[~is_simple] - 2)
+    fans = np.stack([faces.firsts[~is_simple][owners], seconds, seconds + 1], axis=1).ravel()
+    return (
+        faces.corners[np.concatenate([np.flatnonzero(faces.spread(is_simple)), fans])],
+        np.concatenate([faces.sizes[is_simple], np.full(len(owners), 3)]),
+        np.concatenate([faces.faces[is_simple], faces.faces[~is_simple][owners]]),
+    )
+
+
+def _blend(grown: Surface, source: Surface, domain: str, starts: Ints, ends: Ints, shares: Floats) -> None:
+    """Sets the rows that were just added, which nothing shares yet, to lie between others."""
+    known = attributes_of(source)
+    for attribute, values in attributes_of(grown).items():
+        if attribute.domain == domain and values.dtype.kind == "f":
+            a, b = (known[attribute][each].astype(float) for each in (starts, ends))
+            between = a + ((b - a).T * shares).T
+            values[len(known[attribute]) :] = normalised(between) if attribute.vector else between
+
+
+def sides_on(surface: Surface, z: float) -> tuple[Ints, Ints]:
+    """The corners at the start and end of each open edge that lies in the plane."""
+    is_on = surface.positions[:, 2] == np.float32(z)
+    starts = np.flatnonzero(gather(is_on, surface.corner_verts))
+    ends, _ = onward_from(surface, starts)
+    lies = is_on[surface.corner_verts[ends]]
+    _, which, uses = np.unique(surface.corner_edges[starts[lies]], return_inverse=True, return_counts=True)
+    return starts[lies][uses[which] == 1], ends[lies][uses[which] == 1]
+
+
+def capped(surface: Surface, z: float, *, triangulate: bool) -> Surface:
+    """Each closed loop in the plane is filled. A cap has one UV, no tile and no value."""
+    ends, starts = sides_on(surface, z)  # it runs along each edge the other way
+    numbers = np.full(len(surface.positions), -1)
+    numbers[surface.corner_verts[starts]] = np.arange(len(starts))
+    following = numbers[surface.corner_verts[ends]]
+    # By pointer doubling: a chain that ends is no loop, and a loop is named after its lowest member.
+    ahead, names = np.append(following, -1), np.arange(len(starts) + 1)
+    order = np.zeros(1, int)
+    for _ in range(len(starts).bit_length()):
+        order = np.concatenate([order, ahead[order]])
+        ahead, names = ahead[ahead], np.minimum(names, names[ahead])
+    if not (is_closed := ahead[:-1] >= 0).any():
+        return surface
+    following, starts, ends = (
+        (np.cumsum(is_closed) - 1)[following[is_closed]],
+        starts[is_closed],
+        ends[is_closed],
+    )
+    verts = surface.corner_verts[starts]
+    points = surface.positions[verts, 0].astype(float) + 1j * surface.positions[verts, 1].astype(float)
+    facing = np.sign(turning(points[0], points, points[following]).sum())
+    points = points if facing > 0 else points.conj()
+    is_convex = (turning(points, points[following], points[following[following]]) > 0).all()
+    if is_convex and not (triangulate or names[:-1].any()):
+        faces = order[None, : len(verts)]
+    else:
+        faces = triangles_within(points, following)
+    result = with_faces(
+        surface,
+        verts[faces].ravel(),
+        np.full(len(faces), faces.shape[1]),
+        np.full(faces.size, starts[0]),
+        np.zeros(len(faces), int),
+        surface.corner_edges[ends],
+    )
+    return _flattened(result, surface, surface.corner_edges[ends], facing)
+
+
+def _flattened(result: Surface, before: Surface, rim: Ints, facing: float) -> Surface:
+    """Gives a new cap its own data, and a sharp edge."""
+    faces, corners = slice(before.face_count, None), slice(len(before.corner_verts), None)
+    for attribute, values in attributes_of(result).items():
+        if attribute.blank is not None:
+            values[faces] = attribute.blank
+    flat = np.zeros(result.face_count, bool) if result.flat_faces is None else result.flat_faces
+    flat[faces] = True
+    normals = result.corner_normals if result.normals is None else gather(result.normals, result.corner_verts)
+    for vectors, own in (normals, (0, 0, facing)), (result.tangents, (1, 0, 0)):
+        if vectors is not None:
+            vectors[corners] = own
+
+    if result.seams is not None:
+        result.seams[rim] = True
+    return replace(result, flat_faces=flat, normals=None, corner_normals=normals)

@@ -1,0 +1,121 @@
+"""What makes a sphere a thing to print or to build: its inner wall, its base, and its halves."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from ..errors import SphereError, warn
+from ..fields.relief import Relief
+from ..mesh.arrays import Bools, Floats, Ints, lengths, matching
+from ..mesh.cutting import Plane, capped, cut
+from ..mesh.shell import both_walls
+from ..mesh.snapping import levelled, snapped
+from ..mesh.surface import Surface, hinted
+from ..mesh.triangulation import triangulated
+from ..mesh.walls import eroded, thinnest
+from ..settings.sphere import Sphere
+from .shading import wall_of
+
+_NEAR = 0.02  # of an edge: a vertex that near the plane goes on to it
+_THIN = 1 / 3  # of the thickness that was asked for
+Whole = Callable[
+    [], tuple[Floats, Floats]
+]  # a planet's bare vertices, and how far each one's inner wall lies
+
+
+def dome_of(shape: Surface, sphere: Sphere) -> tuple[Surface, Ints]:
+    if (found := snapped(shape, 2 * sphere.base - 1, max(sphere.steps()))) is None:
+        raise SphereError(
+            f"base_fit SNAP finds no ring of vertices near base {sphere.base:g}: try another base, or CUT"
+        )
+    return found
+
+
+def standing(wall: Surface, ring: Ints | None, sphere: Sphere) -> Surface:
+    """Relief and thickness move a snapped ring off its plane."""
+    if ring is None:
+        return wall
+    if (result := levelled(wall, ring, sphere.base_level)) is None:
+        raise SphereError("base_fit SNAP cannot level a wall with this much relief or thickness: use CUT")
+    return result
+
+
+def _is_built(sphere: Sphere, *walls: Surface) -> Bools:
+    level = sphere.base_level if sphere.base else -np.inf
+    return np.any([wall.positions[:, 2] >= level for wall in walls], axis=0)
+
+
+def check_depth(bare: Surface, radii: Floats | None, sphere: Sphere, relief: Relief | None) -> None:
+    if relief and radii is not None and relief.bounds[0] <= 1e-6:
+        is_above = bare.positions[:, 2] >= 2 * sphere.base - 1
+        if radii[is_above].min(initial=1) <= 1e-6:
+            raise SphereError(f"relief reaches the centre: {relief.facts}")
+
+
+def shell_of(
+    bare: Surface,
+    outer: Surface,
+    ring: Ints | None,
+    sphere: Sphere,
+    relief: Relief | None,
+    whole: Whole | None,
+) -> Surface:
+    owners: Ints = np.arange(len(bare.positions))
+    if sphere.wall == "SMOOTH":
+        inner = wall_of(bare, sphere, sphere.radius - sphere.thickness, None, None)
+    else:
+        if whole:  # what is nearest may lie in another chunk
+            places, reach = whole()
+            reach = reach[matching(bare.positions.astype(np.float32), places)]
+        else:
+            reach, owners = eroded(outer, sphere.thickness)
+        if reach[_is_built(sphere, outer)].min(initial=np.inf) <= 1e-6 * sphere.radius:
+            raise SphereError(
+                f"wall EVEN would cross itself: thickness {sphere.thickness:g} reaches the centre"
+            )
+        radii = np.maximum(reach, 1e-6 * sphere.radius) / lengths(
+            bare.positions * sphere.signed_scale() * sphere.radius
+        )
+        inner = wall_of(bare, sphere, sphere.radius, relief, radii)
+    inner = standing(inner, ring, sphere)
+    built, scale = _is_built(sphere, outer, inner), sphere.signed_scale().astype(np.float32)
+    if (
+        relief
+        and (
+            built
+            & (lengths(outer.positions / scale) <= lengths(inner.positions / scale) + 1e-6 * sphere.radius)
+        ).any()
+    ):
+        raise SphereError(f"relief reaches the inner wall: {relief.facts}; give more thickness, or wall EVEN")
+    least = thinnest(outer, inner, owners, _is_built(sphere, outer) & _is_built(sphere, inner))
+    if sphere.base and (floor := inner.positions[:, 2].min() - sphere.base_level) > 0 and not whole:
+        least = min(least, float(floor))
+    return hinted(both_walls(outer, inner), thinnest_wall=least if np.isfinite(least) else None)
+
+
+def trimmed(surface: Surface, sphere: Sphere, half: int) -> Surface:
+    near = _NEAR * sphere.steps()[1] * sphere.radius * sphere.axis_scale[2]
+    near = min(near, sphere.thickness / 10) if sphere.thickness else near
+    planes = [Plane(sphere.base_level, 1, near)] * bool(sphere.base and half < 1) + [
+        Plane(0, half, near)
+    ] * abs(half)
+    for plane in planes:
+        is_base, is_chunk = plane is not planes[-1] or not half, surface.hints.is_chunk
+        if not (is_base and sphere.snaps):
+            surface = cut(surface, plane)
+        if not surface.face_count:
+            if is_chunk:
+                return surface
+            raise SphereError(
+                f"base {sphere.base:g} leaves nothing" if is_base else "halves needs both hemispheres"
+            )
+        surface = triangulated(surface) if sphere.triangulate else surface
+        if (sphere.cap or sphere.thickness or not is_base) and not is_chunk:
+            surface = capped(surface, plane.z, triangulate=sphere.triangulate)
+    return surface
+
+
+def warn_if_thin(sphere: Sphere, surfaces: Iterable[Surface]) -> None:
+    least = min((each.hints.thinnest_wall or np.inf for each in surfaces), default=np.inf)
+    if least < _THIN * sphere.thickness * min(*sphere.axis_scale, 1):
+        warn(f"the wall is only {least:.3g} at its thinnest, where thickness is {sphere.thickness:g}")

@@ -1,0 +1,60 @@
+"""A dome's parts list."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..mesh.arrays import Floats, Ints, lengths, matching
+from ..mesh.surface import Surface
+from ..settings.sphere import Sphere
+from .finishing import whole_surface
+from .inputs import Inputs
+
+TOLERANCE = 1e-4  # radii: struts that differ by less are one kind
+
+
+@dataclass(frozen=True, eq=False)
+class Struts:
+    lengths: Floats  # of each kind, shortest first
+    middles: Floats  # of each strut
+    kinds: Ints
+
+    def marked(self, surface: Surface) -> Surface:
+        """An edge that is no strut gets −1."""
+        kinds = np.append(self.kinds, -1).astype(np.int32)
+        return replace(surface, struts=kinds[matching(_middles(surface), self.middles)])
+
+    def as_csv(self) -> str:
+        rows = zip(self.lengths.tolist(), np.bincount(self.kinds).tolist(), strict=True)
+        return "strut,length,count\n" + "".join(
+            f"{_letters(kind)},{size:.6g},{count}\n" for kind, (size, count) in enumerate(rows)
+        )
+
+
+def _middles(surface: Surface) -> Floats:
+    return surface.positions[surface.edges].sum(axis=1) / 2
+
+
+def _letters(number: int) -> str:
+    """A to Z, then AA and on."""
+    return (_letters(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
+
+
+def struts_of(sphere: Sphere, inputs: Inputs) -> Struts:
+    """The edges of the outer wall, without a cap, and without those that only its UVs need."""
+    plain: dict = dict.fromkeys(("thickness", "bake", "data_height"), 0) | {
+        "material": "NONE",
+        "uv_layout": "NONE",
+    }
+    plain |= dict.fromkeys(("cap", "halves", "split_seams", "tangents", "lightmap"), False)
+    frame = whole_surface(
+        replace(sphere, **{key: value for key, value in plain.items() if key in sphere.settings()}), inputs
+    )
+    a, b = frame.positions[frame.edges.T].astype(float)
+    sizes = lengths(b - a)
+    ordered, firsts, place = np.sort(sizes), [], 0
+    while place < len(ordered):  # each kind starts at the shortest that is left
+        firsts.append(ordered[place])
+        place = int(np.searchsorted(ordered, ordered[place] + TOLERANCE * sphere.radius, "right"))
+    kinds = np.searchsorted(firsts, sizes, "right") - 1
+    return Struts(np.bincount(kinds, sizes) / np.bincount(kinds), _middles(frame), kinds)
