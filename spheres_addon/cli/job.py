@@ -98,7 +98,7 @@ class Job:
             raise SphereError("legend needs a file as data")
         if self.outputs.tiles:
             tiled(self.sphere)
-        _ = self.levels
+        _ = self.levels, self.files
 
     def variants(self) -> list[Self]:
         if self.outputs.variants == 1:

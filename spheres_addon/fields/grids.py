@@ -50,11 +50,7 @@ class Elevation:
     finest = 0.0
 
     def grid(self, steps: Steps) -> Grid:
-        """Four cells to a step let the filter for whole maps work. A dense mesh cannot afford them."""
-        step = degrees(min(steps))
-        return read_grid(
-            "elevation", self.file, self.field, 1, min(max(step / 4.1, min(step / 1.5, 0.08)), 1)
-        )
+        return read_grid("elevation", self.file, self.field, 1, min(degrees(min(steps)) / 1.5, 1))
 
     def metres(self, grid: Grid) -> Floats:
         if (unit := grid.unit.strip().lower().removesuffix("s")) not in _METRES:

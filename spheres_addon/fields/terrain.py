@@ -111,7 +111,7 @@ def _bombarded(
     The ball stays within its cell, so a point asks one cell of each grid. Grids come with the depth of their
     craters for each radian of width. On `plains`, few have fallen.
     """
-    hits = [_hits(lattice, steepness, points) for lattice, steepness in grids]
+    hits = (_hits(lattice, steepness, points) for lattice, steepness in grids)
     hit, room, across, width, age, steepness = (np.concatenate(each) for each in zip(*hits, strict=True))
     out = np.sqrt(np.maximum(1 - room / across, 0))  # 0 in the middle, and 1 where the ejecta end
     bowl, apron = np.minimum(out / 0.66, 1), np.minimum((1 - out) / 0.34, 1)

@@ -1,13 +1,16 @@
 """Any surface, cut by a level plane."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
-from .arrays import Floats, Ints, gather, matching, normalised, runs, starts_of
+from .arrays import Floats, Ints, distinct, gather, matching, normalised, runs, starts_of
 from .filling import triangles_within, turning
-from .surface import Loops, Surface, attributes_of
+from .splicing import patch_of, spliced
+from .surface import Loops, Surface, attributes_of, faces_by_size
 from .topology import only_faces, onward_from, with_copied_points, with_faces
+from .triangulation import triangulated
 
 _ON, _KEPT, _LOST = 1, 2, 4  # where a vertex lies, as bits
 
@@ -19,8 +22,27 @@ class Plane:
     near: float  # a vertex within this is moved on to it, which leaves no sliver
 
 
-def cut(surface: Surface, plane: Plane) -> Surface:
-    """It is left open. A result depends only on each edge's own ends, so chunks still meet."""
+def cut(surface: Surface, plane: Plane, *, cap: bool, triangulate: bool) -> Surface:
+    """A result depends only on each edge's own ends, so chunks still meet."""
+    heights = (surface.positions[:, 2] - np.float32(plane.z)) * plane.side
+    is_lost = heights <= plane.near
+    places = np.where(is_lost, np.uint8(_ON), np.uint8(_KEPT))
+    places[heights < -plane.near] = _LOST
+    places = gather(places, surface.corner_verts)
+    touched = np.empty(surface.face_count, np.uint8)
+    for size, faces, corners in faces_by_size(surface):
+        touched[faces] = reduce(np.bitwise_or, places[corners].reshape(-1, size).T)
+    if not len(near := np.flatnonzero((touched != _KEPT) & (touched != _LOST))):
+        return only_faces(surface, touched == _KEPT)
+    surface = _ready_for_cap(surface) if cap else surface
+    patch = _cut_open(patch_of(surface, near), plane)
+    patch = triangulated(patch) if triangulate else patch
+    patch = capped(patch, plane.z, triangulate=triangulate) if cap else patch
+    shared = distinct(surface.corner_edges[Loops(surface.face_starts, near).corners])
+    return spliced(surface, touched == _KEPT, patch, is_lost, shared)
+
+
+def _cut_open(surface: Surface, plane: Plane) -> Surface:
     heights = (surface.positions[:, 2] - np.float32(plane.z)) * plane.side
     is_near = np.abs(heights) <= plane.near
     is_lifted = np.zeros(len(heights), bool)
@@ -121,6 +143,17 @@ def sides_on(surface: Surface, z: float) -> tuple[Ints, Ints]:
     return starts[lies][uses[which] == 1], ends[lies][uses[which] == 1]
 
 
+def _ready_for_cap(surface: Surface) -> Surface:
+    """A cap is flat beside smooth faces, so shading must be given face by face."""
+    if surface.normals is not None:
+        surface = replace(surface, normals=None, corner_normals=gather(surface.normals, surface.corner_verts))
+    return (
+        surface
+        if surface.flat_faces is not None
+        else replace(surface, flat_faces=np.zeros(surface.face_count, bool))
+    )
+
+
 def capped(surface: Surface, z: float, *, triangulate: bool) -> Surface:
     """Each closed loop in the plane is filled. A cap has one UV, no tile and no value."""
     ends, starts = sides_on(surface, z)  # it runs along each edge the other way
@@ -150,7 +183,7 @@ def capped(surface: Surface, z: float, *, triangulate: bool) -> Surface:
     else:
         faces = triangles_within(points, following)
     result = with_faces(
-        surface,
+        _ready_for_cap(surface),
         verts[faces].ravel(),
         np.full(len(faces), faces.shape[1]),
         np.full(faces.size, starts[0]),
@@ -166,13 +199,12 @@ def _flattened(result: Surface, before: Surface, rim: Ints, facing: float) -> Su
     for attribute, values in attributes_of(result).items():
         if attribute.blank is not None:
             values[faces] = attribute.blank
-    flat = np.zeros(result.face_count, bool) if result.flat_faces is None else result.flat_faces
-    flat[faces] = True
-    normals = result.corner_normals if result.normals is None else gather(result.normals, result.corner_verts)
-    for vectors, own in (normals, (0, 0, facing)), (result.tangents, (1, 0, 0)):
+    assert result.flat_faces is not None
+    result.flat_faces[faces] = True
+    for vectors, own in (result.corner_normals, (0, 0, facing)), (result.tangents, (1, 0, 0)):
         if vectors is not None:
             vectors[corners] = own
 
     if result.seams is not None:
         result.seams[rim] = True
-    return replace(result, flat_faces=flat, normals=None, corner_normals=normals)
+    return result

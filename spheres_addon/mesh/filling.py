@@ -11,7 +11,7 @@ from .arrays import Array, Floats, Ints, runs
 from .topology import edge_keys
 
 _TURN = np.exp(0.3731j)  # so that no two points are level
-_MOST_ROUNDS = 400
+_MOST_ROUNDS = 60  # the thinnest triangles go first
 
 
 def turning(a: Array, b: Array, c: Array) -> Floats:
@@ -62,8 +62,10 @@ def _clipped(points: Array, corners: Array, owners: Array) -> Ints:
     return np.concatenate(triangles)
 
 
-def _flipped(points: Array, triangles: Ints) -> Ints:
+def _flipped(points: Array, every: Ints) -> Ints:
+    active = np.arange(len(every))  # only round an edge that was at fault can another come to be
     for _ in range(_MOST_ROUNDS):
+        triangles = every[active]
         starts, ends, tips = (np.roll(triangles, -shift, axis=1).ravel() for shift in range(3))
         order = np.argsort(keys := edge_keys(starts, ends))
         twins = np.flatnonzero(np.diff(keys[order]) == 0)
@@ -76,7 +78,10 @@ def _flipped(points: Array, triangles: Ints) -> Ints:
         chosen = (excess == worst[one // 3]) & (excess == worst[other // 3])
         if not chosen.any():
             break
+        is_near = np.zeros(len(points), bool)
+        is_near[starts[one[excess > 1e-4]]] = is_near[ends[one[excess > 1e-4]]] = True
         one, other = one[chosen], other[chosen]
-        triangles[one // 3] = np.stack([tips[one], starts[one], tips[other]], axis=1)
-        triangles[other // 3] = np.stack([tips[other], ends[one], tips[one]], axis=1)
-    return triangles
+        every[active[one // 3]] = np.stack([tips[one], starts[one], tips[other]], axis=1)
+        every[active[other // 3]] = np.stack([tips[other], ends[one], tips[one]], axis=1)
+        active = np.flatnonzero(is_near[every[:, 0]] | is_near[every[:, 1]] | is_near[every[:, 2]])
+    return every

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from .arrays import Array, as_float32, as_items, cross, gather, normalised, with_zeros
-from .surface import Change, Surface, remapped
+from .surface import Change, Loops, Surface, remapped
 from .topology import joined, onward_from, reversed_faces
 
 
@@ -68,7 +68,7 @@ def with_sharp_rims(shell: Surface) -> Surface:
     if shell.flat_faces is None or shell.flat_faces.all():
         return shell
     sharp = np.zeros(len(shell.edges), bool)
-    sharp[shell.corner_edges[np.repeat(shell.flat_faces, shell.face_sizes)]] = True
+    sharp[shell.corner_edges[Loops(shell.face_starts, np.flatnonzero(shell.flat_faces)).corners]] = True
     if sharp.all() and shell.corner_normals is None:
         return replace(shell, flat_faces=np.ones(shell.face_count, bool))
     return replace(shell, sharp_edges=sharp)

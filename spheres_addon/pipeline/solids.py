@@ -11,7 +11,6 @@ from ..mesh.cutting import Plane, capped, cut
 from ..mesh.shell import both_walls
 from ..mesh.snapping import levelled, snapped
 from ..mesh.surface import Surface, hinted
-from ..mesh.triangulation import triangulated
 from ..mesh.walls import eroded, thinnest
 from ..settings.sphere import Sphere
 from .shading import wall_of
@@ -101,17 +100,17 @@ def trimmed(surface: Surface, sphere: Sphere, half: int) -> Surface:
     ] * abs(half)
     for plane in planes:
         is_base, is_chunk = plane is not planes[-1] or not half, surface.hints.is_chunk
+        cap = bool(sphere.cap or sphere.thickness or not is_base) and not is_chunk
         if not (is_base and sphere.snaps):
-            surface = cut(surface, plane)
+            surface = cut(surface, plane, cap=cap, triangulate=sphere.triangulate)
+        elif cap:
+            surface = capped(surface, plane.z, triangulate=sphere.triangulate)
         if not surface.face_count:
             if is_chunk:
-                return surface
+                break
             raise SphereError(
                 f"base {sphere.base:g} leaves nothing" if is_base else "halves needs both hemispheres"
             )
-        surface = triangulated(surface) if sphere.triangulate else surface
-        if (sphere.cap or sphere.thickness or not is_base) and not is_chunk:
-            surface = capped(surface, plane.z, triangulate=sphere.triangulate)
     return surface
 
 

@@ -152,8 +152,9 @@ class Declared:
 
     def __post_init__(self) -> None:
         for name, declared in self.settings().items():
-            object.__setattr__(self, name, declared.checked(getattr(self, name)))
-        for each in dataclasses.fields(self):
+            if (value := getattr(self, name)) is not declared.default:
+                object.__setattr__(self, name, declared.checked(value))
+        for each in dataclasses.fields(self) if self.fixed else ():
             if each.name in self.fixed and getattr(self, each.name) != each.default:
                 raise SphereError(f"{type(self).__name__} has no setting {each.name}")
 

@@ -245,7 +245,7 @@ class WorldSettings(Declared):
 
 @dataclass(frozen=True, kw_only=True)
 class ShellSettings(Declared):
-    group = "Shell and Base"
+    group = "Shell"
 
     thickness: float = setting(
         0.0,

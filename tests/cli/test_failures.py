@@ -63,7 +63,7 @@ def test_a_write_that_hits_a_size_limit_fails_and_keeps_the_old_files(output, ca
         capsys.readouterr()
         with size_limit(int(share * max(map(len, old.values())))):
             status = main(line)
-        (message,) = capsys.readouterr().err.splitlines()
+        (message,) = (each for each in capsys.readouterr().err.splitlines() if "warning" not in each)
         assert status == 1 and re.search("too large|room for it", message) and contents() == old
 
 

@@ -1,5 +1,6 @@
 """Blender properties, from the declared settings."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -40,12 +41,20 @@ def as_property(setting: Setting, **extra: Any) -> Any:
     return props.FloatProperty(**arguments)
 
 
+@lru_cache(maxsize=256)
+def _shortest(value: float) -> float:
+    return float(str(np.float32(value)))
+
+
 def as_typed(value: Any) -> Any:
     """A property's value as it was typed: 0.1, and not the nearest float32, so that batch builds the same."""
     if isinstance(value, float):
-        return float(str(np.float32(value)))
+        return _shortest(value)
     return value if isinstance(value, str | int) else tuple(as_typed(part) for part in value)
 
 
 def values_of(declared: type[Declared], owner: bpy_struct) -> dict[str, Any]:
-    return {name: as_typed(getattr(owner, name)) for name in declared.settings()}
+    """A default is given as the very object, which needs no check."""
+    owner = getattr(owner, "properties", owner)  # an operator's own attributes are slow
+    pairs = ((each, as_typed(getattr(owner, name))) for name, each in declared.settings().items())
+    return {each.name: each.default if value == each.default else value for each, value in pairs}

@@ -86,7 +86,9 @@ def test_a_sculpt_map_decodes_to_the_shape(name, size, tmp_path):
     before = census()
     bpy.ops.spheres.export_sculpt_map(filepath=str(tmp_path / name), size=size)
     decoded = (np.asarray(Image.open(tmp_path / name))[::-1, :, :3] / 255 - 0.5) * 2 * axes
-    rays = direction(np.linspace(-90, 90, size)[:, None], np.arange(size) * 360 / size - 180)
+    rays = direction(
+        np.append(np.arange(size - 1) * 180 / size - 90, 90)[:, None], np.arange(size) * 360 / size - 180
+    )
     true = rays / np.linalg.norm(rays / axes, axis=-1, keepdims=True)
     assert (np.abs(decoded - true) <= 2 * axes / 255).all() and census() == before
 
