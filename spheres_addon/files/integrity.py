@@ -73,10 +73,11 @@ def _is_whole(file: BinaryIO, path: Path, faces: int | None) -> bool | None:
 
 
 def _size_of_ply(head: bytes) -> int:
-    """Binary, with floats on the vertices, and triangles."""
+    """Binary, with floats and colours on the vertices, and triangles."""
     header = head[: head.index(b"end_header\n") + 11]
     counts = {name: int(count) for name, count in re.findall(rb"element (\w+) (\d+)", header)}
-    return len(header) + 4 * header.count(b"property float") * counts[b"vertex"] + 13 * counts[b"face"]
+    vertex = 4 * header.count(b"property float") + header.count(b"property uchar")
+    return len(header) + vertex * counts[b"vertex"] + 13 * counts[b"face"]
 
 
 def _count(file: BinaryIO, word: bytes) -> int:

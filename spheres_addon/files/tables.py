@@ -3,6 +3,7 @@
 import csv
 import itertools
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -97,7 +98,12 @@ def _holds_numbers(cells: Iterable[str]) -> bool:
 
 def _tidy(cell: str) -> str:
     """Without spaces, or the marks that a spreadsheet adds."""
-    return re.sub(r"""[\s'’°"=%$€£]""", "", cell).replace("−", "-").replace("–", "-")
+    bare = re.sub(r"""[\s'’°"=%$€£]""", "", unicodedata.normalize("NFKC", cell))
+    return re.sub(r"^(?:[−–](.+)|\((.+)\)|([\d.,]+)-)$", r"-\1\2\3", bare)
+
+
+def _is_total(first_cell: object) -> bool:
+    return str(first_cell).strip(" :").lower() in ("total", "totals", "sum", "grand total")
 
 
 def read_columns(table: Table, needed: Sequence[str] = (), optional: Sequence[str] = ()) -> Floats:
@@ -124,7 +130,10 @@ def _astray(table: Table, columns: Floats) -> Bools:
 
 def _quickly(table: Table, places: list[int]) -> Floats | None:
     """A file with nothing odd in it."""
-    kinds = [(str(place), float if place in places else "U1") for place in range(len(table.names))]
+    kinds = [
+        (str(place), float if place in places else "U1" if place else "U11")
+        for place in range(len(table.names))
+    ]
     try:
         with warnings.catch_warnings(action="ignore"):  # of blank lines
             rows = np.loadtxt(
@@ -133,7 +142,7 @@ def _quickly(table: Table, places: list[int]) -> Floats | None:
             )  # fmt: skip
     except ValueError:
         return None
-    return np.stack([rows[str(place)] for place in places])
+    return None if len(rows) and _is_total(rows[-1][0]) else np.stack([rows[str(place)] for place in places])
 
 
 def _patiently(table: Table, places: list[int], required: int) -> Floats:
@@ -142,8 +151,8 @@ def _patiently(table: Table, places: list[int], required: int) -> Floats:
         rows = _rows(itertools.islice(text, table.header_lines, None), table.delimiter)
         for line, row in itertools.islice(rows, ROW_LIMIT + 1):
             lines.append(line + table.header_lines)
-            is_shifted = len(row) > width and "".join(row[width:]).strip()
-            picked.append([row[place] if place < len(row) and not is_shifted else "" for place in places])
+            is_odd = (len(row) > width and "".join(row[width:]).strip()) or _is_total(row[0])
+            picked.append([row[place] if place < len(row) and not is_odd else "" for place in places])
         cells = list(zip(*picked, strict=True)) or [()] * len(places)
         usual = _decimal_mark(chain(*cells[: len(table.keys)]), "") or _decimal_mark(chain(*cells))
         columns = np.array(

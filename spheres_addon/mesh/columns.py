@@ -4,9 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, lengths, normalised
+from .measures import summed_at
 from .surface import Loops, Surface
 from .topology import only_faces, with_copied_points, with_faces
+
+_TAPER = 0.02
 
 
 def with_columns(surface: Surface, groups: Ints, raised: Callable[[Floats, Ints], Floats]) -> Surface:
@@ -23,8 +26,12 @@ def with_columns(surface: Surface, groups: Ints, raised: Callable[[Floats, Ints]
     _, sides, uses = np.unique(group | edges, return_index=True, return_counts=True)
     start, tops = sides[uses == 1], tops + len(surface.positions)
     end = loops.following[start]
+    # Each narrows a little, so that no two walls lie in one place.
+    feet, (_, owners) = surface.positions[verts[firsts]], np.unique(group[firsts], return_inverse=True)
+    middles = summed_at(owners, feet, 0) / np.bincount(owners)[:, None]
+    narrowed = normalised(feet + _TAPER * (middles[owners] - feet)) * lengths(feet)[:, None]
     built = with_faces(
-        with_copied_points(surface, verts[firsts], raised(surface.positions[verts[firsts]], faces[firsts])),
+        with_copied_points(surface, verts[firsts], raised(narrowed, faces[firsts])),
         np.concatenate([tops, np.stack([verts[start], verts[end], tops[end], tops[start]], axis=1).ravel()]),
         np.concatenate([loops.sizes, np.full(len(start), 4)]),
         np.concatenate([loops.corners, loops.corners[np.stack([start, end, end, start], axis=1).ravel()]]),

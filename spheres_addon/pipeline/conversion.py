@@ -15,7 +15,7 @@ from ..files.picture_sets import FACE, files_of
 from ..mesh.arrays import Array, Floats, normalised
 from ..projection.charts import columns_and_rows
 from ..projection.picture_layouts import Projection, projection_named
-from ..projection.pixels import encoded, has_alpha, with_alpha
+from ..projection.pixels import encoded, has_alpha, resized, with_alpha
 from ..settings import choices
 from ..settings.declaration import Declared, declare, setting
 from ..settings.sphere import Sphere
@@ -54,8 +54,12 @@ def converted(picture: Picture, conversion: Conversion, what: str, *, add_alpha:
         field = PictureField(source.sheets(pixels), source, is_colour)
     height, width = _size(target, conversion.width, field.finest)
     check_pixels("the result", width, height)
-    result = np.zeros((height, width, pixels.shape[2]), pixels.dtype)[::-1]
+    # Mercator enlarges the high latitudes, which an average that suits its equator would blur.
+    finer = int(np.clip(2 * np.pi / field.finest / width, 1, 4)) if target.name == "MERCATOR" else 1
+    result = np.zeros((finer * height, finer * width, pixels.shape[2]), pixels.dtype)[::-1]
     draw(field, target, target.sheets(result), finish, turn=turn)
+    if finer > 1:
+        return encoded(resized(result, height, width, colour=is_colour), result.dtype, colour=is_colour)
     return result
 
 

@@ -60,6 +60,8 @@ def test_rows_that_cannot_be_used_are_counted_once(saved):
     with pytest.warns(SphereWarning, match="3 of 5 rows.*line 5") as caught:
         build(Icosphere(data=saved(CLEAN + "\nC,,3,4\nD,1,2,deep\nE,1,5,2,5,3\n")))
     assert len(caught) == 1
+    with pytest.warns(SphereWarning, match="1 of 3 rows.*line 4"):
+        build(Icosphere(data=saved(CLEAN + "Total,-22.625,171.25,1241.5\n")))
 
 
 @pytest.mark.parametrize(
@@ -113,7 +115,11 @@ def test_columns_are_closed_and_as_high_as_their_values(cls, tmp_path):
         assert surface.closed and volume(surface) > volume(build(sphere))
         radii = np.linalg.norm(corner_points(surface) / sphere.axis_scale, axis=1) / sphere.radius
         tops = np.maximum.reduceat(radii, surface.face_starts[:-1])
-        assert cls is PolarSolid or np.allclose(tops, 1 + np.nan_to_num(surface.values) / 20, atol=1e-5)
+        assert cls is PolarSolid or np.allclose(
+            tops,
+            1 + np.nan_to_num(surface.values) / 20,
+            atol=1e-5 if np.ptp(sphere.axis_scale) == 0 else 0.02,
+        )
 
 
 def part(sphere, key):
