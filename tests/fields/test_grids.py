@@ -186,3 +186,36 @@ def test_a_grid_s_sum_is_kept_and_a_mask_is_no_data(tmp_path):
         assert (total.sum(), most.max()) == pytest.approx((values.sum(), values.max()))
     with pytest.warns(SphereWarning, match="NaN"):
         assert np.allclose(np.linalg.norm(build(Icosphere(), np.ma.masked_all((4, 8))).positions, axis=1), 1)
+
+
+def test_a_pds_label_finds_its_data_beside_it(tmp_path):
+    (tmp_path / "moon.img").write_bytes((cells(0) * 2).astype("<i2").tobytes())
+    (tmp_path / "moon.lbl").write_text(
+        """PDS_VERSION_ID = PDS3
+        RECORD_TYPE = FIXED_LENGTH
+        RECORD_BYTES = 120
+        ^IMAGE = "moon.img"
+        TARGET_NAME = MOON
+        OBJECT = IMAGE
+          LINES = 30
+          LINE_SAMPLES = 60
+          SAMPLE_TYPE = LSB_INTEGER
+          SAMPLE_BITS = 16
+          SCALING_FACTOR = 0.5
+          OFFSET = 1737400
+        END_OBJECT = IMAGE
+        OBJECT = IMAGE_MAP_PROJECTION
+          MAP_PROJECTION_TYPE = "SIMPLE CYLINDRICAL"
+          A_AXIS_RADIUS = 1737.4 <km>
+          B_AXIS_RADIUS = 1737.4 <km>
+          C_AXIS_RADIUS = 1737.4 <km>
+          CENTER_LATITUDE = 0
+          CENTER_LONGITUDE = 180
+          MAP_SCALE = 181.940103 <km/pix>
+          LINE_PROJECTION_OFFSET = 14.5
+          SAMPLE_PROJECTION_OFFSET = 29.5
+        END_OBJECT = IMAGE_MAP_PROJECTION
+        END
+        """
+    )
+    assert np.abs(found(str(tmp_path / "moon.lbl"), body=1737400) - metres(*PLACES)).max() < 40

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from cases import WHOLE, by_name, mixtures
 from checks import check_closed, check_edges, check_seams, check_split, face_vectors, per_corner, unit, volume
+from rendering import map_directions
 
 import spheres_addon as spheres
 from spheres_addon import CubeSphere, Icosphere, SphereError, SphereWarning, UVSphere, build
+from spheres_addon.fields import height_map
 
 TILT = np.array([0.48, -0.6, 0.64])
 
@@ -151,3 +153,10 @@ def test_conversions_agree_with_each_other_and_with_the_mesh():
     assert spheres.position_to_uv([0, 2, 0]).tolist() == [0.75, 0.5]
     with pytest.raises(SphereError, match="swapped"):
         spheres.lat_lon_to_position(-95.4, 29.7)
+
+
+def test_a_huge_map_is_shrunk_with_the_same_result(monkeypatch):
+    heights = np.sin(9 * map_directions(1500)).sum(axis=2) + np.random.default_rng(1).random((1500, 3000))
+    whole = build(Icosphere(resolution=2), heights).positions
+    monkeypatch.setattr(height_map, "_ENOUGH_ROWS", 900)
+    assert 0 < np.abs(build(Icosphere(resolution=2), heights).positions - whole).max() < 2e-6

@@ -174,9 +174,23 @@ def test_both_panels_hold_their_changes_and_rebuild_asks_first(window):
 
 def test_selecting_a_planet_s_empty_selects_all_of_it(window):
     window.ask("bpy.data.batch_remove(list(bpy.data.objects)); 0")
-    add_from_menu(window, "Up")
+    add_from_menu(window, "Up", "Up")
     window.do("key alt+a")
     window.ask("bpy.data.objects['Planet'].select_set(True); 0")
     window.expect("len(bpy.context.view_layer.objects.selected)", 25)
     window.do("key Delete")
     window.expect("len(bpy.data.objects)", 0)
+
+
+def test_the_export_dialog_writes_a_file_and_adds_no_undo_step(window, tmp_path):
+    add_from_menu(window, "Down", "Down")
+    window.expect(FACES, [320])
+    window.ask("bpy.context.preferences.view.filebrowser_display_type = 'SCREEN'; 0")
+    window.ask(
+        f"bpy.ops.spheres.export('INVOKE_DEFAULT', True, filepath={str(tmp_path / 'a')!r}, bake=64); 0"
+    )
+    window.point_at(700, 400)
+    window.do("key Return")
+    window.expect(f"__import__('os').path.exists({str(tmp_path / 'Icosphere.glb')!r})", True)
+    window.undo()
+    window.expect(FACES, [])

@@ -40,6 +40,8 @@ class AddSphere(RefusingOperator):
     def invoke(self, context: Context, event: Event) -> set[Any]:
         object_add_grid_scale_apply_operator(self, context)
         _forget_lost_files(self.properties, self.sphere_type)
+        if self.preset.values:
+            show_materials()
         return self.execute(context)
 
     def draw(self, context: Context) -> None:
@@ -65,8 +67,6 @@ class AddSphere(RefusingOperator):
             _make_active(context, create(sphere, self.preset.label, context.collection, matrix))
         if sphere.texture or sphere.material == "IMAGE":
             show_textures()
-        if self.preset.values and not self.options.is_repeat:
-            show_materials()
 
 
 def _placement(properties: OperatorProperties, context: Context) -> Matrix:

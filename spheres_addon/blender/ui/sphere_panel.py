@@ -120,7 +120,7 @@ class SPHERES_PT_sphere(Panel):
         row = layout.row()
         row.prop(record, "live")
         row.operator("spheres.rebuild", text="Rebuild", icon="FILE_REFRESH")
-        row.operator("spheres.export", text="Export", icon="EXPORT")
+        row.operator("spheres.export", text="", icon="EXPORT")
         row.operator("spheres.manual", text="", icon="HELP")
         notices: list[tuple[str, Icon]] = [(record.error, "CANCEL"), (record.warning, "ERROR")]
         if context.mode != "OBJECT":

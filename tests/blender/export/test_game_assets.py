@@ -7,10 +7,10 @@ import pytest
 import trimesh
 from checks import unit
 from commands import spheres
-from gltf_reader import Glb, degrees_between, save_waves, wave_normals
+from gltf_reader import Glb, degrees_between, save_waves, wave_normals, waves
 from in_blender import add, census
 from PIL import Image
-from rendering import from_outside, save, show
+from rendering import from_outside, map_directions, save, show
 
 from spheres_addon import SphereWarning
 from spheres_addon.blender.export import mesh_fitting
@@ -213,3 +213,11 @@ def test_the_operator_carries_materials_modifiers_and_edits():
     bpy.ops.mesh.primitive_cube_add()
     with pytest.raises(RuntimeError, match="must be a sphere"):
         bpy.ops.spheres.export(filepath="b.glb")
+
+
+@pytest.mark.parametrize("shape", ["goldberg --resolution 8", "healpix --uv-layout tile", "icosphere"])
+def test_levels_leave_a_bump_map_its_slopes(shape):
+    line = f"{shape} --bump-map {save('bumps.png', waves(map_directions(64)))} --name a --lods"
+    assert spheres(f"{line} 1", "a.glb") == spheres(f"{line} 3", "b.glb") == 0
+    alone, with_levels = (Glb(name).picture("a_LOD0", "normalTexture") for name in ("a.glb", "b.glb"))
+    assert (alone == with_levels).all() and alone[..., 0].std() > 0.01

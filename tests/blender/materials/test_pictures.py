@@ -232,3 +232,14 @@ def test_the_operator_converts_a_picture_in_the_file():
     bpy.ops.spheres.convert_image(image="map.png", target="CUBE_STRIP")
     made = bpy.data.images["map cube_strip"]
     assert made.packed_file and np.abs(pixels_of(made)[::-1] / 127.5 - 1 - cube_directions()).max() < 0.02
+
+
+@pytest.mark.parametrize("projection", ["CUBE_CROSS", "FISHEYE"])
+def test_a_panorama_is_the_same_from_any_projection(projection, tmp_path):
+    views = []
+    for layout in "EQUIRECT", projection:
+        bpy.ops.wm.read_homefile(use_empty=True)
+        path = saved_in(layout, tmp_path, name=layout)
+        add("panorama", texture=path, image_layout=layout.replace("EQUIRECT", "UV"), fisheye_angle=360)
+        views.append(from_centre(tmp_path, (-1, 0.6, 0.9)))
+    assert np.abs(views[0] - views[1]).max() < 0.02
