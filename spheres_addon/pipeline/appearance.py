@@ -17,7 +17,7 @@ from ..files.picture_files import Picture
 from ..mesh.arrays import Array, Floats, dot, lengths
 from ..projection.picture_layouts import projection_named
 from ..projection.pixels import decoded, grey, has_alpha, with_alpha
-from ..settings.groups import COLOUR_SETTINGS
+from ..settings.groups.look import COLOUR_SETTINGS
 from ..settings.sphere import Sphere
 from .colormaps import colours_of
 from .data import Data

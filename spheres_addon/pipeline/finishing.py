@@ -20,7 +20,7 @@ from ..projection.lat_lon import lat_lon_layout
 from ..projection.lightmap import packed, with_charts
 from ..projection.seams import split_seams
 from ..projection.tile_uvs import tile_layout
-from ..settings.groups import has_lat_lon_uvs
+from ..settings.groups.conditions import has_lat_lon_uvs
 from ..settings.sphere import Sphere
 from ..settings.types.planet import Planet
 from .data import with_data_columns

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ..mesh.arrays import Array, Floats
 from ..projection.map_images import even_slopes, lat_lon_slopes, tilted_normals
 from ..projection.pixels import decoded, grey, resized
-from ..settings.groups import COLOUR_SETTINGS
+from ..settings.groups.look import COLOUR_SETTINGS
 from ..settings.sphere import Sphere
 from ..settings.types.tile_types import Goldberg
 from .conversion import check_normal_map

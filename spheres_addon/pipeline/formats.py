@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import SphereError
-from ..settings.groups import has_uvs, shows_data
+from ..settings.groups.conditions import has_uvs, shows_data
 from ..settings.sphere import Sphere
 from ..settings.types.tile_types import Tiled
 from .look import Look, is_by_direction, quiet_look

@@ -10,7 +10,8 @@ from ..mesh.arrays import Floats
 from ..projection.charts import cube_map_layout
 from ..projection.frame import MapFrame
 from ..projection.picture_layouts import Projection, misfit, projection_named
-from ..settings.groups import IMAGE_SETTINGS, has_lat_lon_uvs, has_uvs
+from ..settings.groups.conditions import has_lat_lon_uvs, has_uvs
+from ..settings.groups.look import IMAGE_SETTINGS
 from ..settings.sphere import Sphere
 from ..settings.types.grid_types import WHOLE_IMAGE, Panorama
 

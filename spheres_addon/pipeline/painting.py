@@ -20,7 +20,8 @@ from ..mesh.triangulation import triangulated
 from ..projection.canvas import Canvas
 from ..projection.picture_layouts import ASPECTS
 from ..projection.pixels import encoded, resized
-from ..settings.groups import COLOUR_SETTINGS, has_lat_lon_uvs
+from ..settings.groups.conditions import has_lat_lon_uvs
+from ..settings.groups.look import COLOUR_SETTINGS
 from ..settings.sphere import Sphere
 from ..settings.types.grid_types import PolarSolid
 from .appearance import (

@@ -182,3 +182,13 @@ def _settings_of(cls: type[Declared]) -> dict[str, Setting]:
 
     fields = sorted(dataclasses.fields(cls), key=generation)
     return {each.name: completed(each) for each in fields if each.name not in cls.fixed}
+
+
+def share_setting(default: float, label: str, tooltip: str, **details: Any) -> Any:
+    return setting(default, label, tooltip, least=0, most=1, soft=(0, 1), **details)
+
+
+def colour_setting(default: tuple[float, float, float], label: str, shown: Callable[[Any], Any]) -> Any:
+    return setting(
+        default, label, "Linear red, green and blue", least=0, soft=(0, 1), kind=Kind.COLOUR, shown=shown
+    )

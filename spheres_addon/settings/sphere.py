@@ -17,24 +17,11 @@ from ..mesh.surface import Surface
 from ..projection.coordinates import signed_scale
 from ..projection.frame import MapFrame
 from ..projection.picture_layouts import Projection, projection_named
-from .groups import (
-    IMAGE_SETTINGS,
-    PICTURE_SETTINGS,
-    DataSettings,
-    GameSettings,
-    LookSettings,
-    MappingSettings,
-    MeshSettings,
-    ReliefSettings,
-    ShellSettings,
-    SizeSettings,
-    WorldSettings,
-    has_relief,
-    has_terrain,
-    has_uvs,
-    shows_data,
-    takes_images,
-)
+from .groups.conditions import has_relief, has_terrain, has_uvs, shows_data, takes_images
+from .groups.data import DataSettings
+from .groups.form import GameSettings, MappingSettings, MeshSettings, ShellSettings, SizeSettings
+from .groups.ground import ReliefSettings, WorldSettings
+from .groups.look import IMAGE_SETTINGS, PICTURE_SETTINGS, LookSettings
 
 FACE_LIMIT = 32_000_000
 

@@ -21,7 +21,8 @@ from ...pipeline.painting import painted
 from ...pipeline.palettes import Palette
 from ...projection.picture_layouts import Projection
 from ...projection.pixels import colour_channels, decoded, encoded, grey, has_alpha, resized
-from ...settings.groups import COLOUR_SETTINGS, has_lat_lon_uvs
+from ...settings.groups.conditions import has_lat_lon_uvs
+from ...settings.groups.look import COLOUR_SETTINGS
 from ...settings.sphere import Sphere
 from ..materials import images
 from ..materials.baking import pictures_for

@@ -11,7 +11,7 @@ from ...pipeline.formats import Format, as_exported
 from ...pipeline.palettes import Palette
 from ...pipeline.parts import GROUND
 from ...projection.tangents import eastward
-from ...settings.groups import has_lat_lon_uvs, has_uvs
+from ...settings.groups.conditions import has_lat_lon_uvs, has_uvs
 from ...settings.sphere import Sphere
 from ..materials.ownership import is_ours
 from ..materials.ripple import ripple_modifiers

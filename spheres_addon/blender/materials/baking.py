@@ -15,7 +15,7 @@ from ...pipeline.painting import painted
 from ...projection.frame import MapFrame
 from ...projection.grid_images import cube_grid, lat_lon_grid
 from ...projection.pixels import encoded
-from ...settings.groups import has_lat_lon_uvs
+from ...settings.groups.conditions import has_lat_lon_uvs
 from ..transaction import NewBlocks
 from . import images
 from .lookups import label_of

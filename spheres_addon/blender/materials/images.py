@@ -23,7 +23,7 @@ from ...pipeline import recipes
 from ...pipeline.appearance import GLOW
 from ...projection.frame import MapFrame
 from ...projection.pixels import colour_channels, decoded, has_alpha
-from ...settings.groups import COLOUR_SETTINGS
+from ...settings.groups.look import COLOUR_SETTINGS
 from ..quiet import silenced
 from ..transaction import NewBlocks
 from ..versions import is_marked

@@ -20,7 +20,7 @@ from ...pipeline.look import Look, projection_for
 from ...projection.frame import MapFrame
 from ...projection.picture_layouts import projection_named
 from ...projection.pixels import encoded, pixel_middles
-from ...settings.groups import COLOUR_SETTINGS
+from ...settings.groups.look import COLOUR_SETTINGS
 from ..transaction import NewBlocks
 from ..versions import ensure_node_tree
 from . import images, ownership

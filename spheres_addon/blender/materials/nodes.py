@@ -103,12 +103,20 @@ class Graph:
             "ShaderNodeAttribute", None, ("Color", "Vector", "Fac").index(output), attribute_name=name
         )
 
-    def noise(self, place: Value, scale: float, detail: float, roughness: float) -> Value:
+    def noise(
+        self, place: Value, scale: float, detail: float, roughness: float, distortion: float = 0
+    ) -> Value:
         """Around 0."""
         return (
             self.value(
                 "ShaderNodeTexNoise",
-                {"Vector": place, "Scale": scale, "Detail": detail, "Roughness": roughness},
+                {
+                    "Vector": place,
+                    "Scale": scale,
+                    "Detail": detail,
+                    "Roughness": roughness,
+                    "Distortion": distortion,
+                },
             )
             - 0.5
         )

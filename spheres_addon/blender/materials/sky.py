@@ -18,7 +18,7 @@ def clouds(graph: Graph, look: Look, texel: Texel, has_alpha: bool) -> Value:
     if look.weather is None:
         opacity = texel.alpha() if has_alpha else texel.colour
     else:
-        wisps = graph.noise(direction_of(graph, look), 22, 6, 0.75) * min(
+        wisps = graph.noise(direction_of(graph, look) * (1, 1, 2.4), 13, 6, 0.76, 1.1) * min(
             6 * min(look.weather[1], 1 - look.weather[1]), 1.5
         )
         opacity = graph.step(wisps + texel.colour, *cloud_edges(look.weather[1]))

@@ -13,7 +13,7 @@ from bpy.types import Context, UILayout, bpy_struct
 from ...errors import SphereError
 from ...pipeline.finishing import whole_surface
 from ...settings.declaration import Setting
-from ...settings.groups import has_lat_lon_uvs
+from ...settings.groups.conditions import has_lat_lon_uvs
 from ...settings.sphere import Sphere
 from ..state.properties import values_of
 

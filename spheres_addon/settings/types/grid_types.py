@@ -15,7 +15,7 @@ from ...shapes import departure
 from ...shapes.uv_sphere import polar_solid, uv_sphere
 from .. import choices
 from ..declaration import Setting, declare, redeclare, setting
-from ..groups import IMAGE_SETTINGS
+from ..groups.look import IMAGE_SETTINGS
 from ..sphere import Counts, Sphere
 from ..tolerance import SphereWithTolerance, set_by_hand
 

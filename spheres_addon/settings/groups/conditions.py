@@ -1,0 +1,47 @@
+"""When a setting is in use. These take a sphere, or a panel's values that may not make one."""
+
+from typing import Any
+
+
+def has_lat_lon_uvs(values: Any) -> bool:
+    return values.uv_layout in ("EQUIRECT", "MERCATOR")
+
+
+def has_uvs(values: Any) -> bool:
+    return values.uv_layout != "NONE"
+
+
+def takes_images(values: Any) -> bool:
+    return values.material not in ("NONE", "FLAT", "TERRAIN") and not shows_data(values)
+
+
+def shows_data(values: Any) -> bool:
+    return values.material == "DATA" or (values.material == "AUTO" and has_data(values))
+
+
+def has_data(values: Any) -> bool:
+    return bool(values.data)
+
+
+def has_elevation(values: Any) -> bool:
+    return bool(values.elevation)
+
+
+def has_lines(values: Any) -> bool:
+    return bool(values.lines or values.graticule)
+
+
+def ripples(values: Any) -> bool:
+    return values.material == "RIPPLE"
+
+
+def has_relief(values: Any) -> bool:
+    return bool(values.height_map or values.elevation) or has_terrain(values)
+
+
+def has_terrain(values: Any) -> bool:
+    return values.terrain != "NONE"
+
+
+def has_height_map(values: Any) -> bool:
+    return bool(values.height_map)

@@ -1,0 +1,78 @@
+"""Values, places and routes from files."""
+
+from dataclasses import dataclass
+
+from .. import choices
+from ..declaration import Declared, colour_setting, path_setting, setting
+from .conditions import has_data, has_lines
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataSettings(Declared):
+    group = "Data"
+
+    data: str = path_setting("Data", "Values to show: a grid, a CSV with places or tile_id, or an NPY")
+    data_field: str = setting("", "Field", "The variable or column, if there are several", shown=has_data)
+    data_band: int = setting(1, "Band", "A grid's layer or time step", least=1, soft=(1, 12), shown=has_data)
+    data_reduce: str = setting(
+        "MEAN",
+        "Reduce",
+        "For the values that fall on one face or tile",
+        choices=choices.REDUCTIONS,
+        shown=has_data,
+    )
+    data_range: tuple[float, float] = setting(
+        (0.0, 0.0),
+        "Range",
+        "The values at the ends of the colour map. 0, 0 means the least and the greatest",
+        components=("From", "To"),
+        shown=has_data,
+    )
+    colormap: str = setting("VIRIDIS", "Colors", "The colour map", choices=choices.COLORMAPS, shown=has_data)
+    data_height: float = setting(
+        0.0,
+        "Column Height",
+        "Raise each face or tile: the top of the range by this share of the radius",
+        least=0,
+        most=100,
+        soft=(0, 0.5),
+        shown=has_data,
+    )
+    markers: str = path_setting("Markers", "Points, from CSV or GeoJSON")
+    marker_size: float = setting(
+        0.01,
+        "Marker Size",
+        "Across a marker, in radii",
+        least=1e-5,
+        most=1,
+        soft=(0.002, 0.1),
+        shown=lambda values: values.markers,
+    )
+    marker_color: tuple[float, float, float] = colour_setting(
+        (0.9, 0.08, 0.03), "Marker Color", lambda values: values.markers
+    )
+    lines: str = path_setting("Lines", "Lines and outlines from GeoJSON, or a CSV of routes")
+    arc_height: float = setting(
+        0.0,
+        "Arc Height",
+        "Lift a line's middle by this share of its length",
+        least=0,
+        most=10,
+        soft=(0, 0.5),
+        shown=lambda values: values.lines,
+    )
+    line_color: tuple[float, float, float] = colour_setting(
+        (1.0, 0.72, 0.12), "Line Color", lambda values: values.lines
+    )
+    graticule: float = setting(
+        0.0, "Graticule", "Degrees between parallels and meridians; 0 is off", least=0, most=180, soft=(0, 45)
+    )
+    line_width: float = setting(
+        0.002,
+        "Line Width",
+        "Of lines and the graticule, in radii",
+        least=1e-5,
+        most=1,
+        soft=(0.0005, 0.02),
+        shown=has_lines,
+    )

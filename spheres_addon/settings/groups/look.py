@@ -1,0 +1,112 @@
+"""The material and its pictures."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from .. import choices
+from ..declaration import Declared, Kind, path_setting, setting
+from .conditions import has_lat_lon_uvs, has_terrain, ripples, takes_images
+
+IMAGE_SETTINGS = "texture", "normal_map", "bump_map", "roughness_map", "specular_map"
+
+
+COLOUR_SETTINGS = "texture", "night_map"
+
+
+PICTURE_SETTINGS = *IMAGE_SETTINGS, "height_map", "night_map", "cloud_map"
+
+
+def _image(label: str, tooltip: str) -> Any:
+    return path_setting(label, tooltip, shown=takes_images)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LookSettings(Declared):
+    group = "Material"
+
+    material: str = setting("AUTO", "Material", "What the sphere looks like", choices=choices.MATERIALS)
+    palette: str = setting(
+        "AUTO",
+        "Palette",
+        "The terrain's colours",
+        choices=choices.PALETTES,
+        shown=lambda values: (
+            values.material == "TERRAIN" or (values.material == "AUTO" and has_terrain(values))
+        ),
+    )
+    color: tuple[float, float, float] = setting(
+        (0.8, 0.8, 0.8),
+        "Color",
+        "Linear red, green and blue, where there is no texture",
+        least=0,
+        soft=(0, 1),
+        kind=Kind.COLOUR,
+        shown=lambda values: values.material in ("FLAT", "RIPPLE"),
+    )
+    texture: str = _image("Texture", "The image that gives the colour")
+    image_layout: str = setting(
+        "UV",
+        "Image Layout",
+        "The projection of the sphere's pictures, the height map too",
+        choices=choices.IMAGE_LAYOUTS,
+    )
+    fisheye_angle: float = setting(
+        180.0,
+        "Fisheye Angle",
+        "Degrees across a fisheye's circle",
+        least=1,
+        most=360,
+        soft=(90, 360),
+        shown=lambda values: values.image_layout == "FISHEYE",
+    )
+    alpha: bool = setting(
+        False,
+        "Alpha",
+        "The texture's alpha is the surface's opacity",
+        shown=lambda values: takes_images(values) and values.texture,
+    )
+    normal_map: str = _image("Normal Map", "In tangent space, with green up; for a cube map, in object space")
+    bump_map: str = _image("Bump Map", "Heights that change the shading and not the mesh")
+    bump_depth: float = setting(
+        0.01,
+        "Bump Depth",
+        "From black to white in the bump map, in radii",
+        soft=(0, 0.1),
+        shown=lambda values: takes_images(values) and values.bump_map,
+    )
+    roughness_map: str = _image("Roughness Map", "White where the surface is matt")
+    specular_map: str = _image("Specular Map", "White where the surface shines: one minus the roughness")
+    roughness_range: tuple[float, float] = setting(
+        (0.0, 1.0),
+        "Roughness",
+        "What the extremes of a roughness or specular map mean. A sea is about 0.3",
+        least=0,
+        most=1,
+        soft=(0, 1),
+        components=("Least", "Most"),
+        shown=lambda values: takes_images(values) and (values.roughness_map or values.specular_map),
+    )
+    per_pixel: bool = setting(
+        False,
+        "Per Pixel",
+        "Look up latitude and longitude for each pixel, so that a coarse mesh does not bend the image",
+        shown=lambda values: has_lat_lon_uvs(values) and values.material in ("AUTO", "IMAGE", "RIPPLE"),
+    )
+    ripple_period: float = setting(
+        0.5,
+        "Period",
+        "From one ring to the next, in radii",
+        positive=True,
+        soft=(0.05, 3),
+        shown=ripples,
+    )
+    ripple_speed: float = setting(1.0, "Speed", "Waves a second", soft=(-5, 5), shown=ripples)
+    ripple_amplitude: float = setting(
+        0.02,
+        "Amplitude",
+        "How far the surface moves each way, in radii",
+        least=0,
+        most=1,
+        soft=(0, 0.2),
+        shown=ripples,
+    )
