@@ -1,7 +1,6 @@
 """Georeferenced grids as fields."""
 
 from dataclasses import dataclass, replace
-from itertools import product
 from math import degrees
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from ..errors import warn
 from ..files.grid_files import Grid, read_grid
 from ..mesh.arrays import Floats
 from ..projection.coordinates import lat_lon
+from ..projection.pixels import between_cells
 from .field import Sampler, Steps
 from .height_map import HeightGrid, HeightMap
 
@@ -23,22 +23,11 @@ _METRES = {
 
 
 def values_at(grid: Grid, directions: Floats) -> Floats:
-    """Bilinear among the cells that have data, and NaN in one that has none, or outside."""
-    (rows, columns), (latitudes, longitudes) = grid.values.shape, lat_lon(directions)
+    """NaN where it has no data."""
+    columns, (latitudes, longitudes) = grid.values.shape[1], lat_lon(directions)
     east = (longitudes - grid.west + 1e-7) % 360
     x, y = east / (360 / columns if grid.wraps else grid.cell[0]), (latitudes - grid.south) / grid.cell[1]
-    is_inside = (x <= columns + 1e-4) & (y >= -1e-4) & (y <= rows + 1e-4)
-    left, low = np.floor(x - 0.5), np.floor(y - 0.5)
-    total, weights = np.zeros(len(x)), np.zeros(len(x))
-    for column, row in product((left, left + 1), (low, low + 1)):
-        across, up = 1 - np.abs(x - 0.5 - column), 1 - np.abs(y - 0.5 - row)
-        place = column % columns if grid.wraps else np.clip(column, 0, columns - 1)
-        values = grid.values[np.clip(row, 0, rows - 1).astype(int), place.astype(int)]
-        has_data = ~np.isnan(values)
-        is_inside &= has_data | (across < 0.5) | (up < 0.5)
-        total += np.where(has_data, values, 0) * across * up
-        weights += has_data * across * up
-    return np.where(is_inside, total / np.maximum(weights, 1e-9), np.nan)
+    return between_cells(grid.values, x, y, grid.wraps)
 
 
 @dataclass(frozen=True)

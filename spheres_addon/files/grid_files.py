@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import SphereError
-from ..mesh.arrays import Array, Floats
+from ..mesh.arrays import Array, Floats, blocks
+from ..projection.pixels import between_cells
 from .remembering import remembered
 
 EARTH_RADIUS = 6_371_000.0
@@ -35,7 +36,6 @@ class Grid:
     west: float  # of its outer edge, in degrees
     south: float
     cell: tuple[float, float]  # its width and height
-    merged: float = 1.0  # how many of the file's cells each one is the mean of
     name: str = ""
     unit: str = ""
     body_radius: float = EARTH_RADIUS
@@ -212,14 +212,19 @@ def _read(what: str, dataset: Any, band: int, finest: float, body: float) -> Gri
     values[np.isinf(values)] = np.nan
     across, down = width / columns, dataset.height / rows
     if placed is None:
-        return _unprojected(rasterio, dataset, values, float(cell.min()) * min(across, down), across * down)
+        try:
+            return _unprojected(rasterio, dataset, values, float(cell.min()) * min(across, down))
+        except (rasterio.errors.CRSError, import_module("rasterio._err").CPLE_BaseError) as error:
+            raise SphereError(
+                f"{what} reaches beyond the globe in its projection: convert it to lat/lon ({error})"
+            ) from None
     x, y, step_x, step_y = placed
     west, south = min(x, x + step_x * width), min(y, y + step_y * dataset.height)
     values = values[:: 1 if step_y > 0 else -1, :: 1 if step_x > 0 else -1]
-    return Grid(values, west, south, (abs(step_x) * across, abs(step_y) * down), across * down)
+    return Grid(values, west, south, (abs(step_x) * across, abs(step_y) * down))
 
 
-def _unprojected(rasterio: Any, dataset: Any, values: Floats, cell: float, merged: float) -> Grid:
+def _unprojected(rasterio: Any, dataset: Any, values: Floats, cell: float) -> Grid:
     """On the parallels and meridians of the file's own body."""
     terms = {
         key: value
@@ -234,24 +239,19 @@ def _unprojected(rasterio: Any, dataset: Any, values: Floats, cell: float, merge
         west, south, east, north = -180, -90, 180, 90  # its corners may be off the globe
     span, widest = (east - west) % 360 or 360, np.cos(np.radians(np.clip(0, south, north)))
     rows, columns = (max(ceil(each / cell), 1) for each in (north - south, span * widest))
-    result = np.full((rows, columns), np.nan, np.float32)
-    step_x, step_y = span / columns, (north - south) / rows
-    shrunk = np.reshape(dataset.transform[:6], (2, 3)) * (
-        dataset.width / values.shape[1],
-        dataset.height / len(values),
-        1,
+    result, step_x, step_y = np.empty(rows * columns, np.float32), span / columns, (north - south) / rows
+    to_pixels = (
+        np.reshape((~dataset.transform)[:6], (2, 3)) * (np.array(values.shape) / dataset.shape)[::-1, None]
     )
-    rasterio.warp.reproject(
-        values,
-        result,
-        src_transform=rasterio.Affine(*shrunk.ravel()),
-        src_crs=dataset.crs,
-        src_nodata=np.nan,
-        dst_transform=rasterio.Affine(step_x, 0, west, 0, -step_y, north),
-        dst_crs=lat_lon,
-        dst_nodata=np.nan,
-        resampling=rasterio.enums.Resampling.bilinear,
-        XSCALE=1,
-        YSCALE=1,
-    )
-    return Grid(result[::-1], west, south, (step_x, step_y), merged)
+    # Not with GDAL's warper, which fails in a Blender that is linked to another GDAL, as Debian's is.
+    for block in blocks(len(result)):
+        row, column = np.divmod(np.arange(block.start, block.stop), columns)
+        longitudes, latitudes = (
+            (west + (column + 0.5) * step_x + 180) % 360 - 180,
+            south + (row + 0.5) * step_y,
+        )
+        places = rasterio.warp.transform(lat_lon, dataset.crs, longitudes, latitudes)
+        places = np.nan_to_num(places, nan=1e30, posinf=1e30, neginf=1e30)
+        x, y = to_pixels[:, :2] @ places + to_pixels[:, 2:]
+        result[block] = between_cells(values, x, y, wraps=False)
+    return Grid(result.reshape(rows, columns), west, south, (step_x, step_y))

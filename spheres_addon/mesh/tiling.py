@@ -60,35 +60,24 @@ class TileFinder:
         self._sides = np.stack(
             [cross(points[a], points[b]).T for a, b in zip(verts, np.roll(verts, -1, axis=0), strict=True)]
         )
-        self._size = max(int(np.sqrt(surface.face_count / 40)), 1)
-        self._starts: Ints = np.zeros(6 * self._size**2, np.int32)
-        self._starts[self._cells(tile_centres(surface))] = np.arange(surface.face_count)
+        size = max(int(np.sqrt(surface.face_count / 40)), 1)
+        starts: Ints = np.zeros(6 * size**2, np.int32)
+        starts[_cells(tile_centres(surface), size)] = np.arange(surface.face_count)
+        self._grid = size, starts  # as one, since threads share it
 
     def expect(self, count: int) -> None:
         """For so many directions, a grid pays that is fine enough for most to start in their own tile."""
-        if (size := int(np.sqrt(min(count / 10, 16 * len(self._across)) / 6))) > 2 * self._size:
+        if (size := int(np.sqrt(min(count / 10, 16 * len(self._across)) / 6))) > 2 * self._grid[0]:
             face, s, t = np.indices((6, size, size)).reshape(3, -1)
             local = np.stack([np.ones(len(s)), (2 * s + 1) / size - 1, (2 * t + 1) / size - 1], axis=1)
             middles = np.take_along_axis(local, (np.arange(3) - face[:, None] // 2) % 3, axis=1)
-            self._starts, self._size = self.faces_at(middles * (1 - face[:, None] % 2 * 2)), size
-
-    def _cells(self, directions: Floats) -> Ints:
-        x, y, z = directions.T
-        along_x = np.abs(x) >= np.maximum(np.abs(y), np.abs(z))
-        along_y = ~along_x & (np.abs(y) >= np.abs(z))
-        major, *others = (
-            np.where(along_x, a, np.where(along_y, b, c)) for a, b, c in ((x, y, z), (y, z, x), (z, x, y))
-        )
-        s, t = (
-            np.minimum((each / major + 1) / 2 * self._size, self._size - 1).astype(int) for each in others
-        )
-        return ((4 - 4 * along_x - 2 * along_y + (major < 0)) * self._size + s) * self._size + t
+            self._grid = size, self.faces_at(middles * (1 - face[:, None] % 2 * 2))
 
     def faces_at(self, directions: Floats) -> Ints:
-        faces = np.empty(len(directions), np.int32)
+        faces, (size, starts) = np.empty(len(directions), np.int32), self._grid
         for block in blocks(len(faces)):
             walking, (x, y, z) = np.arange(block.start, block.stop), np.ascontiguousarray(directions[block].T)
-            here = self._starts[self._cells(directions[block])].astype(np.intp)
+            here = starts[_cells(directions[block], size)].astype(np.intp)
             while len(walking):
                 faces[walking] = here
                 insides = np.stack(
@@ -98,3 +87,14 @@ class TileFinder:
                 here = self._across[here[outside], insides[:, outside].argmin(axis=0)].astype(np.intp)
                 walking, x, y, z = (each[outside] for each in (walking, x, y, z))
         return faces
+
+
+def _cells(directions: Floats, size: int) -> Ints:
+    x, y, z = directions.T
+    along_x = np.abs(x) >= np.maximum(np.abs(y), np.abs(z))
+    along_y = ~along_x & (np.abs(y) >= np.abs(z))
+    major, *others = (
+        np.where(along_x, a, np.where(along_y, b, c)) for a, b, c in ((x, y, z), (y, z, x), (z, x, y))
+    )
+    s, t = (np.minimum((each / major + 1) / 2 * size, size - 1).astype(int) for each in others)
+    return ((4 - 4 * along_x - 2 * along_y + (major < 0)) * size + s) * size + t

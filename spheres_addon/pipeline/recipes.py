@@ -84,7 +84,10 @@ def shows(recipe: str, look: Look) -> bool:
             and PureWindowsPath(path[2:]).name == PureWindowsPath(look.images.get(name, "").lstrip("/")).name
         ):
             wanted["images"][name] = path
-    return all(wanted.get(key) == value for key, value in saved.items() if key != "image_sizes")
+    ignored = {"image_sizes"}
+    if look.bump_is_relief and "bump_is_relief" not in saved:  # format 1 added its slopes to the mesh's
+        ignored |= {"bump_distance", "inside"}
+    return all(wanted.get(key) == value for key, value in saved.items() if key not in ignored)
 
 
 def of_ripple(ripple: Ripple, material: str | None) -> str:

@@ -1,6 +1,7 @@
 """Stored pixels as light and back, and their averages. Channels are the last axis."""
 
 from functools import cache
+from itertools import product
 from math import ceil
 from typing import Any
 
@@ -95,3 +96,20 @@ def resized(pixels: Array, height: int, width: int, *, colour: bool = False) -> 
 
 def with_alpha(pixels: Array) -> Array:
     return np.dstack([pixels, np.broadcast_to(encoded(np.ones(1), pixels.dtype), pixels.shape[:2])])
+
+
+def between_cells(grid: Floats, x: Floats, y: Floats, wraps: bool) -> Floats:
+    """Bilinear among the cells that have data, and NaN in one that has none, or outside. Cells are 1 wide."""
+    rows, columns = grid.shape
+    is_inside = (x >= 0) & (x <= columns + 1e-4) & (y >= -1e-4) & (y <= rows + 1e-4)
+    left, low = np.floor(x - 0.5), np.floor(y - 0.5)
+    total, weights = np.zeros(len(x)), np.zeros(len(x))
+    for column, row in product((left, left + 1), (low, low + 1)):
+        across, up = 1 - np.abs(x - 0.5 - column), 1 - np.abs(y - 0.5 - row)
+        place = column % columns if wraps else np.clip(column, 0, columns - 1)
+        values = grid[np.clip(row, 0, rows - 1).astype(int), place.astype(int)]
+        has_data = ~np.isnan(values)
+        is_inside &= has_data | (across < 0.5) | (up < 0.5)
+        total += np.where(has_data, values, 0) * across * up
+        weights += has_data * across * up
+    return np.where(is_inside, total / np.maximum(weights, 1e-9), np.nan)

@@ -155,6 +155,7 @@ def test_levels_of_a_panorama_have_one_camera():
     )
 
 
+@pytest.mark.skipif(bpy.app.ocio.version < (2, 2), reason="its OpenColorIO has no built-in configuration")
 def test_a_preview_works_under_an_aces_configuration():
     line = "icosphere --material image --preview a.png".split()  # noqa: SIM905
     result = run_script(ROOT / "scripts/generate.py", *line, env=os.environ | {"OCIO": "ocio://default"})

@@ -116,7 +116,7 @@ def test_a_projected_grid_lands_in_its_place(crs, corner, size, places, tmp_path
     path = write(
         tmp_path / "a.tif", metres(north, east).reshape(200, 200), from_origin(*corner, size, size), crs
     )
-    assert np.abs(found(path, places) - metres(*places)).max() < 15 and found(path, (0, 0)) == 0
+    assert np.abs(found(path, places) - metres(*places)).max() < 15 and found(path, (-20, 0)) == 0
 
 
 def netcdf(path):
@@ -158,7 +158,10 @@ def test_bad_grids_are_refused_by_cause(tmp_path, monkeypatch):
         "bare.tif": "no georeference",
         "link.tif": "no GeoTIFF",
     }
-    for name, cause in cases.items():
+    write(
+        tmp_path / "disc.tif", np.ones((9, 9)), from_origin(-7e6, 7e6, 1.5e6, 1.5e6), "+proj=ortho +R=6371000"
+    )
+    for name, cause in (cases | {"disc.tif": "projection"}).items():
         with pytest.raises(SphereError, match=cause):
             found(str(tmp_path / name))
     with pytest.raises(SphereError, match="only local files"):

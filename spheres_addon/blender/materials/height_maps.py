@@ -15,7 +15,7 @@ from ...projection.picture_layouts import Projection, misfit
 from ...projection.pixels import decoded, grey
 from ...settings.sphere import Sphere
 from .images import resolved
-from .reading import read_picture
+from .reading import checked_header, has_library, read_picture
 
 _COLOURFUL = 0.1  # between two channels: more than a grey JPEG's noise
 
@@ -23,6 +23,8 @@ _COLOURFUL = 0.1  # between two channels: more than a grey JPEG's noise
 def height_grid(sphere: Sphere) -> HeightGrid:
     file, named = resolved(sphere.height_map), sphere.projection()
     others = tuple(stamp("height_map", each) for each in sphere.files("height_map", file))
+    if not has_library():
+        checked_header("height_map", sphere.files("height_map", file)[0])  # says so now, and not at each redo
     return _read("height_map", file, others, sphere.height_channel, named, sphere.height_zero * bool(named))
 
 

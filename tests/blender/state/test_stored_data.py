@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from in_blender import ROOT, add, add_sphere, arrays, census, mesh_objects
+from rendering import save
 
 from spheres_addon.blender.materials import ownership
 from spheres_addon.blender.state.edits import edits_of
@@ -116,3 +117,27 @@ def test_an_edit_that_format_1_did_not_record_is_seen_in_its_material():
     material.node_tree.animation_data.drivers[0].driver.expression = "frame"
     panorama.spheres.panorama.scroll_east = 9
     assert panorama.active_material == material
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("world_earth_like", {"resolution": 4, "night_map": "a.png"}),
+        ("world_lava", {"resolution": 4, "bake": 32, "lightmap": True}),
+        ("panorama", {"texture": "b.png", "stereo": "TOP_BOTTOM"}),
+        ("goldberg", {"data": "a.csv", "data_height": 0.1, "markers": "a.csv", "halves": True}),
+    ],
+)
+def test_a_saved_sphere_with_parts_opens_unedited(kind, settings, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save("a.png", np.ones((4, 8, 3)))
+    save("b.png", np.ones((8, 8, 3)))
+    (tmp_path / "a.csv").write_text("lat,lon,size\n1,2,3\n40,50,60\n")
+    name = add(kind, **settings).name
+    bpy.ops.object.light_add(type="SUN")
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
+    record, counts = bpy.data.objects[name].spheres, [len(each) for each in census().values()]
+    getattr(record, record.type).axis_scale = 1, 2, 1
+    assert record.built == record.accepted and not (record.warning or record.error)
+    assert [len(each) for each in census().values()] == counts
