@@ -118,10 +118,13 @@ def _bilinear(padded: Floats, centre: float, directions: Floats) -> Floats:
     x = np.arctan2(north, east) * (columns / (2 * np.pi)) + first_column
     y = np.arctan2(up, np.sqrt(east * east + north * north)) * (rows / np.pi) + (rows + 1) / 2
     y += np.minimum(y - 1, 0) + np.maximum(y - rows, 0)  # a pole is only half a pixel from its row
-    left, low = x.astype(np.int64), np.minimum(y.astype(np.int64), rows)
+    left, low = np.floor(x), np.minimum(np.floor(y), rows)
     x -= left
     y -= low
-    first, flat = low * (columns + 1) + left % columns, padded.ravel()
-    a, b, c, d = (flat[offset:].take(first).astype(float) for offset in (0, 1, columns + 1, columns + 2))
+    left -= np.floor(left / columns) * columns
+    first, flat = low.astype(np.intp) * (columns + 1) + left.astype(np.intp), padded.ravel()
+    a, b, c, d = (
+        flat[offset:].take(first).astype(x.dtype, copy=False) for offset in (0, 1, columns + 1, columns + 2)
+    )
     below = a + (b - a) * x
     return below + (c + (d - c) * x - below) * y

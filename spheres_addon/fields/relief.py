@@ -48,9 +48,14 @@ class Relief:
         return self._sampler(up)
 
     def radii_of(self, values: Floats) -> Floats:
-        heights = values[:, 0] if values.ndim == 2 else values
-        rise = heights.astype(float, copy=False) - self.zero
-        return (np.maximum(rise, 0) if self.flat_sea else rise) * self.gain + 1
+        return (
+            self._rises((values[:, 0] if values.ndim == 2 else values).astype(float, copy=False)) * self.gain
+            + 1
+        )
+
+    def _rises(self, values: Floats) -> Floats:
+        rises = (values[:, 0] if values.ndim == 2 else values) - self.zero
+        return np.maximum(rises, 0) if self.flat_sea else rises
 
     def radii(self, points: Floats) -> Floats:
         self.ready()
@@ -63,8 +68,8 @@ class Relief:
 
     def tilts(self, up: Floats) -> Floats:
         """For one block of directions: the normal less the upward one, where that is 1 high."""
-        radii, gradient = slopes(self._radii, up, self._reach)
-        return gradient / -radii[:, None]
+        rises, gradient = slopes(lambda at: self._rises(self._sampler(at)), up, self._reach)
+        return gradient * (-self.gain / (rises * self.gain + 1))[:, None]
 
     def _radii(self, directions: Floats) -> Floats:
         return self.radii_of(self._sampler(directions))

@@ -187,7 +187,7 @@ def _paint(
         codes = [encoded(each, np.uint8, colour=name in _COLOURS).T for name, each in found.items()]
         return np.concatenate(codes).reshape(sum(shapes.values()), -1, canvas.width).swapaxes(0, 1)
 
-    pixels = in_blocks(canvas.height, band, size=max(BLOCK // canvas.width, 1), task="painting").swapaxes(
+    pixels = in_blocks(canvas.height, band, size=max(2 * BLOCK // canvas.width, 1), task="painting").swapaxes(
         1, 2
     )
     return dict(zip(shapes, np.split(pixels, np.cumsum(list(shapes.values()))[:-1], axis=2), strict=True))
