@@ -11,7 +11,7 @@ from .arrays import Array, Floats, Ints, runs
 from .topology import edge_keys
 
 _TURN = np.exp(0.3731j)  # so that no two points are level
-_MOST_ROUNDS = 32  # the thinnest triangles go first
+_MOST_ROUNDS = 200  # the thinnest triangles go first
 
 
 def turning(a: Array, b: Array, c: Array) -> Floats:
