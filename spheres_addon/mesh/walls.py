@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, blocks, cross, dot, gather, lengths, normalised, runs
-from .measures import area_vectors
+from .arrays import Bools, Floats, Ints, blocks, cross, dot, gather, lengths, runs
+from .measures import face_normals_at_corners
 from .surface import Loops, Surface, faces_of
 
 _MEASURED = 3000  # vertices: those where the wall seems thinnest
@@ -36,7 +36,7 @@ def eroded(outer: Surface, thickness: float) -> tuple[Floats, Ints]:
                 True,
             )
     # Between the balls of a coarse mesh lie flat faces.
-    normals = np.repeat(normalised(area_vectors(outer)), outer.face_sizes, axis=0)
+    normals = face_normals_at_corners(outer)
     longest = np.zeros(len(radii))
     np.maximum.at(longest, sources, lengths((points[:, sources] - points[:, targets]).T))
     verts = outer.corner_verts

@@ -75,9 +75,7 @@ def picture_layer(sphere: Sphere, look: Look, fields: Mapping[str, PictureField]
     return layer
 
 
-def ground_layer(
-    sphere: Sphere, look: Look, relief: Relief | None, palette: Palette | None, step: float
-) -> Layer:
+def ground_layer(sphere: Sphere, relief: Relief | None, palette: Palette | None, step: float) -> Layer:
     """The true surface's slopes, and with a palette its colours."""
     is_tiled, centres = bool(getattr(sphere, "gap", 0)), sphere.raised_at()
     fine = relief or Relief(HeightMap(HeightGrid([[0.0]], "sea"), 0, 0), (1, 1), 0, 0, (0, 0))

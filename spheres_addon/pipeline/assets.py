@@ -14,6 +14,7 @@ from ..settings.declaration import Declared, setting
 from ..settings.sphere import Sphere
 from ..settings.types.point_types import Fibonacci
 from .formats import FBX, Format, format_of
+from .names import with_ending
 from .parts import HALVES
 
 _HULL_POINTS = 128  # whose hull has at most 252 triangles
@@ -56,7 +57,7 @@ class Asset(Declared):
         if self.engine == "UNREAL":
             return f"UCX_{mesh_name}"
         ending = "-convcolonly" if self.engine == "GODOT" else "_Collider"
-        return name.encode()[: 63 - len(ending)].decode(errors="ignore") + ending
+        return with_ending(name, ending)
 
     def doubts(self, file_format: Format, levels: int) -> list[str]:
         if levels > 1 and self.engine == "GODOT":

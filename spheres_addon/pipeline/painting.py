@@ -97,7 +97,7 @@ def painted(
     step = 2 * np.pi * _turns(sphere) / width
     layers = [picture_layer(sphere, look, fields, step)]
     if palette or (look.baked and inputs.relief):
-        layers.append(ground_layer(sphere, look, inputs.relief, palette, step))
+        layers.append(ground_layer(sphere, inputs.relief, palette, step))
     if look.colormap and inputs.data:
         layers.append(data_layer(inputs.data, look.colormap))
     if look.weather:

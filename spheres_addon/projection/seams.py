@@ -38,12 +38,12 @@ def with_uvs(surface: Surface, uvs: Floats, changed: Loops, vertex_uvs: Floats) 
     return surface
 
 
-def reseamed(surface: Surface, faces: Ints | None = None) -> Surface:
-    """With seams too where the UVs part between these faces, or any."""
+def reseamed(surface: Surface) -> Surface:
+    """With seams too where the UVs part."""
     if surface.uvs is None or surface.seams is None:
         return surface
     seams = surface.seams.copy()
-    seams[parted_edges(surface, Loops(surface.face_starts, faces))] = True
+    seams[parted_edges(surface, Loops(surface.face_starts))] = True
     return replace(surface, seams=seams)
 
 

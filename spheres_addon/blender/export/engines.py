@@ -14,6 +14,7 @@ from ..state.assembly import Assembly, name_for
 def add_collider(assembly: Assembly, name: str, asset: Asset) -> Object:
     """The hull of the ground's outermost vertices."""
     ground = assembly.ground
+    own_name = asset.collider_name(name, ground[0].name)
     bm = bmesh.new()
     try:
         for point in outermost(attributes.read(mesh_of(obj), "position") for obj in ground).tolist():
@@ -21,10 +22,10 @@ def add_collider(assembly: Assembly, name: str, asset: Asset) -> Object:
         bmesh.ops.convex_hull(bm, input=bm.verts[:])
         bmesh.ops.delete(bm, geom=[each for each in bm.verts if not each.link_faces])
         bmesh.ops.recalc_face_normals(bm, faces=bm.faces[:])
-        bm.to_mesh(mesh := bpy.data.meshes.new(asset.collider_name(name, ground[0].name)))
+        bm.to_mesh(mesh := bpy.data.meshes.new(own_name))
     finally:
         bm.free()
-    collider = bpy.data.objects.new(asset.collider_name(name, ground[0].name), mesh)
+    collider = bpy.data.objects.new(own_name, mesh)
     collider.matrix_world, collider.display_type = assembly.root.matrix_basis, "WIRE"
     assembly.collections[0].objects.link(collider)
     return collider

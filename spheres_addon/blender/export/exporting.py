@@ -88,16 +88,12 @@ def _simplify(levels: list[Level], name: str, to: Destination) -> None:
         for key, obj in level.assembly.meshes.items():
             mesh, part = mesh_of(obj), level.assembly.built[key]
             remove_ripple(obj)
-            if part.look and has_corner_colours(part.look, to.file_format) and key not in level.own_looks:
-                add_corner_colours(mesh, level.sphere.colormap)
-            if key not in level.own_looks:
+            is_ours = key not in level.own_looks
+            if is_ours:
+                if part.look and has_corner_colours(part.look, to.file_format):
+                    add_corner_colours(mesh, level.sphere.colormap)
                 mesh.materials.clear()
-            if (
-                part.look
-                and mesh.polygons
-                and "materials" in to.file_format.holds
-                and key not in level.own_looks
-            ):
+            if is_ours and part.look and mesh.polygons and "materials" in to.file_format.holds:
                 which = "" if part.role in GROUND else f"_{key}", number if part.look.baked else 0
                 if which not in materials:
                     ending = which[0] + f"_LOD{number}" * bool(part.look.baked and len(levels) > 1)

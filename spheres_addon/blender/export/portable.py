@@ -51,9 +51,16 @@ def portable_material(
     on_corners = has_corner_colours(look, to.file_format)
     files = {} if on_corners else dict(sorted(_files(look, sphere, to, palette).items()))
     frame = sphere.map_frame() if has_lat_lon_uvs(sphere) else None
-    has_alpha = look.alpha or look.kind == "CLOUDS"
     plain = Look(
-        look.kind.replace("CUBEMAP", "IMAGE"), {}, look.color, frame, False, None, False, 0, alpha=has_alpha
+        look.kind.replace("CUBEMAP", "IMAGE"),
+        {},
+        look.color,
+        frame,
+        False,
+        None,
+        False,
+        0,
+        alpha=_keeps_alpha(look),
     )
     surface = _gltf_surface if to.file_format is formats.GLTF else _plain_surface
     material = material_from(
@@ -62,6 +69,10 @@ def portable_material(
     material.name = name if name not in bpy.data.materials else f"{name} Surface"
     material.use_backface_culling = look.kind in ("CLOUDS", "ATMOSPHERE")
     return material
+
+
+def _keeps_alpha(look: Look) -> bool:
+    return look.alpha or look.kind == "CLOUDS"
 
 
 def _files(look: Look, sphere: Sphere, to: Destination, palette: Palette | None) -> Images:
@@ -93,9 +104,8 @@ def _files(look: Look, sphere: Sphere, to: Destination, palette: Palette | None)
         ) + np.zeros(1)
     if to.green_down and "normal_map" in maps:
         maps["normal_map"] = decoded(maps["normal_map"][..., :3]) * (1, -1, 1) + (0, 1, 0)
-    keeps_alpha = look.alpha or look.kind == "CLOUDS"
     return {name: _copied(to.stem, name, image) for name, image in copies.items()} | {
-        name: _as_file(to.stem, name, pixels, keep_alpha=keeps_alpha and name == "texture")
+        name: _as_file(to.stem, name, pixels, keep_alpha=_keeps_alpha(look) and name == "texture")
         for name, pixels in maps.items()
     }
 

@@ -31,7 +31,7 @@ def pictures_for(look: Look) -> dict[str, Picture]:
     as_faces = look.projection is not None and look.projection.name == "CUBE_FACES"
     found = {}
     for name, path in look.images.items():
-        held = None if as_faces else images.held(name, path)
+        held = None if as_faces else images.held(path)
         found[name] = (
             images.picture_of(name, held)
             if held

@@ -106,7 +106,7 @@ def is_see_through(image: Image) -> bool:
     return image.depth in (16, 32, 64, 128) and has_alpha(pixels_of(image))
 
 
-def held(setting: str, path: str) -> Image | None:
+def held(path: str) -> Image | None:
     """The image that stands for a file, if it is packed, painted on, or a movie."""
     file, images = resolved(path), cast(Any, bpy.data.images)
     found = (each for each in images if each.packed_file or each.is_dirty or each.source == "MOVIE")

@@ -10,6 +10,7 @@ from typing import Self
 import bpy
 from bpy.types import ID, Collection, Object
 
+from ...pipeline.names import with_ending
 from ...pipeline.parts import CAMERA_KEY, GROUND, ROOT_KEY, Part, Role, outline_of
 from ..mesh.attributes import mesh_of
 from ..transaction import NewBlocks
@@ -17,7 +18,6 @@ from ..versions import is_marked
 from . import stored
 from .camera import FRAMING
 
-_LONGEST_NAME = 63  # bytes, before Blender 5.0
 PARTS = "_spheres_parts"
 
 
@@ -168,4 +168,4 @@ def name_for(root_name: str, part: Part) -> str:
         return f"{root_name} {part.key}"
     stem, level = re.split(r"(?=(?:_LOD\d+)?$)", root_name, maxsplit=1)
     ending = f"_{part.key}{level}" if part.key else level
-    return stem.encode()[: _LONGEST_NAME - len(ending)].decode(errors="ignore") + ending
+    return with_ending(stem, ending)
