@@ -17,7 +17,7 @@ sys.path.insert(0, str(ROOT))
 import spheres_addon as spheres  # noqa: E402
 from spheres_addon.blender.export.preview import render_preview  # noqa: E402
 from spheres_addon.blender.state import stored  # noqa: E402
-from spheres_addon.projection.picture_layouts import ASPECTS  # noqa: E402
+from spheres_addon.projection.image_layouts import ASPECTS  # noqa: E402
 from spheres_addon.settings.presets import PRESETS  # noqa: E402
 
 SIZE, CAPTION, PAPER, INK = 240, 28, (250, 250, 250), (30, 30, 30)
@@ -36,8 +36,8 @@ def add(kind: str, *, edges: bool = False, **settings: Any) -> Any:
     return root
 
 
-def paint(colour: tuple[float, float, float]) -> Any:
-    bpy.ops.spheres.add_octasphere(material="FLAT", color=colour)
+def paint(color: tuple[float, float, float]) -> Any:
+    bpy.ops.spheres.add_octasphere(material="FLAT", color=color)
     material = bpy.context.object.active_material
     bpy.data.objects.remove(bpy.context.object)
     return material
@@ -68,8 +68,8 @@ def sheet(
 
 def gallery() -> None:
     pictures = {
-        kind: photo(add(kind, edges=True, material="FLAT", color=colour, **settings), (25, 20))
-        for kind, colour, settings in [
+        kind: photo(add(kind, edges=True, material="FLAT", color=color, **settings), (25, 20))
+        for kind, color, settings in [
             ("uv_sphere", (0.8, 0.3, 0.25), {}),
             ("octasphere", (0.85, 0.5, 0.15), {}),
             ("icosphere", (0.8, 0.7, 0.2), {"resolution": 6}),
@@ -109,9 +109,9 @@ def uv_drawing(sphere: spheres.Sphere, aspect: float) -> Image.Image:
     height = min(SIZE - 10, 300 / aspect)
     picture = Image.new("RGBA", (round(3 * height * aspect), round(3 * height)), (225, 225, 225, 255))
     for corners in np.split(np.arange(len(surface.uvs)), surface.face_starts[1:-1]):
-        colour = 150 + 100 * surface.positions[surface.corner_verts[corners]].mean(axis=0)
+        color = 150 + 100 * surface.positions[surface.corner_verts[corners]].mean(axis=0)
         outline = ((surface.uvs[corners] * (1, -1) + (0, 1)) * picture.size).ravel().tolist()
-        ImageDraw.Draw(picture).polygon(outline, tuple(colour.astype(int).tolist()), INK)
+        ImageDraw.Draw(picture).polygon(outline, tuple(color.astype(int).tolist()), INK)
     framed = Image.new("RGBA", (picture.width + 60, picture.height))
     framed.paste(picture, (30, 0))
     return framed.reduce(3)

@@ -4,17 +4,18 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .building.inputs import Inputs, inputs_of
+from .building.parts import one_piece
+from .building.relief import true_radii
 from .errors import SphereError, SphereWarning
 from .fields.height_map import HeightGrid
-from .files.paths import located
+from .files.paths import resolve_path
 from .mesh.arrays import Floats, lengths
 from .mesh.surface import Surface
-from .pipeline.conversion import convert
-from .pipeline.inputs import Inputs, inputs_of
-from .pipeline.parts import one_piece
-from .pipeline.relief import true_radii
-from .pipeline.tiles import Tiles, tile_at, tiled, tiles_of
-from .projection.conversions import (
+from .outputs.image_conversion import convert
+from .outputs.tiles import Tiles, tile_at, tiled, tiles_of
+from .projection.coordinates import directions
+from .projection.public_coordinates import (
     checked_lat_lon,
     lat_lon_to_position,
     lat_lon_to_uv,
@@ -23,7 +24,6 @@ from .projection.conversions import (
     uv_to_lat_lon,
     uv_to_position,
 )
-from .projection.coordinates import directions
 from .settings.sphere import Sphere
 from .settings.types.grid_types import Panorama, PolarSolid, UVSphere
 from .settings.types.planet import Planet
@@ -94,9 +94,9 @@ def radius_at(
 def _inputs(sphere: Sphere, heights: "ArrayLike | None") -> Inputs:
     if heights is not None or not (sphere.height_map or ("bpy" in sys.modules and sphere.paths())):
         grid = None if heights is None else HeightGrid(heights, "heights")
-        return inputs_of(sphere, lambda path: located(path, Path.cwd()), grid)
+        return inputs_of(sphere, lambda path: resolve_path(path, Path.cwd()), grid)
     try:
-        from .blender.materials.sources import inputs_for
+        from .blender.images.inputs import inputs_for
     except ModuleNotFoundError:
         raise SphereError("reading height_map needs Blender: without it, pass the array as heights") from None
     return inputs_for(sphere)

@@ -34,12 +34,12 @@ def directions_in(projection, size=64, angle=360):
     return cube_directions(size, cross=projection == "CUBE_CROSS")
 
 
-def saved_in(projection, folder, colours=None, name="sky"):
-    colours = directions_in(projection) / 2 + 0.5 if colours is None else colours
+def saved_in(projection, folder, colors=None, name="sky"):
+    colors = directions_in(projection) / 2 + 0.5 if colors is None else colors
     if projection != "CUBE_FACES":
-        return save(folder / f"{name}.png", colours)
+        return save(folder / f"{name}.png", colors)
     words = "px", "nx", "py", "ny", "pz", "nz"
-    return [save(folder / f"{name}_{word}.png", face) for word, face in zip(words, colours, strict=True)][3]
+    return [save(folder / f"{name}_{word}.png", face) for word, face in zip(words, colors, strict=True)][3]
 
 
 def tilted_in(projection, lean):

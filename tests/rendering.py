@@ -11,9 +11,9 @@ from PIL import Image
 SIZE = 48
 
 
-def save(path, colours):
+def save(path, colors):
     """Rows from the top, as 8-bit values."""
-    Image.fromarray(np.round(np.clip(colours, 0, 1) * 255).astype(np.uint8)).save(path)
+    Image.fromarray(np.round(np.clip(colors, 0, 1) * 255).astype(np.uint8)).save(path)
     return str(path)
 
 

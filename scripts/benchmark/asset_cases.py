@@ -13,10 +13,10 @@ from measuring import Case
 from workloads import SCRATCH
 
 from spheres_addon import register
-from spheres_addon.blender.materials.nodes import Graph, Value
+from spheres_addon.blender.nodes.graph import Graph, Value
 from spheres_addon.blender.quiet import silenced
 from spheres_addon.blender.versions import ensure_node_tree
-from spheres_addon.files import remembering
+from spheres_addon.files.cache import clear_file_caches
 from spheres_addon.mesh.arrays import normalised
 
 sys.path.append(str(Path(__file__).parents[2] / "tests"))  # for its reader of glTF
@@ -32,13 +32,13 @@ def settings() -> dict[str, Any]:
 
 
 def baked() -> None:
-    remembering.forget()
+    clear_file_caches()
     bpy.ops.spheres.add_icosphere(bake=_WIDTH, **settings())
 
 
 def baked_by_cycles() -> None:
     """From a dense copy, selected to active, at one sample."""
-    remembering.forget()
+    clear_file_caches()
     bpy.ops.spheres.add_icosphere(resolution=256, **settings())
     dense, scene = bpy.context.object, bpy.context.scene
     bpy.ops.spheres.add_icosphere(seam="CUT", **settings())

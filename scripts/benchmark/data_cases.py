@@ -13,7 +13,7 @@ from figures import Target, times
 from measuring import Case
 from workloads import SCRATCH
 
-from spheres_addon.files import remembering
+from spheres_addon.files.cache import clear_file_caches
 
 
 @cache
@@ -59,7 +59,7 @@ def countries(points: int) -> str:
 
 def reading(kind: str, setting: str, file: Callable[[], str], **settings: Any) -> Case:
     def run() -> None:
-        remembering.forget()
+        clear_file_caches()
         getattr(bpy.ops.spheres, f"add_{kind}")(**settings, **{setting: file()})
 
     return Case(run, file)

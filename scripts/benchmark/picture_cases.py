@@ -10,8 +10,8 @@ from PIL import Image
 from workloads import SCRATCH
 
 from spheres_addon import convert, lat_lon_to_position
-from spheres_addon.files import remembering
-from spheres_addon.projection.picture_layouts import ASPECTS
+from spheres_addon.files.cache import clear_file_caches
+from spheres_addon.projection.image_layouts import ASPECTS
 
 
 @cache
@@ -34,7 +34,7 @@ def huge_height_map() -> str:
 
 
 def with_huge_height_map() -> None:
-    remembering.forget()
+    clear_file_caches()
     bpy.ops.spheres.add_icosphere(height_map=huge_height_map())
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from spheres_addon import lat_lon_to_position
 from spheres_addon.cli.main import main
-from spheres_addon.files import remembering
+from spheres_addon.files.cache import clear_file_caches
 
 GENERATE = Path(__file__).parents[1] / "generate.py"
 SCRATCH = tempfile.TemporaryDirectory()
@@ -33,7 +33,7 @@ def height_map() -> str:
 
 
 def planet(resolution: int) -> None:
-    remembering.forget()
+    clear_file_caches()
     bpy.ops.spheres.add_planet(resolution=resolution, height_map=height_map())
 
 

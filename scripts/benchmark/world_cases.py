@@ -12,7 +12,7 @@ from measuring import Case
 from PIL import Image
 from workloads import SCRATCH, assign
 
-from spheres_addon.blender.materials.nodes import Graph
+from spheres_addon.blender.nodes.graph import Graph
 from spheres_addon.settings.presets import PRESETS
 
 TERRAINS = "MOUNTAINS", "CONTINENTS", "CRATERS", "ROCK"

@@ -17,7 +17,7 @@ def silenced() -> Iterator[None]:
 
 
 @contextmanager
-def overheard() -> Iterator[list[str]]:
+def captured_output() -> Iterator[list[str]]:
     """The list gets the lines at the end."""
     lines: list[str] = []
     with tempfile.TemporaryFile() as file:

@@ -7,9 +7,9 @@ from typing import Any
 
 import bpy
 
-from ..files import remembering
-from .materials import sun
-from .state import changes, live, saving, togetherness
+from ..files.cache import clear_file_caches
+from .nodes import sun
+from .state import changes, live, saving, selection
 from .ui import (
     add_operators,
     export_operator,
@@ -71,7 +71,7 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
             *menus.ENTRIES,
             *changes.HANDLERS,
             *saving.HANDLERS,
-            *togetherness.HANDLERS,
+            *selection.HANDLERS,
             *sun.HANDLERS,
         ):
             _extend(undo, host, item)
@@ -87,7 +87,7 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
             undo.callback(
                 utilities.unregister_cli_command, utilities.register_cli_command("spheres", command)
             )
-        undo.callback(remembering.forget)
+        undo.callback(clear_file_caches)
         if IS_WHEEL:  # a wheel that still has operators at exit crashes (4.2) or hangs (4.5)
             atexit.register(unregister)
             undo.callback(atexit.unregister, unregister)

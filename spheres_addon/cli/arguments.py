@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..errors import SphereError
-from ..files.paths import located
-from ..pipeline.formats import FORMATS
+from ..files.paths import resolve_path
+from ..outputs.formats import FORMATS
 from ..settings.declaration import Setting, as_word, unknown
 from ..settings.placement import Placement
 from ..settings.presets import PRESETS, preset_named
@@ -140,8 +140,8 @@ def parse(arguments: list[str]) -> Plan:
     values = _jobs_parser().parse(arguments)
     path, only, report = (values.pop(key) for key in ("jobs", "only", "report"))
     preview = values.pop("preview", "")
-    jobs = read_jobs(path := located(path, Path.cwd()), values)
+    jobs = read_jobs(path := resolve_path(path, Path.cwd()), values)
     for place, job in enumerate(jobs):
         if preview and (not only or job.name in only):
             jobs[place] = replace(job, outputs=replace(job.outputs, preview=str(Path(preview).absolute())))
-    return file_plan(path, jobs, only, report and located(report, Path.cwd()))
+    return file_plan(path, jobs, only, report and resolve_path(report, Path.cwd()))

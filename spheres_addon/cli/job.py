@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..errors import SphereError
-from ..files.paths import as_text, check_readable, located
+from ..files.paths import as_text, check_readable, resolve_path
 from ..files.writing import check_writable
-from ..pipeline import sculpt_map as sculpt
-from ..pipeline.assets import Asset
-from ..pipeline.formats import FORMATS
-from ..pipeline.levels import levels_of
-from ..pipeline.tiles import tiled
+from ..outputs import sculpt_map as sculpt
+from ..outputs.assets import Asset
+from ..outputs.formats import FORMATS
+from ..outputs.levels import levels_of
+from ..outputs.tiles import tiled
 from ..settings.declaration import Declared, declare, path_setting, setting
 from ..settings.placement import Placement
 from ..settings.presets import preset_named
@@ -68,7 +68,7 @@ class Job:
         outputs, settings = Outputs(**taken(Outputs)), taken(sphere_type)
         for key, declared in sphere_type.settings().items():
             if declared.is_path and declared.checked(settings.get(key, "")):
-                settings[key] = str(_located(folder, settings[key]))
+                settings[key] = str(_resolve_path(folder, settings[key]))
         settings |= {"mark_struts": True} if outputs.struts else {}
         sphere, placement = sphere_type(**settings), Placement(**taken(Placement))
         files = [
@@ -119,7 +119,7 @@ class Job:
         return self._path(key, {"lod": "0"}) if getattr(self.outputs, key) else None
 
     def _path(self, key: str, words: dict[str, str]) -> Path:
-        return _located(
+        return _resolve_path(
             self.folder,
             getattr(self.outputs, key),
             {"name": self.name, "seed": str(self.sphere.seed)} | words,
@@ -152,6 +152,6 @@ def check_ending(key: str, path: Path | None, ending: str) -> None:
         raise SphereError(f"{key} {str(path)!r} must end in {ending}")
 
 
-def _located(folder: Path, text: str, words: dict[str, str] | None = None) -> Path:
+def _resolve_path(folder: Path, text: str, words: dict[str, str] | None = None) -> Path:
     """In batch there is no .blend file, so Blender's `//` means the folder too."""
-    return located(text.removeprefix("//"), folder, words)
+    return resolve_path(text.removeprefix("//"), folder, words)

@@ -13,11 +13,11 @@ from typing import Any, NoReturn
 
 from ..errors import SphereError, warnings_to
 from ..files.writing import protecting
-from ..pipeline.conversion import Conversion
+from ..outputs.image_conversion import Conversion
 from ..progress import progress_to
 from ..settings.declaration import as_word
 from .arguments import parse
-from .convert import parse_conversion
+from .convert_command import parse_conversion
 from .plan import Plan
 from .reports import write_report
 
@@ -73,7 +73,7 @@ def _require_blender() -> None:
 
 def _convert(picture: Path, output: Path, conversion: Conversion) -> int:
     _require_blender()
-    from ..blender.export.converting import convert_file
+    from ..blender.export.converted_images import convert_file
 
     with warnings_to(partial(_say, start="warning: ")), progress_to(_Progress("")):
         for file in convert_file(picture, output, conversion):

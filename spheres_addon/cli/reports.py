@@ -8,7 +8,7 @@ import numpy as np
 
 from ..files.writing import write_text
 from ..mesh import measures
-from ..pipeline.tiles import Tiles
+from ..outputs.tiles import Tiles
 from ..settings.sphere import Sphere
 
 VERSION = 1

@@ -12,17 +12,17 @@ from ..blender import registration
 from ..blender.export.exporting import Level, export
 from ..blender.export.preview import render_preview
 from ..blender.export.sculpt_export import write_sculpt_map
-from ..blender.materials.crops import with_crop
-from ..blender.materials.sources import inputs_for
+from ..blender.images.crops import with_crop
+from ..blender.images.inputs import inputs_for
 from ..blender.mesh.attributes import mesh_of
 from ..blender.mesh.updating import thinnest_wall
 from ..blender.state.reconciler import create
+from ..building.struts import struts_of
 from ..files.paths import as_text
 from ..files.writing import write_text
-from ..pipeline.colormaps import legend
-from ..pipeline.formats import as_exported, format_of
-from ..pipeline.struts import struts_of
-from ..pipeline.tiles import tiled, tiles_of
+from ..looks.colormaps import legend
+from ..outputs.formats import as_exported, format_of
+from ..outputs.tiles import tiled, tiles_of
 from .job import Job
 from .reports import shape_figures, write_report, write_tiles
 

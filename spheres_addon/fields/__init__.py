@@ -1,1 +1,1 @@
-"""Values by direction: pictures and heights."""
+"""Values by direction: images, grids, terrain, and their combinations."""

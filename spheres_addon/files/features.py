@@ -10,7 +10,7 @@ import numpy as np
 
 from ..errors import SphereError, warn
 from ..mesh.arrays import Bools, Floats, starts_of
-from .remembering import remembered
+from .cache import cached_by_file
 from .tables import PLACE, ROUTE, open_table, read_columns
 
 MARKER_LIMIT, POINT_LIMIT = 1_000_000, 5_000_000
@@ -45,7 +45,7 @@ def _check_count(what: str, count: int, limit: int) -> None:
         raise SphereError(f"{what} has {count:,} points; the limit is {limit:,}")
 
 
-@remembered(1)
+@cached_by_file(1)
 def read_markers(setting: str, file: Path) -> Markers:
     what = f"{setting} {str(file)!r}"
     if _is_json(file):
@@ -70,7 +70,7 @@ def _number(value: object) -> float:
     return float(value) if isinstance(value, int | float) and abs(value) < 1e300 else np.nan
 
 
-@remembered(1)
+@cached_by_file(1)
 def read_lines(setting: str, file: Path) -> Lines:
     what = f"{setting} {str(file)!r}"
     if not _is_json(file):

@@ -15,7 +15,7 @@ import numpy as np
 from ..errors import SphereError
 from ..mesh.arrays import Array, Floats, blocks
 from ..projection.pixels import between_cells
-from .remembering import remembered
+from .cache import cached_by_file
 
 EARTH_RADIUS = 6_371_000.0
 CELL_LIMIT = 1 << 28  # that are held at once
@@ -91,7 +91,7 @@ def _opened(what: str, name: str, **options: str) -> Iterator[Any]:
             raise SphereError(f"{what} is cut short or damaged: {error.__cause__ or error}") from None
 
 
-def doubts_as_picture(what: str, file: Path) -> list[str]:
+def warnings_as_image(what: str, file: Path) -> list[str]:
     """What reading it as a picture gets wrong. Without rasterio, that cannot be told."""
     if file.suffix.lower() in (".tif", ".tiff", ".jp2"):
         with suppress(SphereError), _opened(what, str(file)) as dataset:
@@ -130,7 +130,7 @@ def _bytes_in(what: str, name: str) -> int:
         return sum(dataset.width * dataset.height * np.dtype(each).itemsize for each in dataset.dtypes)
 
 
-@remembered(3)
+@cached_by_file(3)
 def read_grid(setting: str, file: Path, field: str, band: int, finest: float) -> Grid:
     """Averaged to cells of about `finest` degrees, where the file's are smaller."""
     what = f"{setting} {str(file)!r}"

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import SphereError
 
 
-def located(text: str, folder: Path, words: Mapping[str, str] | None = None) -> Path:
+def resolve_path(text: str, folder: Path, words: Mapping[str, str] | None = None) -> Path:
     """A path as typed, which may start at `~`, or else starts at the folder. `words` fill its `{gaps}`."""
     try:
         if b"\0" in os.fsencode(text):

@@ -11,11 +11,11 @@ from numpy.typing import DTypeLike
 from ..mesh.arrays import BLOCK, Array, Floats, Ints, dot
 
 
-def linear(encoded: Floats) -> Floats:
+def srgb_to_linear(encoded: Floats) -> Floats:
     return np.where(encoded <= 0.04045, encoded / 12.92, ((np.maximum(encoded, 0) + 0.055) / 1.055) ** 2.4)
 
 
-def srgb(light: Floats) -> Floats:
+def linear_to_srgb(light: Floats) -> Floats:
     light = np.clip(light, 0, 1)
     return np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
 
@@ -27,7 +27,7 @@ def grey(pixels: Floats) -> Floats:
     return dot(pixels, np.array([0.2126, 0.7152, 0.0722], np.float32))
 
 
-def colour_channels(pixels: Array) -> int:
+def color_channels(pixels: Array) -> int:
     """Any after them is alpha."""
     return 3 if pixels.shape[-1] >= 3 else 1
 
@@ -38,26 +38,26 @@ def has_alpha(pixels: Array) -> bool:
 
 @cache
 def _light_of_codes(count: int) -> Floats:
-    return linear(np.linspace(0, 1, count)).astype(np.float32)
+    return srgb_to_linear(np.linspace(0, 1, count)).astype(np.float32)
 
 
-def decoded(pixels: Array, *, colour: bool = False) -> Floats:
+def decoded(pixels: Array, *, is_srgb: bool = False) -> Floats:
     """Whole numbers as shares of their largest. For a `colour`, they are sRGB. Floats are as they are."""
     if pixels.dtype.kind == "f":
         return pixels.astype(np.result_type(pixels, np.float32), copy=False)
     scale = np.result_type(pixels, np.float32).type(1 / np.iinfo(pixels.dtype).max)
-    if not (colour and pixels.dtype in (np.uint8, np.uint16)):
+    if not (is_srgb and pixels.dtype in (np.uint8, np.uint16)):
         return pixels * scale
-    light, count = _light_of_codes(256**pixels.itemsize).take(pixels), colour_channels(pixels)
+    light, count = _light_of_codes(256**pixels.itemsize).take(pixels), color_channels(pixels)
     light[..., count:] = pixels[..., count:] * scale
     return light
 
 
-def encoded(values: Floats, dtype: DTypeLike, *, colour: bool = False) -> Array:
+def encoded(values: Floats, dtype: DTypeLike, *, is_srgb: bool = False) -> Array:
     if np.dtype(dtype).kind == "f":
         return values.astype(dtype, copy=False)
-    if colour:
-        light, values, count = values, srgb(values), colour_channels(values)
+    if is_srgb:
+        light, values, count = values, linear_to_srgb(values), color_channels(values)
         values[..., count:] = light[..., count:]
     limits = np.iinfo(np.dtype(dtype).name)
     most = min(float(limits.max), np.nextafter(2.0**63, 0).item())
@@ -77,16 +77,16 @@ def _taps(old: int, new: int) -> tuple[Ints, Floats]:
     return np.clip(taken, 0, old - 1).astype(int), weights.astype(np.float32)
 
 
-def resized(pixels: Array, height: int, width: int, *, colour: bool = False) -> Floats:
+def resized(pixels: Array, height: int, width: int, *, is_srgb: bool = False) -> Floats:
     """Decoded. Shrinking averages over areas, and enlarging is bilinear."""
     if pixels.shape[:2] == (height, width):
-        return decoded(pixels, colour=colour)
+        return decoded(pixels, is_srgb=is_srgb)
     (rows, row_weights), (columns, weights) = _taps(len(pixels), height), _taps(pixels.shape[1], width)
     result = np.zeros((height, width, pixels.shape[2]), decoded(pixels[:0]).dtype)
     at_once = max(8 * BLOCK // max(pixels.shape[1], width), 1)
     for band in (slice(start, start + at_once) for start in range(0, height, at_once)):
         wide: Any = sum(
-            decoded(pixels[taken], colour=colour) * weight[:, None, None]
+            decoded(pixels[taken], is_srgb=is_srgb) * weight[:, None, None]
             for taken, weight in zip(rows[band].T, row_weights[band].T, strict=True)
         )
         for taken, weight in zip(columns.T, weights.T, strict=True):

@@ -30,7 +30,7 @@ class Kind(Enum):
 
     PLAIN = auto()
     LENGTH = auto()  # in scene units
-    COLOUR = auto()
+    COLOR = auto()
     PATH = auto()
 
 
@@ -184,11 +184,11 @@ def _settings_of(cls: type[Declared]) -> dict[str, Setting]:
     return {each.name: completed(each) for each in fields if each.name not in cls.fixed}
 
 
-def share_setting(default: float, label: str, tooltip: str, **details: Any) -> Any:
+def fraction_setting(default: float, label: str, tooltip: str, **details: Any) -> Any:
     return setting(default, label, tooltip, least=0, most=1, soft=(0, 1), **details)
 
 
-def colour_setting(default: tuple[float, float, float], label: str, shown: Callable[[Any], Any]) -> Any:
+def color_setting(default: tuple[float, float, float], label: str, shown: Callable[[Any], Any]) -> Any:
     return setting(
-        default, label, "Linear red, green and blue", least=0, soft=(0, 1), kind=Kind.COLOUR, shown=shown
+        default, label, "Linear red, green and blue", least=0, soft=(0, 1), kind=Kind.COLOR, shown=shown
     )

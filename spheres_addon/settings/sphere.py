@@ -11,17 +11,17 @@ import numpy as np
 
 from ..errors import SphereError
 from ..fields.field import Steps
-from ..files.picture_sets import FACE, files_of
+from ..files.image_sets import FACE, files_of
 from ..mesh.arrays import Floats
 from ..mesh.surface import Surface
 from ..projection.coordinates import signed_scale
 from ..projection.frame import MapFrame
-from ..projection.picture_layouts import Projection, projection_named
+from ..projection.image_layouts import Projection, projection_named
 from .groups.conditions import has_relief, has_terrain, has_uvs, shows_data, takes_images
 from .groups.data import DataSettings
 from .groups.form import GameSettings, MappingSettings, MeshSettings, ShellSettings, SizeSettings
-from .groups.ground import ReliefSettings, WorldSettings
-from .groups.look import IMAGE_SETTINGS, PICTURE_SETTINGS, LookSettings
+from .groups.look import IMAGE_SETTINGS, TEXTURE_SETTINGS, LookSettings
+from .groups.world import ReliefSettings, WorldSettings
 
 FACE_LIMIT = 32_000_000
 
@@ -111,7 +111,7 @@ class Sphere(
             return self.material
         if self.data:
             return "DATA"
-        if has_terrain(self) and not any(getattr(self, name) for name in IMAGE_SETTINGS):
+        if has_terrain(self) and not any(getattr(self, name) for name in TEXTURE_SETTINGS):
             return "TERRAIN"
         return "IMAGE" if self.images() else "FLAT" if self.bake else "NONE"
 
@@ -146,7 +146,7 @@ class Sphere(
 
     def files(self, name: str, path: Path) -> list[Path]:
         """All that a setting's path stands for."""
-        if name not in PICTURE_SETTINGS:
+        if name not in IMAGE_SETTINGS:
             return [path]
         return files_of(name, path, as_faces=self.image_layout == "CUBE_FACES")
 
@@ -160,7 +160,7 @@ class Sphere(
 
     def images(self) -> dict[str, str]:
         """The paths that the material uses, by setting."""
-        names = IMAGE_SETTINGS * takes_images(self) + ("night_map",) * (
+        names = TEXTURE_SETTINGS * takes_images(self) + ("night_map",) * (
             self.material != "NONE" and not shows_data(self)
         )
         return {name: path for name in names if (path := getattr(self, name))}
@@ -233,5 +233,5 @@ class Sphere(
                 "images need UVs: give a uv_layout other than NONE, an image_layout, or material CUBEMAP"
             )
         for name, path in self.paths().items():
-            if name in PICTURE_SETTINGS and FACE in path and self.image_layout != "CUBE_FACES":
+            if name in IMAGE_SETTINGS and FACE in path and self.image_layout != "CUBE_FACES":
                 raise SphereError(f"{name} {path!r} names six faces: set image_layout to CUBE_FACES")

@@ -7,7 +7,7 @@ from in_blender import ROOT, add, arrays, census, run_script
 
 from spheres_addon.blender.export import exporters
 from spheres_addon.cli.main import main
-from spheres_addon.pipeline import formats
+from spheres_addon.outputs import formats
 
 pytestmark = pytest.mark.usefixtures("scene")
 

@@ -16,7 +16,7 @@ from rendering import save
 
 from spheres_addon.blender.export import exporters, preview
 from spheres_addon.cli.main import main
-from spheres_addon.pipeline import formats
+from spheres_addon.outputs import formats
 
 resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.usefixtures("scene")

@@ -15,7 +15,7 @@ from rendering import save
 from spheres_addon import Goldberg, tile_at
 from spheres_addon.blender.export import exporters
 from spheres_addon.cli.main import main
-from spheres_addon.pipeline import formats
+from spheres_addon.outputs import formats
 from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
 pytestmark = pytest.mark.usefixtures("scene")

@@ -5,10 +5,10 @@ import pytest
 from checks import unit
 
 from spheres_addon import Icosphere
+from spheres_addon.building.finishing import whole_surface
+from spheres_addon.building.inputs import Inputs
 from spheres_addon.fields.field import in_blocks
 from spheres_addon.fields.relief import Relief
-from spheres_addon.pipeline.finishing import whole_surface
-from spheres_addon.pipeline.inputs import Inputs
 
 
 class Tilt:

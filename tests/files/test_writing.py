@@ -9,7 +9,7 @@ import pytest
 from spheres_addon import SphereError
 from spheres_addon.cli.job_file import read_jobs
 from spheres_addon.errors import WriteError
-from spheres_addon.files.paths import located
+from spheres_addon.files.paths import resolve_path
 from spheres_addon.files.writing import check_writable, protecting, replacing
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="modes and links")
@@ -79,7 +79,7 @@ def test_a_side_file_never_replaces_an_input(tmp_path):
 @pytest.mark.parametrize("name", ["../../up", "..", "/etc/x", "a\\b", "~", "~root", "C:\\x", "{lod}"])
 @pytest.mark.parametrize("pattern", ["{name}.glb", "{name}/a.glb"])
 def test_a_name_is_never_a_path(pattern, name, tmp_path):
-    path = located(pattern, tmp_path, {"name": name, "lod": "0"})
+    path = resolve_path(pattern, tmp_path, {"name": name, "lod": "0"})
     assert Path(os.path.normpath(path)).parents[pattern.count("/")] == tmp_path
 
 

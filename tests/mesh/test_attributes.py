@@ -6,15 +6,15 @@ from cases import WHOLE, by_name, mixtures
 from checks import per_corner
 
 from spheres_addon import Surface, UVSphere, build
+from spheres_addon.building.finishing import finished
+from spheres_addon.building.inputs import Inputs
+from spheres_addon.building.relief import relief_from_grid
 from spheres_addon.fields.height_map import HeightGrid
 from spheres_addon.mesh import surface as table
 from spheres_addon.mesh.shell import both_walls, with_rims
 from spheres_addon.mesh.surface import attributes_of
 from spheres_addon.mesh.topology import joined, reversed_faces, transformed
 from spheres_addon.mesh.triangulation import triangulated
-from spheres_addon.pipeline.finishing import finished
-from spheres_addon.pipeline.inputs import Inputs
-from spheres_addon.pipeline.relief import relief_from_grid
 from spheres_addon.projection.seams import split_seams
 
 STEPS = {

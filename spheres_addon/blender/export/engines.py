@@ -5,7 +5,7 @@ import bpy
 from bpy.types import Object
 from mathutils import Matrix
 
-from ...pipeline.assets import Asset, outermost
+from ...outputs.assets import Asset, outermost
 from ..mesh import attributes
 from ..mesh.attributes import mesh_of
 from ..state.assembly import Assembly, name_for

@@ -7,9 +7,9 @@ from typing import Any
 import addon_utils
 import bpy
 
-from ...pipeline import formats
+from ...outputs import formats
 from ...settings.sphere import Sphere
-from . import mending
+from . import file_fixups
 
 
 def _gltf(path: Path, sphere: Sphere, collection: str) -> None:
@@ -24,7 +24,7 @@ def _gltf(path: Path, sphere: Sphere, collection: str) -> None:
         export_animations=False,
         export_cameras=True,
     )
-    mending.name_gltf_tangents(path)
+    file_fixups.name_gltf_tangents(path)
 
 
 def _obj(path: Path, sphere: Sphere, collection: str) -> None:
@@ -36,7 +36,7 @@ def _obj(path: Path, sphere: Sphere, collection: str) -> None:
         path_mode="COPY",
         export_pbr_extensions=True,
     )
-    mending.name_normal_maps(path.with_suffix(".mtl"))
+    file_fixups.name_normal_maps(path.with_suffix(".mtl"))
 
 
 def _ply(path: Path, sphere: Sphere, collection: str) -> None:
@@ -69,7 +69,7 @@ def _fbx(path: Path, sphere: Sphere, collection: str) -> None:
         bake_anim=False,
     )
     if formats.needs_tangents(sphere):
-        mending.replace_fbx_tangents(path)
+        file_fixups.replace_fbx_tangents(path)
 
 
 def _usd(path: Path, sphere: Sphere, collection: str) -> None:
@@ -84,7 +84,7 @@ def _usd(path: Path, sphere: Sphere, collection: str) -> None:
         convert_world_material=False,
         export_custom_properties=False,
     )
-    mending.stop_usd_at_poles(path)
+    file_fixups.stop_usd_at_poles(path)
 
 
 def _blend(path: Path, sphere: Sphere, collection: str) -> None:

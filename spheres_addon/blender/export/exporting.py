@@ -8,22 +8,22 @@ import bpy
 from bpy.types import Collection, Material
 from mathutils import Matrix
 
+from ...building.parts import GROUND, HALVES, ROOT_KEY, SKY, Role
 from ...errors import warn
 from ...files.writing import replacing
-from ...pipeline import formats
-from ...pipeline.assets import Asset
-from ...pipeline.formats import has_corner_colours
-from ...pipeline.palettes import Palette
-from ...pipeline.parts import GROUND, HALVES, ROOT_KEY, SKY, Role
+from ...looks.palettes import Palette
+from ...outputs import formats
+from ...outputs.assets import Asset
+from ...outputs.formats import has_corner_colors
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
-from ..materials.ripple import remove_ripple
 from ..mesh.attributes import has_tangents, mesh_of
+from ..nodes.ripple import remove_ripple
 from ..quiet import silenced
 from ..state.assembly import Assembly
 from .engines import add_collider, group_levels
 from .exporters import EXPORTERS
-from .mesh_fitting import add_corner_colours, add_own_tangents, fit_for_gltf, keep_within_cells
+from .mesh_fitting import add_corner_colors, add_own_tangents, fit_for_gltf, keep_within_cells
 from .portable import Destination, portable_material
 
 
@@ -49,8 +49,8 @@ def export(
     file_format, sphere = formats.format_of(path), levels[0].sphere
     for lost in formats.losses(sphere, file_format):
         warn(f"{file_format.name} cannot hold {lost}")
-    for doubt in asset.doubts(file_format, len(levels)):
-        warn(doubt)
+    for message in asset.engine_warnings(file_format, len(levels)):
+        warn(message)
     for assembly in (each.assembly for each in levels if "materials" not in file_format.holds):
         sky = [key for key, part in assembly.built.items() if part.role in SKY]
         bpy.data.batch_remove([assembly.objects.pop(key) for key in sky])
@@ -88,12 +88,12 @@ def _simplify(levels: list[Level], name: str, to: Destination) -> None:
         for key, obj in level.assembly.meshes.items():
             mesh, part = mesh_of(obj), level.assembly.built[key]
             remove_ripple(obj)
-            is_ours = key not in level.own_looks
-            if is_ours:
-                if part.look and has_corner_colours(part.look, to.file_format):
-                    add_corner_colours(mesh, level.sphere.colormap)
+            has_own_look = key not in level.own_looks
+            if has_own_look:
+                if part.look and has_corner_colors(part.look, to.file_format):
+                    add_corner_colors(mesh, level.sphere.colormap)
                 mesh.materials.clear()
-            if is_ours and part.look and mesh.polygons and "materials" in to.file_format.holds:
+            if has_own_look and part.look and mesh.polygons and "materials" in to.file_format.holds:
                 which = "" if part.role in GROUND else f"_{key}", number if part.look.baked else 0
                 if which not in materials:
                     ending = which[0] + f"_LOD{number}" * bool(part.look.baked and len(levels) > 1)

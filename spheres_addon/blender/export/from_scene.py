@@ -11,15 +11,15 @@ from bpy.types import Collection, Object
 from ...errors import SphereError, warn
 from ...files.paths import filled, identity
 from ...files.writing import check_writable, protecting
-from ...pipeline.assets import Asset
-from ...pipeline.formats import format_of
-from ...pipeline.levels import levels_of
-from ..materials.images import resolved
+from ...outputs.assets import Asset
+from ...outputs.formats import format_of
+from ...outputs.levels import levels_of
+from ..images.datablocks import resolved
 from ..state import stored
 from ..state.assembly import Assembly
 from ..state.reconciler import create
 from .exporting import Level, export
-from .users_work import UsersWork
+from .user_edits import UserEdits
 
 _KINDS = "objects", "meshes", "materials", "images", "node_groups", "cameras", "collections", "scenes"
 
@@ -33,9 +33,9 @@ def export_sphere(root: Object, template: Path, asset: Asset, bake: int) -> list
     spheres = levels_of(replace(sphere, bake=bake) if bake else sphere, asset.lods)
     files = asset.files(lambda words: Path(filled(str(template), words)))
     inputs = check_outputs(root, files)
-    work = UsersWork(original, format_of(template))
+    work = UserEdits(original, format_of(template))
     for path, (numbers, half) in files.items():
-        with protecting(inputs), _workshop(original) as collection:
+        with protecting(inputs), _temporary_collection(original) as collection:
             levels = []
             for number in numbers:
                 built = work.as_exported(spheres[number])
@@ -63,7 +63,7 @@ def check_outputs(root: Object, paths: Iterable[Path]) -> dict[Path, str]:
 
 
 @contextmanager
-def _workshop(original: Assembly) -> Iterator[Collection]:
+def _temporary_collection(original: Assembly) -> Iterator[Collection]:
     """A collection that goes again, with all that is made meanwhile. The originals lend their names."""
     before = {block for kind in _KINDS for block in getattr(bpy.data, kind)}
     objects = original.objects.values()

@@ -7,16 +7,16 @@ import numpy as np
 from bpy.types import Material, Mesh
 
 from ...errors import warn
+from ...looks.colormaps import colors_of
 from ...mesh.arrays import Floats, cross, lengths, normalised
 from ...mesh.surface import Loops
-from ...pipeline.colormaps import colours_of
 from ...projection.charts import CELLS, columns_and_rows
 from ...settings.sphere import Sphere
 from ..mesh import attributes
 from ..mesh.writers import UV_LAYER
 
 EXACT_FLOATS = 1 << 24
-COLOUR_LAYER = "Color"
+COLOR_LAYER = "Color"
 
 
 def keep_within_cells(mesh: Mesh, sphere: Sphere, material: Material) -> None:
@@ -65,13 +65,13 @@ def add_own_tangents(mesh: Mesh) -> None:
         attributes.write(mesh, "tangent", "FLOAT_VECTOR", "CORNER", values)
 
 
-def add_corner_colours(mesh: Mesh, colormap: str) -> None:
+def add_corner_colors(mesh: Mesh, colormap: str) -> None:
     if "value_share" in mesh.attributes:
-        colours = colours_of(attributes.read(mesh, "value_share"), colormap)
+        colors = colors_of(attributes.read(mesh, "value_share"), colormap)
         sizes = attributes.read_surface(mesh).face_sizes
-        attributes.write(mesh, COLOUR_LAYER, "FLOAT_COLOR", "CORNER", np.repeat(colours, sizes, axis=0))
+        attributes.write(mesh, COLOR_LAYER, "FLOAT_COLOR", "CORNER", np.repeat(colors, sizes, axis=0))
         layers: Any = mesh.color_attributes
-        layers.active_color_name = layers.default_color_name = COLOUR_LAYER
+        layers.active_color_name = layers.default_color_name = COLOR_LAYER
 
 
 def fit_for_gltf(mesh: Mesh, *, all_numbers: bool) -> None:

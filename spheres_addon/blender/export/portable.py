@@ -9,31 +9,31 @@ import bpy
 import numpy as np
 from bpy.types import Image, Material
 
+from ...building.inputs import NO_INPUTS
 from ...errors import warn
-from ...files.picture_files import Picture
+from ...files.image_files import ImageData
+from ...looks.appearance import GLOW, white_with
+from ...looks.look import Look, projection_for
+from ...looks.painting import painted
+from ...looks.palettes import Palette
 from ...mesh.arrays import Array
-from ...pipeline import formats
-from ...pipeline.appearance import GLOW, white_with
-from ...pipeline.formats import has_corner_colours
-from ...pipeline.inputs import NO_INPUTS
-from ...pipeline.look import Look, projection_for
-from ...pipeline.painting import painted
-from ...pipeline.palettes import Palette
-from ...projection.picture_layouts import Projection
-from ...projection.pixels import colour_channels, decoded, encoded, grey, has_alpha, resized
+from ...outputs import formats
+from ...outputs.formats import has_corner_colors
+from ...projection.image_layouts import Projection
+from ...projection.pixels import color_channels, decoded, encoded, grey, has_alpha, resized
 from ...settings.groups.conditions import has_lat_lon_uvs
-from ...settings.groups.look import COLOUR_SETTINGS
+from ...settings.groups.look import COLOR_SETTINGS
 from ...settings.sphere import Sphere
-from ..materials import images
+from ..images import datablocks
+from ..images.inputs import inputs_for
+from ..images.reading import has_openimageio, pixels_of
 from ..materials.baking import pictures_for
 from ..materials.library import images_for, material_from
-from ..materials.lookups import Texel, texture_node
-from ..materials.nodes import Graph, Value
-from ..materials.reading import has_library, pixels_of
-from ..materials.shaders import Images, lit, see_through, texels
-from ..materials.sources import inputs_for
+from ..materials.shaders import Images, lit, texels
+from ..nodes.graph import Graph, Value, see_through
+from ..nodes.lookups import Texel, texture_node
 from ..transaction import NewBlocks
-from .mesh_fitting import COLOUR_LAYER
+from .mesh_fitting import COLOR_LAYER
 
 _HAZE = 0.12  # the opacity of air that cannot thicken towards the limb
 
@@ -48,7 +48,7 @@ class Destination:
 def portable_material(
     look: Look, sphere: Sphere, name: str, to: Destination, palette: Palette | None
 ) -> Material:
-    on_corners = has_corner_colours(look, to.file_format)
+    on_corners = has_corner_colors(look, to.file_format)
     files = {} if on_corners else dict(sorted(_files(look, sphere, to, palette).items()))
     frame = sphere.map_frame() if has_lat_lon_uvs(sphere) else None
     plain = Look(
@@ -85,7 +85,7 @@ def _files(look: Look, sphere: Sphere, to: Destination, palette: Palette | None)
         copies = {} if look.baked or look.kind == "CLOUDS" else _copies(look, sphere, to)
         rest = {name: path for name, path in look.images.items() if name not in copies}
         pictures = pictures_for(replace(look, images=rest)) if rest or not copies else {}
-        for name in sorted(pictures.keys() & COLOUR_SETTINGS):
+        for name in sorted(pictures.keys() & COLOR_SETTINGS):
             if pictures[name].pixels.dtype.kind == "f" and pictures[name].pixels.max() > 1.004:
                 warn(f"{to.file_format.name} cannot hold the {name}'s values above 1: they are clipped")
         if look.kind == "CLOUDS" and pictures:
@@ -100,7 +100,7 @@ def _files(look: Look, sphere: Sphere, to: Destination, palette: Palette | None)
     if GLOW in maps:
         lights = [maps.pop(name) for name in (GLOW, "night_map") if name in maps]
         maps["night_map"] = sum(
-            resized(each[..., :3], *lights[0].shape[:2], colour=True) for each in lights
+            resized(each[..., :3], *lights[0].shape[:2], is_srgb=True) for each in lights
         ) + np.zeros(1)
     if to.green_down and "normal_map" in maps:
         maps["normal_map"] = decoded(maps["normal_map"][..., :3]) * (1, -1, 1) + (0, 1, 0)
@@ -114,29 +114,31 @@ def _copies(look: Look, sphere: Sphere, to: Destination) -> Images:
     """The files that can go as they are."""
     if look.projection and look.projection.name == "CUBE_FACES":
         return {}
-    names = look.images.keys() & {*COLOUR_SETTINGS, *["normal_map"] * (not to.green_down)}
+    names = look.images.keys() & {*COLOR_SETTINGS, *["normal_map"] * (not to.green_down)}
     names -= {"night_map"} if look.palette == "LAVA" else set()
-    loaded = {name: images.load(name, look.images[name], NewBlocks()) for name in names}
+    loaded = {name: datablocks.load(name, look.images[name], NewBlocks()) for name in names}
     if any(image.source == "MOVIE" for image in loaded.values()):
         warn(f"{to.file_format.name} cannot hold a movie: its first frame is written")
     return {name: image for name, image in loaded.items() if _can_be_copied(name, image, look, sphere)}
 
 
-def _as_clouds(picture: Picture) -> Picture:
+def _as_clouds(picture: ImageData) -> ImageData:
     values = decoded(picture.pixels)
     opacity = values[..., -1] if has_alpha(values) and values[..., -1].min() < 1 else grey(values)
-    return replace(picture, pixels=encoded(white_with(opacity[..., None]), np.uint8, colour=True))
+    return replace(picture, pixels=encoded(white_with(opacity[..., None]), np.uint8, is_srgb=True))
 
 
 def _can_be_copied(name: str, image: Image, look: Look, sphere: Sphere) -> bool:
-    header = images.header_of(image)
+    header = datablocks.header_of(image)
     is_file = image.source == "FILE" and not (image.packed_file or image.is_dirty)
     is_common = is_file and image.file_format in ("PNG", "JPEG") and header.orientation == 1
     if not is_common or header.is_cmyk or look.stereo:
         return False
-    if (name == "normal_map" and "bump_map" in look.images) or (not has_library() and _may_be_cmyk(image)):
+    if (name == "normal_map" and "bump_map" in look.images) or (
+        not has_openimageio() and _may_be_cmyk(image)
+    ):
         return False
-    projection = projection_for(look, name, images.size_of(image), header.crop)
+    projection = projection_for(look, name, datablocks.size_of(image), header.crop)
     return projection is None or (
         name != "normal_map"
         and has_lat_lon_uvs(sphere)
@@ -151,21 +153,21 @@ def _may_be_cmyk(image: Image) -> bool:
 def _as_file(stem: Path, name: str, pixels: Array, *, keep_alpha: bool) -> Image:
     path = stem.with_name(f"{stem.name}_{name}_converted.png")
     if not keep_alpha:
-        pixels = pixels[..., : colour_channels(pixels)]
+        pixels = pixels[..., : color_channels(pixels)]
     if pixels.dtype != np.uint8:
         pixels = encoded(
-            decoded(pixels), np.uint8, colour=name in COLOUR_SETTINGS and pixels.dtype.kind == "f"
+            decoded(pixels), np.uint8, is_srgb=name in COLOR_SETTINGS and pixels.dtype.kind == "f"
         )
-    if colour_channels(pixels) == 1:  # glTF reads roughness from green
+    if color_channels(pixels) == 1:  # glTF reads roughness from green
         pixels = pixels[..., [0, 0, 0, 1][: pixels.shape[2] + 2]]
-    images.save_pixels(path, pixels)
-    return images.load(name, str(path), NewBlocks())
+    datablocks.save_pixels(path, pixels)
+    return datablocks.load(name, str(path), NewBlocks())
 
 
 def _copied(stem: Path, name: str, image: Image) -> Image:
     path = stem.with_name(f"{stem.name}_{name}.{'png' if image.file_format == 'PNG' else 'jpg'}")
-    shutil.copyfile(images.resolved(image.filepath), path)
-    return images.load(name, str(path), NewBlocks())
+    shutil.copyfile(datablocks.resolved(image.filepath), path)
+    return datablocks.load(name, str(path), NewBlocks())
 
 
 def _corner_surface(graph: Graph, look: Look, files: Images) -> Value:
@@ -173,7 +175,7 @@ def _corner_surface(graph: Graph, look: Look, files: Images) -> Value:
         graph,
         look,
         {},
-        {"Base Color": graph.value("ShaderNodeVertexColor", layer_name=COLOUR_LAYER), "Roughness": 1},
+        {"Base Color": graph.value("ShaderNodeVertexColor", layer_name=COLOR_LAYER), "Roughness": 1},
     )
 
 
@@ -189,7 +191,7 @@ def _plain_surface(graph: Graph, look: Look, files: Images) -> Value:
 def _lit(graph: Graph, look: Look, found: dict[str, Texel]) -> Value:
     others: dict[int | str, Any] = {}
     if light := found.get("texture" if look.kind == "PANORAMA" else "night_map"):
-        others |= {"Emission Color": light.colour, "Emission Strength": 1}
+        others |= {"Emission Color": light.color, "Emission Strength": 1}
     if look.kind == "PANORAMA":  # it only glows
         others |= {"Base Color": (0, 0, 0, 1), "Specular IOR Level": 0}
     if look.kind in ("PANORAMA", "CLOUDS", "ATMOSPHERE", "DATA"):
@@ -211,5 +213,5 @@ def _gltf_surface(graph: Graph, look: Look, files: Images) -> Value:
     found = texels(graph, files, lookup)
     if look.kind != "PANORAMA":
         return _lit(graph, look, found)
-    colour = found["texture"].colour  # wired straight to the output, it becomes an unlit material
-    return see_through(graph, colour, found["texture"].alpha()) if look.alpha else colour
+    color = found["texture"].color  # wired straight to the output, it becomes an unlit material
+    return see_through(graph, color, found["texture"].alpha()) if look.alpha else color

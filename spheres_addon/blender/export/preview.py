@@ -14,8 +14,8 @@ from ...files.writing import replacing
 from ...projection.coordinates import directions
 from ...settings.sphere import Sphere
 from ...settings.types.grid_types import UVSphere
-from ..materials import sun
-from ..materials.nodes import Graph
+from ..nodes import sun
+from ..nodes.graph import Graph
 from ..quiet import silenced
 from ..state.assembly import Assembly
 from ..transaction import NewBlocks

@@ -8,10 +8,10 @@ from mathutils import Vector
 
 from ...errors import SphereError
 from ...files.writing import replacing
-from ...pipeline import sculpt_map
+from ...outputs import sculpt_map
 from ...projection.coordinates import lat_lon
 from ...projection.pixels import encoded
-from ..materials import images
+from ..images import datablocks
 from ..mesh.rays import outer_points
 
 
@@ -25,6 +25,6 @@ def write_sculpt_map(root: Object, parts: list[Object], path: Path, size: int) -
             f"{root.name!r} has none at {latitude:.0f}°, {longitude:.0f}°"
         )
     box = np.array([Vector(corner) for part in parts for corner in part.bound_box])
-    colours = sculpt_map.as_colours(points, box.min(axis=0), box.max(axis=0)).reshape(size, size, 3)
+    colors = sculpt_map.as_colors(points, box.min(axis=0), box.max(axis=0)).reshape(size, size, 3)
     with replacing(path) as draft:
-        images.save_pixels(draft, encoded(colours, np.uint8))
+        datablocks.save_pixels(draft, encoded(colors, np.uint8))

@@ -1,1 +1,1 @@
-"""Images, node trees and materials."""
+"""The nodes of each look, and the materials that hold them."""

@@ -5,40 +5,40 @@ from functools import cache, partial
 import numpy as np
 from bpy.types import Image
 
-from ...files.picture_files import Picture
-from ...files.remembering import stamp
+from ...files.cache import stamp
+from ...files.image_files import ImageData
+from ...looks import recipes
+from ...looks.appearance import GLOW
+from ...looks.look import Look
+from ...looks.painting import painted
 from ...mesh.arrays import Array
-from ...pipeline import recipes
-from ...pipeline.appearance import GLOW
-from ...pipeline.look import Look
-from ...pipeline.painting import painted
 from ...projection.frame import MapFrame
 from ...projection.grid_images import cube_grid, lat_lon_grid
 from ...projection.pixels import encoded
 from ...settings.groups.conditions import has_lat_lon_uvs
+from ..images import datablocks
+from ..images.inputs import inputs_for
+from ..images.reading import read_image
+from ..nodes.graph import Graph, Value
+from ..nodes.lookups import label_of
 from ..transaction import NewBlocks
-from . import images
-from .lookups import label_of
-from .nodes import Graph, Value
-from .reading import read_picture
-from .sources import inputs_for
 
 
-def pictures_for(look: Look) -> dict[str, Picture]:
+def pictures_for(look: Look) -> dict[str, ImageData]:
     """As they are stored: from the files, or from Blender where that holds other pixels."""
     if look.weather:
         return {}
     as_faces = look.projection is not None and look.projection.name == "CUBE_FACES"
     found = {}
     for name, path in look.images.items():
-        held = None if as_faces else images.held(path)
+        held = None if as_faces else datablocks.held(path)
         found[name] = (
-            images.picture_of(name, held)
+            datablocks.image_data_of(name, held)
             if held
-            else read_picture(name, images.resolved(path), as_faces=as_faces)
+            else read_image(name, datablocks.resolved(path), as_faces=as_faces)
         )
     if not found and look.kind in ("IMAGE", "CUBEMAP", "PANORAMA"):
-        found["texture"] = Picture(grid_for(look))
+        found["texture"] = ImageData(grid_for(look))
     return found
 
 
@@ -52,7 +52,9 @@ def baked_images(look: Look, new_blocks: NewBlocks) -> dict[str, Image]:
     sphere = look.baked
     assert sphere
     files = (
-        file for name, path in sphere.paths().items() for file in sphere.files(name, images.resolved(path))
+        file
+        for name, path in sphere.paths().items()
+        for file in sphere.files(name, datablocks.resolved(path))
     )
     facts = sphere.type_name, sphere.values(), [stamp("file", each) for each in files if each.is_file()]
     maps = cache(lambda: painted(sphere, look, inputs_for(sphere), pictures_for(look)))
@@ -60,7 +62,7 @@ def baked_images(look: Look, new_blocks: NewBlocks) -> dict[str, Image]:
     names += ["roughness_map"] * bool(look.palette or look.images.keys() & {"roughness_map", "specular_map"})
     names += ["night_map"] * ("night_map" in look.images) + [GLOW] * (look.palette == "LAVA")
     return {
-        name: images.generated(
+        name: datablocks.generated(
             f"Baked {label_of(name)}",
             recipes.of_picture(name, *facts),
             partial(lambda name: maps()[name], name),
@@ -80,12 +82,12 @@ def as_plain(look: Look) -> Look:
     return Look("IMAGE", {}, look.color, frame, False, None, False, 0, cells=cells, alpha=look.alpha)
 
 
-def baked_normal(graph: Graph, colour: Value) -> Value:
+def baked_normal(graph: Graph, color: Value) -> Value:
     """Along the mesh's `tangent`, as it was baked. Blender's own tangents part at the seam."""
     with graph.frame("The baked normal, along the attribute tangent"):
         up, along = graph.value("ShaderNodeTexCoord", output="Normal"), graph.attribute("tangent", "Vector")
         sideways = graph.vector("NORMALIZE", graph.vector("CROSS_PRODUCT", up, along))
-        x, y, z = graph.separate(colour * 2 - 1)
+        x, y, z = graph.separate(color * 2 - 1)
         normal = (
             graph.scaled(graph.vector("CROSS_PRODUCT", sideways, up), x)
             + graph.scaled(sideways, y)

@@ -4,16 +4,16 @@ from typing import Any
 
 from bpy.types import Image
 
-from ...pipeline.appearance import GLOW
-from ...pipeline.colormaps import neutral, stops_of
-from ...pipeline.look import Look
+from ...looks.appearance import GLOW
+from ...looks.colormaps import neutral, stops_of
+from ...looks.look import Look
 from ...settings.types.grid_types import WHOLE_IMAGE
+from ..images.datablocks import is_see_through
+from ..nodes.coordinates import Place, direction_of, map_place
+from ..nodes.graph import Graph, Value, in_world, see_through
+from ..nodes.lookups import Lookup, Texel, label_of, lookup_for
 from . import sky
 from .baking import as_plain, baked_normal
-from .images import is_see_through
-from .lookups import Lookup, Texel, label_of, lookup_for
-from .nodes import Graph, Value, in_world, see_through
-from .places import Place, direction_of, map_place
 from .terrain import terrain_inputs
 
 Images = dict[str, Image]
@@ -35,14 +35,14 @@ def shader(graph: Graph, look: Look, images: Images) -> Value:
     inputs = terrain_inputs(graph, look) if look.kind == "TERRAIN" else {}
     if look.colormap:
         share = graph.attribute("value_share")
-        colour, _ = graph.ramp("Colour Map", share, stops_of(look.colormap))
-        inputs = {"Base Color": graph.mix(share < -0.5, colour, neutral(look.colormap)), **MATT}
+        color, _ = graph.ramp("Colour Map", share, stops_of(look.colormap))
+        inputs = {"Base Color": graph.mix(share < -0.5, color, neutral(look.colormap)), **MATT}
     if is_baked:
-        inputs["Normal"] = baked_normal(graph, found.pop("normal_map").colour)
+        inputs["Normal"] = baked_normal(graph, found.pop("normal_map").color)
     if GLOW in found:
-        inputs |= {"Emission Color": found[GLOW].colour, "Emission Strength": 1.0}
+        inputs |= {"Emission Color": found[GLOW].color, "Emission Strength": 1.0}
     if "night_map" in found:
-        lights = sky.night_lights(graph, found["night_map"].colour)
+        lights = sky.night_lights(graph, found["night_map"].color)
         glow = inputs.get("Emission Color")
         inputs |= {"Emission Color": glow + lights if glow else lights, "Emission Strength": 1.4}
     return lit(graph, look, found, inputs)
@@ -59,7 +59,7 @@ def texels(graph: Graph, images: Images, lookup: Lookup) -> dict[str, Texel]:
 
 
 def lit(graph: Graph, look: Look, found: dict[str, Texel], others: dict[int | str, Any]) -> Value:
-    maps = {name: texel.colour for name, texel in found.items()}
+    maps = {name: texel.color for name, texel in found.items()}
     roughness = 1 - maps["specular_map"] if "specular_map" in maps else maps.get("roughness_map")
     least, most = look.roughness_range
     if roughness and (least, most) != (0, 1):
@@ -108,7 +108,7 @@ def _panorama(graph: Graph, look: Look, image: Image) -> Value:
         moved = u - graph.math("FRACT", seconds * east), v - graph.math("FRACT", seconds * north)
     place = Place(*moved, (bool(east) or look.frame.width == 1, bool(north)), has_poles=not north)
     texel = texels(graph, {"texture": image}, lookup_for(graph, look, place))["texture"]
-    glow = graph.value("ShaderNodeEmission", {"Color": texel.colour})
+    glow = graph.value("ShaderNodeEmission", {"Color": texel.color})
     if look.alpha:
         glow = see_through(graph, glow, texel.alpha())
     if look.mask == WHOLE_IMAGE:

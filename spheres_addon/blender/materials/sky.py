@@ -1,11 +1,11 @@
 """The nodes of clouds, air and night lights."""
 
-from ...pipeline.look import Look
-from ...pipeline.sky import cloud_edges
-from .lookups import Texel
-from .nodes import Graph, Value, see_through
-from .places import direction_of
-from .sun import sunlight
+from ...building.sky import cloud_edges
+from ...looks.look import Look
+from ..nodes.coordinates import direction_of
+from ..nodes.graph import Graph, Value, see_through
+from ..nodes.lookups import Texel
+from ..nodes.sun import sunlight
 
 
 def night_lights(graph: Graph, lights: Value) -> Value:
@@ -16,12 +16,12 @@ def night_lights(graph: Graph, lights: Value) -> Value:
 
 def clouds(graph: Graph, look: Look, texel: Texel, has_alpha: bool) -> Value:
     if look.weather is None:
-        opacity = texel.alpha() if has_alpha else texel.colour
+        opacity = texel.alpha() if has_alpha else texel.color
     else:
         wisps = graph.noise(direction_of(graph, look) * (1, 1, 2.4), 13, 6, 0.76, 1.1) * min(
             6 * min(look.weather[1], 1 - look.weather[1]), 1.5
         )
-        opacity = graph.step(wisps + texel.colour, *cloud_edges(look.weather[1]))
+        opacity = graph.step(wisps + texel.color, *cloud_edges(look.weather[1]))
     return see_through(graph, graph.value("ShaderNodeBsdfDiffuse", {0: (0.9, 0.9, 0.9, 1)}), opacity)
 
 

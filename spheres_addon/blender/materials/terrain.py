@@ -5,10 +5,10 @@ from typing import Any, cast
 
 from bpy.types import Material
 
-from ...pipeline.look import Look
-from ...pipeline.palettes import PALETTES_BY_NAME, Palette, shade
-from .nodes import Graph, Value, in_world
-from .places import direction_of
+from ...looks.look import Look
+from ...looks.palettes import PALETTES_BY_NAME, Palette, shade
+from ..nodes.coordinates import direction_of
+from ..nodes.graph import Graph, Value, in_world
 
 
 class _OnNodes:
@@ -41,7 +41,7 @@ def terrain_inputs(graph: Graph, look: Look) -> dict[int | str, Any]:
     with graph.frame("Colours"):
         found = shade(_OnNodes(graph, palette), palette, (height, tint, polar), slope)
     inputs: dict[int | str, Any] = {
-        "Base Color": found.colour,
+        "Base Color": found.color,
         "Roughness": found.roughness,
         "Specular IOR Level": found.sea * 0.25 * (not palette.glow) + 0.05,
     }
@@ -57,7 +57,7 @@ def terrain_inputs(graph: Graph, look: Look) -> dict[int | str, Any]:
             }
             inputs["Normal"] = graph.value("ShaderNodeBump", cast(dict, bumps))
     if palette.glow:
-        inputs["Emission Color"] = graph.mix(found.sea, (0, 0, 0, 1), found.colour)
+        inputs["Emission Color"] = graph.mix(found.sea, (0, 0, 0, 1), found.color)
         inputs["Emission Strength"] = palette.glow
     return inputs
 

@@ -10,8 +10,8 @@ from typing import Self
 import bpy
 from bpy.types import ID, Collection, Object
 
-from ...pipeline.names import with_ending
-from ...pipeline.parts import CAMERA_KEY, GROUND, ROOT_KEY, Part, Role, outline_of
+from ...building.names import with_ending
+from ...building.parts import CAMERA_KEY, GROUND, ROOT_KEY, Part, Role, parts_by_key
 from ..mesh.attributes import mesh_of
 from ..transaction import NewBlocks
 from ..versions import is_marked
@@ -71,7 +71,7 @@ class Assembly:
 
     @classmethod
     def of(cls, root: Object, relatives: Relatives | None = None) -> Self:
-        built, objects = outline_of(stored.as_built(root)), {ROOT_KEY: root}
+        built, objects = parts_by_key(stored.as_built(root)), {ROOT_KEY: root}
         children = [each for each in root.get(PARTS, ()) if each and each.parent == root]
         if len(children) < len(built) - 1:  # the list is from another root, or there is none
             children = (relatives or Relatives()).children[root]

@@ -9,9 +9,9 @@ import numpy as np
 from bpy.types import ID, Camera, Object
 from mathutils import Vector
 
+from ...building.parts import Framing
 from ...errors import warn
-from ...pipeline import recipes
-from ...pipeline.parts import Framing
+from ...looks import recipes
 from ...projection.coordinates import directions, signed_scale
 from ...settings.types.grid_types import WHOLE_IMAGE
 from ..snapshot import editable, plain

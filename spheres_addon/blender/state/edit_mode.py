@@ -8,16 +8,16 @@ import numpy as np
 from bpy.types import Material, Mesh, NodesModifier, Object
 from mathutils import Matrix
 
+from ...building.parts import GROUND, one_piece, parts_by_key
 from ...errors import SphereError, warn
-from ...pipeline.look import look_of, ripple_of
-from ...pipeline.parts import GROUND, one_piece, outline_of
+from ...looks.look import look_of, ripple_of
 from ...settings.sphere import Sphere
-from ..materials import ownership
+from ..images.inputs import inputs_for
 from ..materials.library import material_for
-from ..materials.ripple import remove_ripple, ripple_group, ripple_modifiers
-from ..materials.sources import inputs_for
 from ..mesh.attributes import mesh_of
 from ..mesh.merging import merge_surface, restate_normals
+from ..nodes import ownership
+from ..nodes.ripple import remove_ripple, ripple_group, ripple_modifiers
 from ..transaction import all_or_nothing
 from .edits import listed
 
@@ -30,7 +30,7 @@ def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
     if sphere.bake:
         warn("bake works only in Object Mode")
     if left_out := [
-        key for key, part in outline_of(sphere).items() if part.surface and part.role not in GROUND
+        key for key, part in parts_by_key(sphere).items() if part.surface and part.role not in GROUND
     ]:
         warn(f"{listed(left_out).lower()} can be added only in Object Mode")
     matrix = obj.matrix_world.inverted() @ world_matrix
@@ -84,7 +84,7 @@ def _slot_for(obj: Object, material: Material | None) -> int:
 def _spare_slot(obj: Object) -> int | None:
     slots = mesh_of(obj).materials
     last = len(slots) - 1
-    return last if slots and ownership.is_untouched(slots[last]) and not _is_used(obj, last) else None
+    return last if slots and ownership.is_unedited(slots[last]) and not _is_used(obj, last) else None
 
 
 def _is_used(obj: Object, slot: int) -> bool:

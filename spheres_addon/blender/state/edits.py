@@ -13,15 +13,15 @@ from operator import attrgetter
 import bpy
 from bpy.types import ID, Collection, Object, Scene
 
+from ...building.parts import Part, Role, parts_by_key
 from ...errors import SphereError
 from ...mesh.surface import Surface
-from ...pipeline.parts import Part, Role, outline_of
-from ..materials import ownership
-from ..materials.ripple import ripple_modifiers
 from ..mesh import fingerprint
 from ..mesh.attributes import mesh_of
 from ..mesh.fingerprint import NORMALS, TOPOLOGY
 from ..mesh.updating import has_topology
+from ..nodes import ownership
+from ..nodes.ripple import ripple_modifiers
 from ..snapshot import editable, is_animated, own_keys, plain
 from . import stored
 from .assembly import Assembly, Relatives, configure, lists_parts
@@ -143,7 +143,7 @@ def part_edits(
     staying = {
         slot.material for obj in assembly.objects.values() if obj not in doomed for slot in obj.material_slots
     }
-    users, is_untouched = bpy.data.user_map(subset=list(doomed)), cache(ownership.is_untouched)
+    users, is_unedited = bpy.data.user_map(subset=list(doomed)), cache(ownership.is_unedited)
     plain_parts: dict[Role, tuple[list[str], Callable, list]] = {}
     for obj, part in doomed.items():
         if part.role not in plain_parts:
@@ -154,7 +154,7 @@ def part_edits(
             for name, now, default in zip(names, read(obj), defaults, strict=True)
             if now != default and plain(now) != default
         ]
-        ours = [each for each in ripple_modifiers(obj) if is_untouched(each.node_group)]
+        ours = [each for each in ripple_modifiers(obj) if is_unedited(each.node_group)]
         found += [f"the modifier {each.name!r}" for each in obj.modifiers if each not in ours]
         found += [f"the constraint {each.name!r}" for each in obj.constraints]
         found += [f"the property {key!r}" for key in (*own_keys(obj), *own_keys(obj.data))]
@@ -167,7 +167,7 @@ def part_edits(
             if each != obj and not isinstance(each, Scene | Collection) and not lists_parts(each, obj)
         ]
         materials = (slot.material for slot in obj.material_slots if slot.material not in staying)
-        found += [f"the material {each.name!r}" for each in materials if each and not is_untouched(each)]
+        found += [f"the material {each.name!r}" for each in materials if each and not is_unedited(each)]
         found += (
             camera_edits(obj, stored.as_built(assembly.root).radius)
             if part.framing
@@ -208,7 +208,7 @@ def edits_of(root: Object) -> list[str]:
 
 def at_stake(root: Object) -> list[str]:
     """The same, with what is on the parts that the waiting settings would remove."""
-    relatives, wanted = Relatives(), outline_of(stored.as_set(root))
+    relatives, wanted = Relatives(), parts_by_key(stored.as_set(root))
     own, found = Assembly.of(root, relatives), edits_of(root)
     for assembly in own, *own.linked_duplicates(relatives):
         for obj, edits in part_edits(assembly, assembly.objects.keys() - wanted.keys(), relatives):

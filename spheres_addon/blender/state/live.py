@@ -8,13 +8,13 @@ from bpy import props
 from bpy.types import Context, Object, PropertyGroup
 
 from ...errors import SphereError, warn, warnings_to
-from ...files.picture_sets import is_there
-from ...files.remembering import stamp
+from ...files.cache import stamp
+from ...files.image_sets import file_exists
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
 from ..feedback import OUT_OF_MEMORY, showing_progress
-from ..materials import images
-from ..materials.crops import with_crop
+from ..images import datablocks
+from ..images.crops import with_crop
 from . import saving, stored
 from .assembly import Assembly, Relatives
 from .edits import Held
@@ -79,8 +79,8 @@ def _postpone(root: Object, sphere: Sphere) -> None:
 def _is_relinking(sphere: Sphere, before: Sphere) -> bool:
     """A new path must lead to a file. It is kept while other files are lost, so that each can be mended."""
     for name, path in sphere.paths().items() - before.paths().items():
-        stamp(name, images.resolved(path))
-    lost = [name for name, path in sphere.paths().items() if not is_there(images.resolved(path))]
+        stamp(name, datablocks.resolved(path))
+    lost = [name for name, path in sphere.paths().items() if not file_exists(datablocks.resolved(path))]
     if waits := bool(lost) and sphere.paths() != before.paths():
         warn(f"the change waits for {' and '.join(lost)}, which cannot be found")
     return waits

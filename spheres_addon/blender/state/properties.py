@@ -33,7 +33,7 @@ def as_property(setting: Setting, **extra: Any) -> Any:
     if isinstance(setting.default, tuple):
         arguments.setdefault(
             "subtype",
-            "COLOR" if setting.kind is Kind.COLOUR else "XYZ" if len(setting.default) == 3 else "NONE",
+            "COLOR" if setting.kind is Kind.COLOR else "XYZ" if len(setting.default) == 3 else "NONE",
         )
         return props.FloatVectorProperty(size=len(setting.default), **arguments)
     if setting.kind is Kind.LENGTH:

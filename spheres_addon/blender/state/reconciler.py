@@ -13,24 +13,24 @@ import bpy
 from bpy.types import Collection, Material, Mesh, Object
 from mathutils import Matrix
 
+from ...building.parts import ROOT_KEY, Part, Role, checked_parts, parts_of
 from ...errors import SphereError
-from ...pipeline.look import Look
-from ...pipeline.parts import ROOT_KEY, Part, Role, checked_parts, parts_of
+from ...looks.look import Look
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
-from ..materials import ownership
+from ..images.inputs import inputs_for
 from ..materials.library import material_for
-from ..materials.ripple import ripple_group, update_ripple
-from ..materials.sources import inputs_for
 from ..mesh.attributes import mesh_of
 from ..mesh.updating import replace_geometry, update_layers
+from ..nodes import ownership
+from ..nodes.ripple import ripple_group, update_ripple
 from ..transaction import NewBlocks, all_or_nothing
 from . import edits, stored
 from .assembly import Assembly, Relatives, configure, name_for
 from .camera import new_camera, update_camera
 from .edits import Held
+from .placement import keeping_placed
 from .slots import Restyling, restyle
-from .standing import keeping_placed
 
 _HOLDER_SIZE = 1.25  # radii
 
@@ -203,7 +203,7 @@ def _match(
     discard: bool = False,
 ) -> None:
     """Adds the missing objects, and brings all but meshes and materials in line with the parts."""
-    root, is_untouched = assembly.root, cache(ownership.is_untouched)
+    root, is_unedited = assembly.root, cache(ownership.is_unedited)
     old_radius = stored.as_built(root).radius if assembly.built else root.empty_display_size / _HOLDER_SIZE
     if parts[0].role is Role.HOLDER and math.isclose(
         root.empty_display_size, _HOLDER_SIZE * old_radius, rel_tol=1e-5
@@ -219,7 +219,7 @@ def _match(
         if part.framing:
             update_camera(obj, part.framing, sphere.radius, old_radius, discard=discard)
         elif part.surface and (is_new or discard or not before or before.ripple != part.ripple):
-            update_ripple(obj, groups.get(part.ripple), is_untouched)
+            update_ripple(obj, groups.get(part.ripple), is_unedited)
     for group in groups.values():
         ownership.release(group)
     assembly.built = {part.key: part for part in parts}

@@ -11,9 +11,9 @@ from bpy.app.handlers import persistent
 from bpy.types import Object
 
 from ...errors import SphereError
-from ...files.picture_sets import is_there
+from ...files.image_sets import file_exists
 from ...settings.sphere import Sphere
-from ..materials.images import portable_path, resolved
+from ..images.datablocks import portable_path, resolved
 from ..versions import is_marked
 from . import stored
 from .assembly import PARTS, Assembly, Relatives
@@ -25,8 +25,8 @@ def _findable(sphere: Sphere, folder: Path) -> Sphere:
         name: str(resolved(path))
         for name, path in sphere.paths().items()
         if path.startswith("//")
-        and is_there(resolved(path))
-        and not is_there(folder / portable_path(path)[2:])
+        and file_exists(resolved(path))
+        and not file_exists(folder / portable_path(path)[2:])
     }
     return replace(sphere, **changes) if changes else sphere
 
@@ -51,7 +51,7 @@ def adopt(root: Object) -> None:
         changes: dict = {
             name: os.path.realpath(file)
             for name, file in files.items()
-            if is_there(file) and file.resolve() != resolved(getattr(sphere, name))
+            if file_exists(file) and file.resolve() != resolved(getattr(sphere, name))
         }
         return replace(sphere, **changes)
 

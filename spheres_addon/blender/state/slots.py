@@ -7,10 +7,10 @@ import bpy
 from bpy.types import Material, Object
 
 from ...errors import warn
-from ...pipeline import recipes
-from ...pipeline.look import Look
-from ..materials import ownership
+from ...looks import recipes
+from ...looks.look import Look
 from ..mesh.attributes import mesh_of
+from ..nodes import ownership
 from .assembly import Relatives
 
 
@@ -60,5 +60,5 @@ def restyle(changes: list[Restyling], relatives: Relatives, *, explain: bool) ->
 
 def is_made_for(material: Material, look: Look | None) -> bool:
     return (
-        bool(look) and ownership.is_untouched(material) and recipes.shows(ownership.recipe_of(material), look)
+        bool(look) and ownership.is_unedited(material) and recipes.shows(ownership.recipe_of(material), look)
     )

@@ -10,7 +10,7 @@ from typing import Protocol
 from bpy.types import Context, Object
 
 from ...errors import SphereError
-from ...files.paths import located
+from ...files.paths import resolve_path
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
 from .properties import as_typed, values_of
@@ -58,7 +58,7 @@ def is_quiet() -> bool:
 def anchored(sphere: Sphere) -> Sphere:
     """With paths that still lead to their files from another working folder."""
     changes: dict = {
-        name: str(located(path, Path.cwd()))
+        name: str(resolve_path(path, Path.cwd()))
         for name, path in sphere.paths().items()
         if not path.startswith("//")
     }

@@ -7,13 +7,13 @@ from bpy.types import Context, Event, OperatorProperties
 from bpy_extras.object_utils import object_add_grid_scale_apply_operator
 from mathutils import Euler, Matrix
 
-from ...files.picture_sets import is_there
+from ...files.image_sets import file_exists
 from ...settings.placement import Placement
 from ...settings.presets import PRESETS, Preset
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
-from ..materials.crops import RANGE, with_crop
-from ..materials.images import resolved
+from ..images.crops import RANGE, with_crop
+from ..images.datablocks import resolved
 from ..mesh.updating import thinnest_wall
 from ..state import stored
 from ..state.assembly import Assembly
@@ -91,8 +91,8 @@ def _placement(properties: OperatorProperties, context: Context) -> Matrix:
 def _forget_lost_files(properties: OperatorProperties, sphere_type: type[Sphere]) -> None:
     """Blender fills in the last run's values. A refusal would leave no redo panel to mend them in."""
     for name, setting in sphere_type.settings().items():
-        remembered = setting.is_path and not properties.is_property_set(name) and getattr(properties, name)
-        if remembered and not is_there(resolved(remembered)):
+        last_path = setting.is_path and not properties.is_property_set(name) and getattr(properties, name)
+        if last_path and not file_exists(resolved(last_path)):
             properties.property_unset(name)
 
 

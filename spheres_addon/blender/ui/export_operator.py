@@ -7,16 +7,16 @@ from typing import Any
 import bpy
 from bpy.types import Context, Event, OperatorProperties
 
+from ...building.struts import struts_of
 from ...errors import SphereError
 from ...files.writing import write_text
-from ...pipeline.assets import Asset
-from ...pipeline.formats import FORMATS
-from ...pipeline.struts import struts_of
+from ...outputs.assets import Asset
+from ...outputs.formats import FORMATS
 from ...settings.declaration import Choice, Kind, Setting
 from ...settings.sphere import Sphere
 from ..export.from_scene import check_outputs, export_sphere
-from ..materials.images import resolved
-from ..materials.sources import inputs_for
+from ..images.datablocks import resolved
+from ..images.inputs import inputs_for
 from ..state import stored
 from ..state.properties import as_property, values_of
 from .operator_base import RefusingOperator, in_object_mode

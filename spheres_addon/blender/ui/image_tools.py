@@ -9,11 +9,11 @@ import numpy as np
 from bpy.types import Context, Event
 
 from ...errors import SphereError
-from ...files.picture_sets import FACE_WORDS
-from ...pipeline.conversion import Conversion, converted
+from ...files.image_sets import FACE_WORDS
+from ...outputs.image_conversion import Conversion, converted
 from ...settings.declaration import Setting
-from ..materials import images
-from ..materials.reading import read_picture
+from ..images import datablocks
+from ..images.reading import read_image
 from ..state.properties import as_property, values_of
 from ..transaction import all_or_nothing
 from .operator_base import RefusingOperator
@@ -47,9 +47,9 @@ class SPHERES_OT_convert_image(RefusingOperator):
         if image is None or not all(image.size):
             raise SphereError(f"image must name a picture in this file, not {name!r}")
         if conversion.source == "CUBE_FACES":
-            picture = read_picture("image", images.resolved(image.filepath), as_faces=True)
+            picture = read_image("image", datablocks.resolved(image.filepath), as_faces=True)
         else:
-            picture = images.picture_of("image", image)
+            picture = datablocks.image_data_of("image", image)
         is_data = image.colorspace_settings.is_data
         if is_data and conversion.content == "COLOR":
             conversion = replace(conversion, content="DATA")
@@ -58,7 +58,7 @@ class SPHERES_OT_convert_image(RefusingOperator):
         with all_or_nothing() as new_blocks:
             for word, part in zip(words, np.split(pixels, len(words), axis=1), strict=True):
                 name = f"{Path(image.name).stem} {word}"
-                copy = new_blocks.add(images.from_pixels(name, part, data=conversion.content != "COLOR"))
+                copy = new_blocks.add(datablocks.from_pixels(name, part, data=conversion.content != "COLOR"))
                 copy.pack()
                 copy.use_fake_user = True
         if hasattr(editor, "image"):

@@ -6,11 +6,11 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
 
 from ...errors import SphereError
-from ...pipeline import sculpt_map
+from ...outputs import sculpt_map
 from ...settings.sphere import Sphere
 from ..export.from_scene import check_outputs
 from ..export.sculpt_export import write_sculpt_map
-from ..materials import images
+from ..images import datablocks
 from ..mesh.uv_repair import fix_uvs, star_shaped_surface
 from ..state import stored
 from ..state.properties import as_property, as_typed
@@ -51,7 +51,7 @@ class SPHERES_OT_export_sculpt_map(RefusingOperator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
-        obj, path = active_mesh_object(context), images.resolved(self.filepath)
+        obj, path = active_mesh_object(context), datablocks.resolved(self.filepath)
         size = sculpt_map.SIZE.checked(self.size)
         sculpt_map.check_path(path)
         if root := stored.root_of(obj):

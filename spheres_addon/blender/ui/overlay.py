@@ -17,7 +17,7 @@ from ..mesh import attributes
 from ..state.changes import until_changed
 from ..versions import HAS_POINT_SHADER
 
-COLOURS = {"vertices": (0, 1, 1, 1), "normals": (0, 1, 0, 1), "tangents": (1, 0, 0, 1)}
+COLORS = {"vertices": (0, 1, 1, 1), "normals": (0, 1, 0, 1), "tangents": (1, 0, 0, 1)}
 
 
 def _redraw(settings: PropertyGroup, context: Context) -> None:
@@ -47,7 +47,7 @@ class SPHERES_PT_overlay(Panel):
         layout = self.layout
         row = layout.row()
         row.active = _shows_overlays(context)
-        for name in COLOURS:
+        for name in COLORS:
             row.prop(_switches(context), name)
 
 
@@ -101,7 +101,7 @@ def _batch(obj: Object, kind: str) -> Any:
 def draw() -> None:
     context = bpy.context
     obj, shown = context.active_object, _shows_overlays(context)
-    kinds = [kind for kind in COLOURS if shown and getattr(_switches(context), kind)]
+    kinds = [kind for kind in COLORS if shown and getattr(_switches(context), kind)]
     if not (kinds and obj and obj.type == "MESH" and obj.visible_get()):
         return
     gpu.state.depth_test_set("LESS_EQUAL")
@@ -112,6 +112,6 @@ def draw() -> None:
         for kind in kinds:
             if batch := until_changed(obj, kind, partial(_batch, obj, kind)):
                 _shader(kind).bind()
-                _shader(kind).uniform_float("color", COLOURS[kind])
+                _shader(kind).uniform_float("color", COLORS[kind])
                 batch.draw(_shader(kind))
     gpu.state.depth_test_set("NONE")

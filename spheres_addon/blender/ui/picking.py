@@ -7,12 +7,12 @@ from bpy.types import Context, Event, Object, Operator
 from bpy_extras import view3d_utils
 from mathutils import Vector
 
+from ...building.parts import SKY
 from ...errors import SphereError
-from ...pipeline.parts import SKY
-from ...pipeline.tiles import tile_at
+from ...outputs.tiles import tile_at
 from ...settings.types.tile_types import Tiled
 from ..state import stored
-from ..state.standing import lat_lon_on
+from ..state.placement import lat_lon_on
 from .sidebar import entered_position
 
 _HINT = "Click to copy the coordinates; Esc or right-click to stop"
@@ -42,8 +42,8 @@ def picked(context: Context, origin: Vector, direction: Vector) -> Picked | None
         if stored.record_of(obj.original).role in SKY:
             origin = point + direction * (1e-5 * max(point.length, 1))
             continue
-        if guest := _placed(obj.original):
-            return _at(guest.parent, guest.matrix_world.translation)
+        if placed := _placed(obj.original):
+            return _at(placed.parent, placed.matrix_world.translation)
         if root := stored.root_of(obj.original):
             return _at(root, point)
         origin = point + direction * 1e-5 * max(point.length, (point - origin).length)

@@ -10,8 +10,8 @@ from typing import Any, Literal
 import bpy
 from bpy.types import Context, UILayout, bpy_struct
 
+from ...building.finishing import whole_surface
 from ...errors import SphereError
-from ...pipeline.finishing import whole_surface
 from ...settings.declaration import Setting
 from ...settings.groups.conditions import has_lat_lon_uvs
 from ...settings.sphere import Sphere

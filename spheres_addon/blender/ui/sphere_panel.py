@@ -9,7 +9,7 @@ import bpy
 from bpy.types import Context, Event, Object, Operator, Panel, UILayout
 
 from ...errors import SphereError
-from ...files import remembering
+from ...files.cache import clear_file_caches
 from ..mesh.updating import thinnest_wall
 from ..state import saving, stored
 from ..state.assembly import Assembly
@@ -86,7 +86,7 @@ class SPHERES_OT_reload(RefusingOperator):
 
     def run(self, context: Context) -> None:
         saving.adopt(root := _root(context))
-        remembering.forget()
+        clear_file_caches()
         with in_object_mode(context.active_object or root):
             rebuild(root, stored.as_set(root), reread=True)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .. import choices
-from ..declaration import Declared, colour_setting, path_setting, setting
+from ..declaration import Declared, color_setting, path_setting, setting
 from .conditions import has_data, has_lines
 
 
@@ -48,7 +48,7 @@ class DataSettings(Declared):
         soft=(0.002, 0.1),
         shown=lambda values: values.markers,
     )
-    marker_color: tuple[float, float, float] = colour_setting(
+    marker_color: tuple[float, float, float] = color_setting(
         (0.9, 0.08, 0.03), "Marker Color", lambda values: values.markers
     )
     lines: str = path_setting("Lines", "Lines and outlines from GeoJSON, or a CSV of routes")
@@ -61,7 +61,7 @@ class DataSettings(Declared):
         soft=(0, 0.5),
         shown=lambda values: values.lines,
     )
-    line_color: tuple[float, float, float] = colour_setting(
+    line_color: tuple[float, float, float] = color_setting(
         (1.0, 0.72, 0.12), "Line Color", lambda values: values.lines
     )
     graticule: float = setting(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .. import choices
-from ..declaration import Declared, Kind, setting, share_setting
+from ..declaration import Declared, Kind, fraction_setting, setting
 from .conditions import has_lat_lon_uvs, has_relief, has_uvs
 
 
@@ -89,7 +89,7 @@ class ShellSettings(Declared):
     wall: str = setting(
         "SMOOTH", "Inner Wall", "Its shape", choices=choices.WALLS, shown=lambda values: values.thickness
     )
-    base: float = share_setting(0.0, "Base", "The share of the height that is cut off below")
+    base: float = fraction_setting(0.0, "Base", "The share of the height that is cut off below")
     base_fit: str = setting(
         "CUT",
         "Fit",

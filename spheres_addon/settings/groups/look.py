@@ -7,13 +7,13 @@ from .. import choices
 from ..declaration import Declared, Kind, path_setting, setting
 from .conditions import has_lat_lon_uvs, has_terrain, ripples, takes_images
 
-IMAGE_SETTINGS = "texture", "normal_map", "bump_map", "roughness_map", "specular_map"
+TEXTURE_SETTINGS = "texture", "normal_map", "bump_map", "roughness_map", "specular_map"
 
 
-COLOUR_SETTINGS = "texture", "night_map"
+COLOR_SETTINGS = "texture", "night_map"
 
 
-PICTURE_SETTINGS = *IMAGE_SETTINGS, "height_map", "night_map", "cloud_map"
+IMAGE_SETTINGS = *TEXTURE_SETTINGS, "height_map", "night_map", "cloud_map"
 
 
 def _image(label: str, tooltip: str) -> Any:
@@ -40,7 +40,7 @@ class LookSettings(Declared):
         "Linear red, green and blue, where there is no texture",
         least=0,
         soft=(0, 1),
-        kind=Kind.COLOUR,
+        kind=Kind.COLOR,
         shown=lambda values: values.material in ("FLAT", "RIPPLE"),
     )
     texture: str = _image("Texture", "The image that gives the colour")

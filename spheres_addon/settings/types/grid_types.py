@@ -15,7 +15,7 @@ from ...shapes import departure
 from ...shapes.uv_sphere import polar_solid, uv_sphere
 from .. import choices
 from ..declaration import Setting, declare, redeclare, setting
-from ..groups.look import IMAGE_SETTINGS
+from ..groups.look import TEXTURE_SETTINGS
 from ..sphere import Counts, Sphere
 from ..tolerance import SphereWithTolerance, set_by_hand
 
@@ -118,7 +118,7 @@ class Panorama(UVSphere):
 
     type_name, label, icon = "panorama", "Panorama", "WORLD"
     fixed = frozenset(
-        {"tolerance", "cage", "uv_layout", "inside", "material", "color", "bump_depth", *IMAGE_SETTINGS[1:]}
+        {"tolerance", "cage", "uv_layout", "inside", "material", "color", "bump_depth", *TEXTURE_SETTINGS[1:]}
         | {"palette", "roughness_range", "night_map", "bake", "colormap"}
         | {"ripple_period", "ripple_speed", "ripple_amplitude"}
     )

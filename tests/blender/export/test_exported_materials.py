@@ -55,8 +55,8 @@ def test_a_cube_map_is_resampled_for_the_uvs(socket, tmp_path):
     line = "icosphere --resolution 24 --material cubemap --texture cube.png --normal-map cube.png"
     assert spheres(line, "a.glb") == 0
     show(imported(tmp_path / "a.glb"), socket)
-    colours, points = from_outside(tmp_path, (-1, 0.5, 0.5), raw=socket == "Normal")
-    assert np.abs(colours * 2 - 1 - points).max() < 0.04
+    colors, points = from_outside(tmp_path, (-1, 0.5, 0.5), raw=socket == "Normal")
+    assert np.abs(colors * 2 - 1 - points).max() < 0.04
 
 
 def test_a_panorama_is_unlit_and_says_what_it_loses(tmp_path, capsys):

@@ -15,8 +15,8 @@ from rendering import from_outside, map_directions, save, show
 from spheres_addon import SphereWarning
 from spheres_addon.blender.export import mesh_fitting
 from spheres_addon.blender.export.from_scene import export_sphere
-from spheres_addon.blender.materials.images import save_pixels
-from spheres_addon.pipeline.assets import Asset
+from spheres_addon.blender.images.datablocks import save_pixels
+from spheres_addon.outputs.assets import Asset
 
 pytestmark = pytest.mark.usefixtures("scene")
 
@@ -65,8 +65,8 @@ def test_blender_shows_the_baked_normals_and_packs_them(heights, tmp_path):
     settings.resolution = 24
     assert len(bpy.data.images) == 2 and len(bpy.data.materials) == 1 and not settings.id_data.spheres.warning
     show(bpy.data.materials[0], "Normal")
-    colours, points = from_outside(tmp_path, (-1, 0, 1.5), raw=True)
-    errors = degrees_between(unit(colours * 2 - 1).reshape(-1, 3), wave_normals(points.reshape(-1, 3), 0.01))
+    colors, points = from_outside(tmp_path, (-1, 0, 1.5), raw=True)
+    errors = degrees_between(unit(colors * 2 - 1).reshape(-1, 3), wave_normals(points.reshape(-1, 3), 0.01))
     assert errors.mean() < 0.6 and errors.max() < 2
 
 

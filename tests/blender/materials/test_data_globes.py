@@ -28,8 +28,8 @@ def test_values_show_as_colours_and_none_as_grey(output, tmp_path):
         bpy.ops.wm.read_homefile(use_empty=True)
         (bpy.ops.import_scene.gltf if output == "a.glb" else bpy.ops.wm.obj_import)(filepath=output)
     show(bpy.data.materials[0], "Base Color")
-    for above, colour in ((1, 0, 0), (0xFD, 0xE7, 0x25)), ((0, 1, 0), (0xC4,) * 3):
-        assert np.abs(from_outside(tmp_path, above)[0][24, 24] * 255 - colour).max() < 3
+    for above, color in ((1, 0, 0), (0xFD, 0xE7, 0x25)), ((0, 1, 0), (0xC4,) * 3):
+        assert np.abs(from_outside(tmp_path, above)[0][24, 24] * 255 - color).max() < 3
 
 
 def test_the_legend_and_the_tile_data_hold_the_values():

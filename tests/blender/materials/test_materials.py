@@ -28,7 +28,7 @@ def world(tmp_path):
 def worst_error(obj, folder, socket="Base Color", expected=lambda points: points):
     show(obj.active_material, socket)
     views = (from_outside(folder, above, socket == "Normal") for above in SEAM_POLES_AND_CORNERS)
-    return max(np.abs(colours * 2 - 1 - expected(points)).max() for colours, points in views)
+    return max(np.abs(colors * 2 - 1 - expected(points)).max() for colors, points in views)
 
 
 @pytest.mark.parametrize(
@@ -51,9 +51,9 @@ def test_per_pixel_lookup_straightens_a_coarse_mesh(world, tmp_path):
     for per_pixel in False, True:
         obj = add("octasphere", resolution=1, texture=world, per_pixel=per_pixel, radius=2)
         show(obj.active_material, "Base Color")
-        colours, points = from_outside(tmp_path, (0, 0, 1))
+        colors, points = from_outside(tmp_path, (0, 0, 1))
         points[..., 2] = 2 - np.abs(points[..., :2]).sum(axis=-1)
-        errors.append(np.abs(colours * 2 - 1 - unit(points)).max())
+        errors.append(np.abs(colors * 2 - 1 - unit(points)).max())
         bpy.data.objects.remove(obj)
     assert errors[1] < 0.02 < 0.1 < errors[0]
 
@@ -64,8 +64,8 @@ def test_cube_layouts_show_a_cube_map(layout, cross, tmp_path):
     obj = add("cube_sphere", resolution=32, uv_layout=layout, texture=texture)
     show(obj.active_material, "Base Color")
     for above in SEAM_POLES_AND_CORNERS:  # through plain UVs, half a pixel at each border is blended
-        colours, points = from_outside(tmp_path, above)
-        assert np.quantile(np.abs(colours * 2 - 1 - points), 0.95) < 0.02
+        colors, points = from_outside(tmp_path, above)
+        assert np.quantile(np.abs(colors * 2 - 1 - points), 0.95) < 0.02
 
 
 @pytest.mark.parametrize("socket", ["Base Color", "Normal"])
@@ -79,9 +79,9 @@ def test_the_cube_map_material_needs_no_uvs_and_shows_no_edge(cross, socket, tmp
 def test_a_normal_map_s_red_is_east_and_its_green_north(tmp_path):
     normal_map = save(tmp_path / "normal.png", np.full((4, 8, 3), [0.74, 0.68, 0.9]))
     show(add("cube_sphere", resolution=48, normal_map=normal_map).active_material, "Normal")
-    colours, up = from_outside(tmp_path, (-1, 0, 0), raw=True)
+    colors, up = from_outside(tmp_path, (-1, 0, 0), raw=True)
     east = unit(np.cross([0, 0, 1], up))
-    assert np.abs(colours * 2 - 1 - (0.48 * east + 0.36 * np.cross(up, east) + 0.8 * up)).max() < 0.03
+    assert np.abs(colors * 2 - 1 - (0.48 * east + 0.36 * np.cross(up, east) + 0.8 * up)).max() < 0.03
 
 
 def test_roughness_is_one_minus_the_specular_map_s_stored_value(tmp_path):
@@ -177,8 +177,8 @@ def test_a_mercator_image_is_right_up_to_its_edge(tmp_path):
     for per_pixel in False, True:
         obj = add("cube_sphere", resolution=48, uv_layout="MERCATOR", texture=texture, per_pixel=per_pixel)
         show(obj.active_material, "Base Color")
-        colours, points = from_outside(tmp_path, (-1, 0, 1))
-        assert np.abs(colours * 2 - 1 - points)[points[..., 2] < 0.99].max() < 0.03
+        colors, points = from_outside(tmp_path, (-1, 0, 1))
+        assert np.abs(colors * 2 - 1 - points)[points[..., 2] < 0.99].max() < 0.03
         bpy.data.objects.remove(obj)
 
 

@@ -12,13 +12,13 @@ from pictures import PROJECTIONS, directions_in, saved_in, tilted_in
 from PIL import Image, ImageOps
 from rendering import cube_directions, direction_image, from_centre, from_outside, map_directions, save, show
 
-from spheres_addon.blender.materials.images import save_pixels
-from spheres_addon.blender.materials.reading import has_library, pixels_of, read_picture
+from spheres_addon.blender.images.datablocks import save_pixels
+from spheres_addon.blender.images.reading import has_openimageio, pixels_of, read_image
 from spheres_addon.cli.main import main
-from spheres_addon.files.picture_files import reads_crops
+from spheres_addon.files.image_files import reads_crops
 
 pytestmark = pytest.mark.usefixtures("scene")
-needs_library = pytest.mark.skipif(not has_library(), reason="this Blender has no OpenImageIO for Python")
+needs_library = pytest.mark.skipif(not has_openimageio(), reason="this Blender has no OpenImageIO for Python")
 CORNER = (-1, -1, 1.1)  # in view: three of a cube's edges, the seam and the pole
 XMP = (
     '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
@@ -36,9 +36,9 @@ def in_folder(tmp_path, monkeypatch):
 
 def error(folder, socket="Base Color", lean=0, above=CORNER):
     show(bpy.data.materials[0], socket)
-    colours, points = from_outside(folder, above, raw=socket == "Normal")
+    colors, points = from_outside(folder, above, raw=socket == "Normal")
     # On an octahedral map's folds, a tangent is either side's.
-    return np.percentile(np.abs(colours * 2 - 1 - unit(points + lean)), 99 if socket == "Normal" else 100)
+    return np.percentile(np.abs(colors * 2 - 1 - unit(points + lean)), 99 if socket == "Normal" else 100)
 
 
 def reimport(path):
@@ -105,7 +105,7 @@ def test_exif_orientation_is_honoured(orientation, tmp_path):
     assert np.abs(np.array(written, int) - upright).max() < 9
 
 
-@pytest.mark.skipif(not (has_library() and reads_crops()), reason="this Blender reads no GPano")
+@pytest.mark.skipif(not (has_openimageio() and reads_crops()), reason="this Blender reads no GPano")
 def test_a_crop_is_the_range_unless_the_user_gave_one():
     Image.new("RGB", (64, 32)).save("crop.jpg", xmp=XMP.encode())
     Image.new("RGB", (64, 32)).save("whole.jpg")
@@ -147,14 +147,14 @@ def test_udim_tiles_are_one_picture(tmp_path):
 @pytest.mark.parametrize("stereo", ["TOP_BOTTOM", "SIDE_BY_SIDE"])
 @pytest.mark.parametrize("pivot", ["LEFT", "RIGHT", "CENTER"])
 def test_each_eye_gets_its_half(stereo, pivot, scene, tmp_path):
-    halves = [np.full((8, 16, 3), colour) for colour in ((1, 0, 0), (0, 0, 1))]
+    halves = [np.full((8, 16, 3), color) for color in ((1, 0, 0), (0, 0, 1))]
     add("panorama", texture=save("both.png", np.concatenate(halves, int(stereo[0] == "S"))), stereo=stereo)
     assert np.allclose(from_centre(tmp_path, (-1, 0.2, 0.4))[..., :3], (1, 0, 0))
     scene.render.use_multiview, scene.camera.data.stereo.pivot = True, pivot
     scene.camera.location = 1, 2, 0.5
     bpy.ops.render.render(write_still=True)
-    for eye, colour in ("L", (255, 0, 0)), ("R", (0, 0, 255)):
-        assert (np.array(Image.open(f"render_{eye}.png"))[..., :3] == colour).all()
+    for eye, color in ("L", (255, 0, 0)), ("R", (0, 0, 255)):
+        assert (np.array(Image.open(f"render_{eye}.png"))[..., :3] == color).all()
 
 
 def test_one_picture_as_relief_and_bump_counts_once(tmp_path):
@@ -215,11 +215,11 @@ def test_too_many_pixels_are_refused_from_the_header():
 def test_the_command_keeps_floats_and_16_bits(tmp_path, capsys):
     save_pixels(tmp_path / "sky.exr", ((map_directions(64)[::-1] + 1) * 20).astype(np.float32))
     assert main(["convert", "sky.exr", "f_{face}.exr", "--from", "equirect", "--to", "cube-faces"]) == 0
-    face = read_picture("face", tmp_path / "f_px.exr").pixels[::-1]
+    face = read_image("face", tmp_path / "f_px.exr").pixels[::-1]
     assert np.abs(face - (cube_directions(32)[:, :32] + 1) * 20).max() < 0.1
     Image.fromarray(np.full((32, 32), 12345, np.uint16)).save("dome.png")
     assert main(["convert", "dome.png", "map.png", "--from", "fisheye", "--to", "equirect"]) == 0
-    pixels = read_picture("map", tmp_path / "map.png").pixels
+    pixels = read_image("map", tmp_path / "map.png").pixels
     assert (pixels[-1, 0, 0], pixels[-1, 0, -1], pixels[0, 0, -1]) == (12345, 65535, 0)
     for output, cause in ("sky.exr", "both"), ("a.gif", "must end"), ("{face}.png", "CUBE_FACES"):
         assert (

@@ -90,10 +90,10 @@ def test_night_lights_follow_a_sun_that_comes_later_and_turns(tmp_path):
     add("icosphere", resolution=16, night_map=save("lights.png", np.ones((4, 8, 3))))
     sun = add_sun((0, 1, 0), 0)
     for sign in 1, -1:
-        colours, points = from_outside(tmp_path, (1, 0, 0))
+        colors, points = from_outside(tmp_path, (1, 0, 0))
         assert (
-            colours[sign * points[..., 1] > 0.1].max() == 0
-            and colours[sign * points[..., 1] < -0.25].min() == 1
+            colors[sign * points[..., 1] > 0.1].max() == 0
+            and colors[sign * points[..., 1] < -0.25].min() == 1
         )
         sun.rotation_euler = Vector((0, -1, 0)).to_track_quat("Z", "Y").to_euler()
 
@@ -101,8 +101,8 @@ def test_night_lights_follow_a_sun_that_comes_later_and_turns(tmp_path):
 def test_the_air_glows_at_the_limb_by_day(tmp_path):
     add("icosphere", resolution=24, radius=0.5, material="FLAT", color=(0, 0, 0), atmosphere=0.1)
     add_sun((0, 1, 0), 0)
-    colours, points = from_outside(tmp_path, (1, 0, 0))
-    blue, out = colours[..., 2], np.hypot(points[..., 1], points[..., 2])
+    colors, points = from_outside(tmp_path, (1, 0, 0))
+    blue, out = colors[..., 2], np.hypot(points[..., 1], points[..., 2])
     limb = np.abs(out - 0.495) < 0.015
     assert blue[limb & (points[..., 1] > 0.3)].mean() > 2 * blue[out < 0.2].mean() > 0
     assert blue[limb & (points[..., 1] < -0.3)].max() == blue[out > 0.57].max() == 0

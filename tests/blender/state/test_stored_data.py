@@ -8,7 +8,7 @@ import pytest
 from in_blender import ROOT, add, add_sphere, arrays, census, mesh_objects
 from rendering import save
 
-from spheres_addon.blender.materials import ownership
+from spheres_addon.blender.nodes import ownership
 from spheres_addon.blender.state.edits import edits_of
 from spheres_addon.blender.state.stored import as_built, as_set
 
@@ -80,7 +80,7 @@ def saved_looks():
 def test_saved_materials_and_node_groups_are_ours_and_are_shared_with_new_spheres():
     spheres, before = saved_looks(), census()
     assert len(before["materials"]) == 9 and not any(map(edits_of, spheres))
-    assert all(map(ownership.is_untouched, (*bpy.data.materials, *bpy.data.node_groups)))
+    assert all(map(ownership.is_unedited, (*bpy.data.materials, *bpy.data.node_groups)))
     for obj in spheres:
         if not as_built(obj).paths():
             add_sphere(as_built(obj))

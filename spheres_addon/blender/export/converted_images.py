@@ -1,0 +1,43 @@
+"""A picture's file into another projection."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+
+from ...errors import warn
+from ...files.image_files import IMAGE_FORMATS
+from ...files.writing import replacing
+from ...mesh.arrays import Array
+from ...outputs.image_conversion import Conversion, converted, outputs_of
+from ...projection.pixels import color_channels, decoded, encoded, has_alpha
+from ..images.datablocks import save_pixels
+from ..images.reading import read_image
+
+
+def convert_file(source: Path, output: Path, conversion: Conversion) -> list[Path]:
+    """Returns the files that it wrote."""
+    what, file_format = f"picture {str(source)!r}", IMAGE_FORMATS[output.suffix.lower()]
+    picture = read_image("picture", source, as_faces=conversion.source == "CUBE_FACES")
+    pixels = converted(picture, conversion, what, add_alpha=file_format.has_alpha)
+    if has_alpha(pixels) and not file_format.has_alpha:
+        warn(f"{output.suffix} cannot hold alpha")
+        pixels = pixels[..., :-1]
+    if pixels.dtype.name not in file_format.dtypes:
+        pixels = _restated(
+            pixels, file_format.dtypes[0], output.suffix, is_srgb=conversion.content == "COLOR"
+        )
+    files = outputs_of(output, conversion)
+    with ExitStack() as drafts:  # no face replaces its old file before all six are written
+        for file, part in zip(files, np.split(pixels, len(files), axis=1), strict=True):
+            save_pixels(drafts.enter_context(replacing(file)), part)
+    return files
+
+
+def _restated(pixels: Array, dtype: str, ending: str, *, is_srgb: bool) -> Array:
+    """Floats are light, and whole numbers are sRGB."""
+    from_float, to_float = pixels.dtype.kind == "f", dtype.startswith("float")
+    if not to_float:
+        warn(f"{ending} cannot hold {pixels.dtype.name}, and gets {dtype}: use .exr or .tif to lose nothing")
+    is_srgb = is_srgb and color_channels(pixels) == 3
+    return encoded(decoded(pixels, is_srgb=is_srgb and to_float), dtype, is_srgb=is_srgb and from_float)

@@ -1,0 +1,1 @@
+"""Image files and arrays, read into and out of Blender."""

@@ -1,0 +1,189 @@
+"""Image files and arrays as Blender's images, each loaded once."""
+
+import json
+import os
+import zlib
+from collections.abc import Callable
+from dataclasses import astuple
+from pathlib import Path
+from typing import Any, cast
+
+import bpy
+import numpy as np
+from bpy.types import Image
+
+from ...files import image_files
+from ...files.cache import stamp
+from ...files.image_files import IMAGE_FORMATS, TURNS, Header, ImageData, upright
+from ...files.image_sets import UDIM, files_of, udim_grid
+from ...files.integrity import check_whole
+from ...files.paths import resolve_path
+from ...looks import recipes
+from ...looks.appearance import GLOW
+from ...mesh.arrays import Array
+from ...projection.frame import MapFrame
+from ...projection.pixels import color_channels, decoded, has_alpha
+from ...settings.groups.look import COLOR_SETTINGS
+from ..quiet import silenced
+from ..transaction import NewBlocks
+from ..versions import is_marked
+from .reading import checked_header, has_openimageio, opened, pixels_of, read_image
+
+_STAMP, _GENERATED, _IDENTITY = "_spheres_file_stamp", "_spheres_generated", "_spheres_identity"
+_HEADER = "_spheres_header"
+
+
+def portable_path(path: str) -> str:
+    """A path from the .blend file may have been saved on Windows."""
+    return path.replace("\\", "/") if path.startswith("//") else path
+
+
+def resolved(path: str) -> Path:
+    return Path(os.path.realpath(resolve_path(bpy.path.abspath(portable_path(path)), Path.cwd())))
+
+
+def load(setting: str, path: str, new_blocks: NewBlocks) -> Image:
+    """Any map but a colour is data, which no colour transform may touch."""
+    data, file = setting not in (*COLOR_SETTINGS, GLOW), resolved(path)
+    images: Any = bpy.data.images
+    for image in images:
+        same_use = image.colorspace_settings.is_data == data and not image.library
+        if same_use and image.filepath and resolved(image.filepath) == file:
+            if image.packed_file or image.is_dirty:
+                return image
+            _note_header(image, setting, file)
+            if image.get(_STAMP) != (now := stamp(setting, file)):
+                image.reload()
+                image[_STAMP] = now
+            if all(image.size) and not (image.alpha_mode == "STRAIGHT" and image.depth in (32, 128)):
+                return image
+    first, *others = files_of(setting, file)
+    for each in first, *others:
+        checked_header(setting, each)
+    image = opened(setting, first, new_blocks, data=data)
+    if UDIM in file.name:
+        image.source, image.filepath = "TILED", str(file)
+        image.reload()
+    _note_header(image, setting, file)
+    image[_STAMP], image[_IDENTITY] = stamp(setting, file), str(zlib.crc32(bytes(file)))
+    if path.startswith("//") and bpy.data.filepath:
+        image.filepath_raw = portable_path(path)
+    return image
+
+
+def _note_header(image: Image, setting: str, file: Path) -> None:
+    header = checked_header(setting, files_of(setting, file)[0])
+    if header != header_of(image):
+        image[_HEADER] = json.dumps(
+            [header.orientation, header.crop and astuple(header.crop), header.is_cmyk]
+        )
+
+
+def header_of(image: Image) -> Header:
+    """What its file says and Blender ignores."""
+    orientation, crop, is_cmyk = json.loads(image.get(_HEADER, "[1, null, false]"))
+    return Header(orientation, crop and MapFrame(*crop), is_cmyk)
+
+
+def tile_grid(image: Image) -> tuple[int, int]:
+    return udim_grid(tile.number for tile in image.tiles) if image.source == "TILED" else (1, 1)
+
+
+def size_of(image: Image) -> tuple[int, int]:
+    """Upright, and with all its tiles."""
+    width, height = (side * count for side, count in zip(image.size, tile_grid(image), strict=True))
+    return (height, width) if TURNS[header_of(image).orientation][0] else (width, height)
+
+
+def outline(image: Image) -> list[Any]:
+    """All about it that a node tree depends on."""
+    extras = image.get(_HEADER), '"facts"' in image.get(_GENERATED, "") and identity(image)
+    return [*size_of(image), *filter(None, extras)]
+
+
+def is_see_through(image: Image) -> bool:
+    """Whether it has an alpha that says anything."""
+    return image.depth in (16, 32, 64, 128) and has_alpha(pixels_of(image))
+
+
+def held(path: str) -> Image | None:
+    """The image that stands for a file, if it is packed, painted on, or a movie."""
+    file, images = resolved(path), cast(Any, bpy.data.images)
+    found = (each for each in images if each.packed_file or each.is_dirty or each.source == "MOVIE")
+    return next((each for each in found if each.filepath and resolved(each.filepath) == file), None)
+
+
+def image_data_of(setting: str, image: Image) -> ImageData:
+    """From its file, unless Blender holds other pixels."""
+    is_held = image.packed_file or image.is_dirty or image.source not in ("FILE", "TILED")
+    if not is_held:
+        return read_image(setting, resolved(image.filepath))
+    header = header_of(image)
+    return ImageData(upright(pixels_of(image), header.orientation), header.crop)
+
+
+def from_pixels(name: str, pixels: Array, *, data: bool) -> Image:
+    """Of 8 bits for bytes, and else of floats."""
+    height, width = pixels.shape[:2]
+    is_float, count = pixels.dtype != np.uint8, color_channels(pixels)
+    image: Any = bpy.data.images.new(
+        name, width, height, alpha=has_alpha(pixels), float_buffer=is_float, is_data=data
+    )
+    if has_alpha(pixels):
+        image.alpha_mode = "CHANNEL_PACKED"
+    values, rgba = decoded(pixels, is_srgb=is_float and not data), np.ones((height, width, 4), np.float32)
+    for channel in range(3 + has_alpha(pixels)):
+        rgba[..., channel] = values[..., channel % count if channel < 3 else -1]
+    image.pixels.foreach_set(rgba.ravel())
+    return image
+
+
+def save_pixels(path: Path, pixels: Array) -> None:
+    """As they are, in the format that the path's ending names."""
+    with silenced():
+        if has_openimageio():
+            image_files.write(path, pixels)
+        else:
+            image: Any = from_pixels(path.stem, pixels, data=True)
+            try:
+                image.file_format = IMAGE_FORMATS[path.suffix].in_blender
+                image.save(filepath=str(path))
+            finally:
+                bpy.data.images.remove(image)
+    check_whole(path)
+
+
+def generated(
+    name: str, recipe: str, draw: Callable[[], Array], new_blocks: NewBlocks, *, data: bool = False
+) -> Image:
+    """Packed, so that the file keeps it."""
+    for image in bpy.data.images:
+        if recipes.current(image.get(_GENERATED, "{}")) == recipe and not _is_painted(image):
+            return image
+    image = new_blocks.add(from_pixels(name, draw(), data=data))
+    image.pack()
+    image[_GENERATED], image[_IDENTITY] = recipe, _content(image)
+    return image
+
+
+def _content(image: Image) -> str:
+    return str(image.packed_file and zlib.crc32(image.packed_file.data))
+
+
+def _is_painted(image: Image) -> bool:
+    return is_marked(image, _GENERATED) and (image.is_dirty or image[_IDENTITY] != _content(image))
+
+
+def identity(image: Image) -> str:
+    """Outlasts a new name or a moved file, but not painting on one of our grids."""
+    return "painted" if _is_painted(image) else image.get(_IDENTITY, image.name)
+
+
+def release(image: Image) -> None:
+    """Removes an unused image, unless its pixels exist nowhere else."""
+    if image.users:
+        return
+    if image.is_dirty or (image.packed_file and not is_marked(image, _GENERATED)):
+        image.use_fake_user = True
+    else:
+        bpy.data.images.remove(image)

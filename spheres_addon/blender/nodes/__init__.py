@@ -1,0 +1,1 @@
+"""Node trees, and the pieces that several materials share."""

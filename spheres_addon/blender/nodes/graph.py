@@ -1,0 +1,204 @@
+"""Shader and geometry node trees, written as arithmetic."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, cast
+
+import bpy
+from bpy.types import NodeSocket, NodeTree
+
+from ...looks.look import Rows
+from ...looks.palettes import Stops
+from ..transaction import NewBlocks
+
+
+class Value:
+    """An output socket that holds a number or a vector."""
+
+    def __init__(self, graph: "Graph", socket: NodeSocket) -> None:
+        self.graph, self.socket = graph, socket
+
+    def _with(self, operation: str, other: Any) -> "Value":
+        is_vector = self.socket.type != "VALUE"
+        if is_vector and isinstance(other, int | float):
+            other = (other,) * 3
+        return (self.graph.vector if is_vector else self.graph.math)(operation, self, other)
+
+    def __add__(self, other: Any) -> "Value":
+        return self if other == 0 else self._with("ADD", other)
+
+    def __sub__(self, other: Any) -> "Value":
+        return self if other == 0 else self._with("SUBTRACT", other)
+
+    def __mul__(self, other: Any) -> "Value":
+        return self if other == 1 else self._with("MULTIPLY", other)
+
+    def __truediv__(self, other: Any) -> "Value":
+        return self if other == 1 else self._with("DIVIDE", other)
+
+    def __rsub__(self, other: float) -> "Value":
+        return self.graph.math("SUBTRACT", other, self)
+
+    def __gt__(self, other: Any) -> "Value":
+        return self.graph.math("GREATER_THAN", self, other)
+
+    def __lt__(self, other: Any) -> "Value":
+        return self.graph.math("LESS_THAN", self, other)
+
+    def __abs__(self) -> "Value":
+        return self.graph.math("ABSOLUTE", self)
+
+
+class Graph:
+    def __init__(self, tree: NodeTree, new_blocks: NewBlocks | None = None) -> None:
+        self.tree, self.new_blocks = tree, new_blocks or NewBlocks()
+        self._frames: dict[str, list[Any]] = {}
+        self._made: list[Any] = []
+        tree.nodes.clear()
+
+    def node(self, kind: str, inputs: dict[int | str, Any] | None = None, **properties: Any) -> Any:
+        node: Any = self.tree.nodes.new(kind)
+        node.select = False
+        self._made.append(node)
+        for name, value in properties.items():
+            setattr(node, name, value)
+        for socket, value in (inputs or {}).items():
+            if isinstance(value, Value):
+                self.tree.links.new(value.socket, node.inputs[socket])
+            elif value is not None:
+                node.inputs[socket].default_value = value
+        return node
+
+    def value(
+        self, kind: str, inputs: dict[int | str, Any] | None = None, output: int | str = 0, **properties: Any
+    ) -> Value:
+        return Value(self, self.node(kind, inputs, **properties).outputs[output])
+
+    def math(self, operation: str, *operands: Any) -> Value:
+        return self.value("ShaderNodeMath", dict(enumerate(operands)), operation=operation)
+
+    def vector(self, operation: str, *operands: Any) -> Value:
+        output = int(operation in ("DOT_PRODUCT", "LENGTH"))
+        return self.value("ShaderNodeVectorMath", dict(enumerate(operands)), output, operation=operation)
+
+    def combine(self, *parts: Any) -> Value:
+        return self.value("ShaderNodeCombineXYZ", dict(enumerate(parts)))
+
+    def separate(self, vector: Value) -> list[Value]:
+        return [Value(self, socket) for socket in self.node("ShaderNodeSeparateXYZ", {0: vector}).outputs]
+
+    def clamp(self, value: Value, low: float, high: float) -> Value:
+        return self.value("ShaderNodeClamp", {0: value, 1: low, 2: high})
+
+    @contextmanager
+    def frame(self, label: str) -> Iterator[None]:
+        """The nodes that are made within are shown together, under this label."""
+        first = len(self._made)
+        yield
+        self._frames[label] = self._made[first:]
+
+    def attribute(self, name: str, output: str = "Fac") -> Value:
+        return self.value(
+            "ShaderNodeAttribute", None, ("Color", "Vector", "Fac").index(output), attribute_name=name
+        )
+
+    def noise(
+        self, place: Value, scale: float, detail: float, roughness: float, distortion: float = 0
+    ) -> Value:
+        """Around 0."""
+        return (
+            self.value(
+                "ShaderNodeTexNoise",
+                {
+                    "Vector": place,
+                    "Scale": scale,
+                    "Detail": detail,
+                    "Roughness": roughness,
+                    "Distortion": distortion,
+                },
+            )
+            - 0.5
+        )
+
+    def ramp(self, label: str, place: Value, stops: Stops) -> tuple[Value, Value]:
+        """The colour and the alpha."""
+        node = self.node("ShaderNodeValToRGB", {0: place}, label=label)
+        elements = node.color_ramp.elements
+        elements.remove(elements[1])
+        elements[0].position, elements[0].color = stops[0][0], stops[0][1:]
+        for position, *color in stops[1:]:
+            elements.new(position).color = color
+        return Value(self, node.outputs[0]), Value(self, node.outputs[1])
+
+    def mix(self, share: Any, start: Any, end: Any) -> Value:
+        """Of colours."""
+        return self.value("ShaderNodeMix", {0: share, 6: start, 7: end}, 2, data_type="RGBA")
+
+    def step(self, value: Value, low: Any, high: Any, start: Any = 0.0, end: Any = 1.0) -> Value:
+        """From `start` at `low` smoothly to `end` at `high`."""
+        inputs: dict[int | str, Any] = dict(enumerate((value, low, high, start, end)))
+        return self.value("ShaderNodeMapRange", inputs, interpolation_type="SMOOTHSTEP")
+
+    def scaled(self, vector: Any, factor: Any) -> Value:
+        return self.value("ShaderNodeVectorMath", {0: vector, 3: factor}, operation="SCALE")
+
+    def driven(self, label: str, expression: str, **paths: str) -> Value:
+        """From properties of the scene. Blender runs a driver this simple with scripts switched off too."""
+        value = self.value("ShaderNodeValue", label=label)
+        driver = cast(bpy.types.FCurve, value.socket.driver_add("default_value")).driver
+        for name, path in paths.items():
+            variable = driver.variables.new()
+            variable.name, variable.type, target = name, "CONTEXT_PROP", variable.targets[0]
+            target.context_property, target.data_path = "ACTIVE_SCENE", path
+            target.use_fallback_value = path.startswith("camera")
+        driver.expression = expression
+        return value
+
+    def direction(self, to_sphere: Rows, position: Value) -> Value:
+        """From the sphere's centre, as a unit vector on the unscaled shape."""
+        parts = (self.vector("DOT_PRODUCT", position, row[:3]) + row[3] for row in to_sphere)
+        return self.vector("NORMALIZE", self.combine(*parts))
+
+    def normal(self, to_sphere: Rows, on_sphere: Value) -> Value:
+        """A normal of the unscaled shape, in the object's space."""
+        columns = list(zip(*to_sphere, strict=True))[:3]
+        return self.vector(
+            "NORMALIZE", self.combine(*(self.vector("DOT_PRODUCT", on_sphere, each) for each in columns))
+        )
+
+    def arrange(self) -> None:
+        """Each node goes left of all that it feeds. A node is always made after those that feed it."""
+        depths: Counter[str] = Counter()
+        links = sorted(self.tree.links, key=lambda link: -self.tree.nodes.find(link.to_node.name))
+        for link in links:
+            depths[link.from_node.name] = max(depths[link.from_node.name], depths[link.to_node.name] + 1)
+        filled: Counter[int] = Counter()
+        framed = {node for nodes in self._frames.values() for node in nodes}
+        bands = {**self._frames, "": [node for node in self._made if node not in framed]}
+        for label, nodes in bands.items():  # each below the one before
+            frame = self.tree.nodes.new("NodeFrame") if label else None
+            top = max(filled.values(), default=0)
+            filled = Counter(dict.fromkeys(range(max(depths.values(), default=0) + 1), top))
+            for node in nodes:
+                node.parent, depth = frame, depths[node.name]
+                node.location = -300 * depth, -300 * filled[depth]
+                filled[depth] += 1
+            if frame:
+                frame.label, frame.select = label, False
+
+
+def in_world(graph: Graph, normal: Value) -> Value:
+    return graph.value(
+        "ShaderNodeVectorTransform",
+        {0: normal},
+        vector_type="NORMAL",
+        convert_from="OBJECT",
+        convert_to="WORLD",
+    )
+
+
+def see_through(graph: Graph, surface: Value, opacity: Value) -> Value:
+    return graph.value(
+        "ShaderNodeMixShader", {0: opacity, 1: graph.value("ShaderNodeBsdfTransparent"), 2: surface}
+    )

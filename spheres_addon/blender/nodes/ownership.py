@@ -1,0 +1,140 @@
+"""Materials and node groups that are made once for each recipe, and are left alone once edited by hand."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import bpy
+from bpy.types import ID, NodeLink, NodeTree, bpy_struct
+
+from ...looks import recipes
+from ..images import datablocks
+from ..snapshot import editable, own_keys, plain
+from ..versions import is_marked
+
+_RECIPE, _SNAPSHOT = "_spheres_recipe", "_spheres_snapshot"
+_NO_EDITS = {
+    *("preview_render_type", "use_preview_world", "paint_active_slot", "paint_clone_slot"),  # for display
+    *("use_nodes", "subsurface_method", "use_backface_culling_lightprobe_volume"),  # changed by Blender 5
+    "frame_current",  # of a movie
+}
+_PARTS = "image_user", "texture_mapping", "color_mapping", "color_ramp", "cycles", "lineart"
+
+# What format 1 made, and left out of its snapshots.
+_FORMAT_1 = {
+    ": image_user.frame_start": 1,
+    ": image_user.frame_offset": 0,
+    ": texture_mapping.translation": [0, 0, 0],
+    ": texture_mapping.rotation": [0, 0, 0],
+    ": texture_mapping.scale": [1, 1, 1],
+    "muted links": 0,
+    "keys": [],
+}
+_FORMAT_1_DRIVER = "False SCRIPTED (frame - 1) * fps_base / fps, fps = render.fps, fps_base = render.fps_base"
+
+
+def _tree(block: ID) -> Any:
+    return getattr(block, "node_tree", block)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bpy.types.Image):
+        return datablocks.identity(value)
+    return value.get(_RECIPE, value.name) if isinstance(value, ID) else plain(value)
+
+
+def _options(owner: bpy_struct, base: type[bpy_struct] | None, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The editable properties that the owner has beyond those of its base type, and those of its parts."""
+    for name in editable(owner, base):
+        if name not in _NO_EDITS:
+            yield prefix + name, _plain(getattr(owner, name))
+    for name in _PARTS:
+        if (part := getattr(owner, name, None)) is not None:
+            yield from _options(part, None, f"{prefix}{name}.")
+    if isinstance(owner, bpy.types.ColorRamp):
+        yield prefix + "elements", [[stop.position, *plain(stop.color)] for stop in owner.elements]
+
+
+def _drivers(tree: NodeTree) -> list[str]:
+    curves: Any = tree.animation_data.drivers if tree.animation_data else ()
+    return [
+        f"{curve.mute} {curve.driver.type} {curve.driver.expression}"
+        + "".join(f", {each.name} = {each.targets[0].data_path}" for each in curve.driver.variables)
+        for curve in curves
+    ]
+
+
+def _ends(link: NodeLink) -> str:
+    return " ".join(
+        (link.from_node.name, link.from_socket.identifier, link.to_node.name, link.to_socket.identifier)
+    )
+
+
+def _snapshot(block: ID) -> dict[str, Any]:
+    tree = _tree(block)
+    animations = [found for each in (block, tree) if (found := getattr(each, "animation_data", None))]
+    result: dict[str, Any] = {
+        "animated": sum(len(each.drivers) + len(each.nla_tracks) + bool(each.action) for each in animations),
+        "nodes": sorted(f"{node.name} {node.mute}" for node in tree.nodes),
+        "links": sorted(map(_ends, tree.links)),
+    }
+    result |= {
+        "drivers": _drivers(tree),
+        "muted links": sum(link.is_muted for link in tree.links),
+        "keys": own_keys(block),
+    }
+    if block == tree:
+        result["sockets"] = len(tree.interface.items_tree)
+    else:
+        result |= _options(block, bpy.types.ID)
+    for node in tree.nodes:
+        free = (each for each in node.inputs if not each.is_linked and hasattr(each, "default_value"))
+        values = [
+            *_options(node, bpy.types.Node),
+            ("label", node.label),
+            *((each.identifier, _plain(each.default_value)) for each in free),
+        ]
+        result |= {f"{node.name}: {name}": value for name, value in values}
+    return result
+
+
+def has_recipe(block: ID) -> bool:
+    return block is not None and is_marked(block, _RECIPE)
+
+
+def recipe_of(block: ID) -> str | None:
+    return recipes.current(block[_RECIPE]) if is_marked(block, _RECIPE) else None
+
+
+def is_unedited(block: ID) -> bool:
+    """Another version of Blender has other properties, so only those that both have are compared."""
+    if not has_recipe(block) or block.library:
+        return False
+    then, now = json.loads(block[_SNAPSHOT]), _snapshot(block)
+    if "drivers" not in then:
+        then = {key: made for key in now for name, made in _FORMAT_1.items() if key.endswith(name)} | then
+        then["drivers"] = [_FORMAT_1_DRIVER] * then["animated"]
+    return all(then[key] == now[key] for key in then.keys() & now.keys())
+
+
+def find(blocks: Iterable[Any], recipe: str) -> Any:
+    return next((block for block in blocks if recipe_of(block) == recipe and is_unedited(block)), None)
+
+
+def remember(block: ID, recipe: str) -> None:
+    block[_RECIPE], block[_SNAPSHOT] = recipe, json.dumps(_snapshot(block))
+
+
+def release(block: ID) -> None:
+    """For a block that was just replaced. Ours goes, with its images; someone's own work is kept."""
+    if block is None or block.users:
+        return
+    if not is_unedited(block):
+        block.use_fake_user = True
+        return
+    used = {node.image for node in _tree(block).nodes if getattr(node, "image", None)}
+    groups = {node.node_tree for node in _tree(block).nodes if has_recipe(getattr(node, "node_tree", None))}
+    bpy.data.batch_remove([block])
+    bpy.data.batch_remove([each for each in groups if not each.users])
+    for image in used:
+        datablocks.release(image)

@@ -1,0 +1,92 @@
+"""Where things stand on a sphere as it is built: between latitude and longitude and the world."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+import bpy
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ...errors import SphereError
+from ...mesh.arrays import Floats, normalised
+from ...projection.coordinates import directions, lat_lon
+from ...settings.placement import GlobePosition
+from ..mesh.rays import outer_points
+from . import stored
+from .assembly import Assembly, Relatives
+
+
+def frame_at(assembly: Assembly, position: GlobePosition) -> Matrix:
+    """In world space, on the mesh."""
+    place = np.array([position.latitude]), np.array([position.longitude])
+    (frame,) = _frames(assembly, *place, on_mesh=True)
+    if np.isnan(frame).any():
+        raise SphereError(
+            f"{assembly.root.name!r} has no surface at "
+            f"latitude {position.latitude:g}, longitude {position.longitude:g}"
+        )
+    frame[:3, 3] += position.altitude * frame[:3, 2]
+    return Matrix(frame.tolist())
+
+
+def _frames(assembly: Assembly, latitudes: Floats, longitudes: Floats, *, on_mesh: bool) -> Floats:
+    """4 × 4 for each place: on the mesh, or else at the radius, with Z away from the centre and Y north."""
+    root = assembly.root
+    sphere, world = stored.as_built(root), np.array(root.matrix_world)
+    if np.linalg.det(world) == 0:
+        raise SphereError(f"{root.name!r} is scaled to nothing")
+    outward, north = (directions(latitudes + turn, longitudes) * sphere.signed_scale() for turn in (0, 90))
+    points = outer_points(root, assembly.ground, outward) if on_mesh else sphere.radius * outward
+    z = normalised(outward @ world[:3, :3].T)
+    x = normalised(np.cross(north @ world[:3, :3].T, z))
+    frames = np.tile(np.eye(4), (len(z), 1, 1))
+    frames[:, :3] = np.stack([x, np.cross(z, x), z, points @ world[:3, :3].T + world[:3, 3]], axis=2)
+    return frames
+
+
+def lat_lon_on(root: Object, points: Floats) -> tuple[Floats, Floats]:
+    """Of points in world space."""
+    world = np.array(root.matrix_world)
+    return lat_lon(
+        (points - world[:3, 3]) @ np.linalg.pinv(world[:3, :3]).T / stored.as_built(root).signed_scale()
+    )
+
+
+def _both_frames(assembly: Assembly, place: tuple[Floats, Floats]) -> Floats:
+    """On the mesh, and at the radius. Over a gap, or on a disabled sphere, the first is NaN."""
+    frames = np.full((2, len(place[0]), 4, 4), np.nan)
+    for row, on_mesh in enumerate((True, False)):
+        with suppress(SphereError):
+            frames[row] = _frames(assembly, *place, on_mesh=on_mesh)
+    return frames
+
+
+@contextmanager
+def keeping_placed(assemblies: list[Assembly], relatives: Relatives) -> Iterator[None]:
+    """What was placed keeps its latitude, longitude, altitude and bearing, however it was moved since."""
+    with ExitStack() as afterwards:
+        for assembly in assemblies:
+            if placed_objects := [
+                child for child in relatives.children[assembly.root] if stored.record_of(child).placed
+            ]:
+                afterwards.enter_context(_carrying(assembly, placed_objects))
+        yield
+
+
+@contextmanager
+def _carrying(assembly: Assembly, placed_objects: list[Object]) -> Iterator[None]:
+    """All rays are cast before anything moves, since after each move Blender evaluates the scene again."""
+    bpy.context.evaluated_depsgraph_get()
+    # A hidden object's own matrix_world is stale.
+    spaces = [assembly.root.matrix_world @ placed.matrix_parent_inverse for placed in placed_objects]
+    points = [space @ placed.location for space, placed in zip(spaces, placed_objects, strict=True)]
+    place = lat_lon_on(assembly.root, np.array(points))
+    before = _both_frames(assembly, place)
+    yield
+    after = _both_frames(assembly, place)
+    usable = ~np.isnan(before + after).any(axis=(2, 3))
+    for index in np.flatnonzero(usable.any(axis=0)).tolist():
+        row, space, placed = usable[:, index].argmax(), spaces[index], placed_objects[index]
+        move = Matrix((after[row, index] @ np.linalg.inv(before[row, index])).tolist())
+        placed.matrix_basis = space.inverted_safe() @ move @ space @ placed.matrix_basis

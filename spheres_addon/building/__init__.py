@@ -1,0 +1,1 @@
+"""The way from settings to parts: relief, normals and solids."""

@@ -1,0 +1,1 @@
+"""Values on faces, markers, lines and legends."""

@@ -1,0 +1,174 @@
+"""Markers, lines and the graticule: meshes that lie on the ground."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from ..building.inputs import Inputs
+from ..building.relief import true_radii
+from ..errors import SphereError
+from ..fields.field import in_blocks
+from ..files.features import Lines, Markers
+from ..files.paths import as_text
+from ..mesh.arrays import Array, Bools, Floats, Ints, cross, dot, lengths, runs
+from ..mesh.surface import ATTRIBUTES, Attribute, Surface, empty_surface
+from ..mesh.tiling import corner_table
+from ..mesh.topology import repeated
+from ..mesh.tubes import tubes
+from ..projection.coordinates import directions, east_and_north
+from ..settings.sphere import FACE_LIMIT, Sphere
+from ..settings.types.grid_types import UVSphere
+from ..settings.types.solid_types import Icosphere
+from .faces import Faces
+
+_LONGEST_STEP = np.radians(1)
+_TAKEN = {"id", "material_index", "normal", *(each.layer for each in ATTRIBUTES)} - {"value"}
+
+
+class Ground:
+    """Radii as shares of the sphere's: of the true surface or of the mesh, whichever is in front."""
+
+    def __init__(self, sphere: Sphere, inputs: Inputs) -> None:
+        self.sphere, self._inputs = sphere, inputs
+        self._faces = inputs.data.faces if inputs.data else Faces(sphere)
+        self.front = -1 if sphere.inside else 1
+
+    @property
+    def is_even(self) -> bool:
+        return not (
+            self._inputs.relief or (self._inputs.data and self.sphere.data_height) or self.sphere.inside
+        )
+
+    def radii(self, up: Floats) -> Floats:
+        sphere, relief, data = self.sphere, self._inputs.relief, self._inputs.data
+        radii = true_radii(sphere, relief, up)
+        if (relief or sphere.inside) and not getattr(sphere, "gap", 0):
+            radii = self.front * np.fmax(self.front * radii, self.front * self._of_mesh(up))
+        if data and sphere.data_height:
+            radii += self.front * sphere.data_height * np.maximum(data.fractions_at(up), 0)
+        return radii
+
+    def _of_mesh(self, up: Floats) -> Floats:
+        """A face that is not flat counts as the foremost of its triangles' planes."""
+        shape, relief = self._faces.shape, self._inputs.relief
+        points = shape.positions * (relief.radii(shape.positions)[:, None] if relief else 1)
+        table, faces = shape.corner_verts[corner_table(shape)[0]], self._faces.at(up)
+
+        def foremost(block: slice) -> Floats:
+            first, *others = (points[each] for each in table[faces[block]].T)
+            normals = [cross(a - first, b - first) for a, b in pairwise(others)]
+            with np.errstate(divide="ignore", invalid="ignore"):  # where a smaller face's row starts over
+                found = np.array([dot(each, first) / dot(each, up[block]) for each in normals])
+            corners = lengths(np.array([first, *others])).max(axis=0)
+            return np.minimum(self.front * np.fmax.reduce(self.front * found), corners)
+
+        return in_blocks(len(up), foremost)
+
+    def exists(self, up: Floats) -> Bools:
+        is_ranged = isinstance(self.sphere, UVSphere) and self.sphere.counts().open_edges
+        is_above = up[:, 2] >= 2 * self.sphere.base - 1 - 1e-9
+        return is_above & (self._faces.at(up) >= 0) if is_ranged else is_above
+
+    def placed(self, up: Floats, radii: Floats) -> Floats:
+        return up * radii[:, None] * (self.sphere.radius * self.sphere.signed_scale())
+
+
+def _check_faces(sphere: Sphere, setting: str, faces: float) -> None:
+    if faces + sphere.faces_in_all() > FACE_LIMIT:
+        raise SphereError(f"{setting} would add {int(faces):,} faces; the limit is {FACE_LIMIT:,} in all")
+
+
+def markers_on(ground: Ground, markers: Markers) -> Surface:
+    sphere, ball = ground.sphere, Icosphere(resolution=1).shape()
+    _check_faces(sphere, "markers", ball.face_count * len(markers.places))
+    up = directions(*markers.places.T)
+    if not (shown := ground.exists(up)).any():
+        return empty_surface()
+    centres = ground.placed(up[shown], ground.radii(up[shown])).astype(np.float32)
+    offsets = (ball.positions * (sphere.radius * sphere.marker_size / 2)).astype(np.float32)
+    extras: dict[Attribute, Array] = {}
+    for name, numbers in markers.numbers.items():
+        layer = as_text(name).replace("\0", "").lstrip("._").encode()[:56].decode(errors="ignore") or "number"
+        while layer in _TAKEN or layer.upper() in (each.layer.upper() for each in extras):
+            layer += "_"
+        extras[Attribute(layer, "POINT", "FLOAT")] = np.repeat(
+            np.clip(numbers[shown], -3e38, 3e38).astype(np.float32), len(offsets)
+        )
+    return replace(repeated(ball, (centres[:, None] + offsets).reshape(-1, 3)), extras=extras)
+
+
+def graticule_lines(spacing: float) -> Lines:
+    steps = np.arange(-int(180 / spacing), int(180 / spacing) + 1) * spacing
+    meridians, parallels = (
+        steps[(steps > -180 + 1e-6) | (steps[-1] < 180 - 1e-6)],
+        steps[np.abs(steps) < 90 - 1e-6],
+    )
+    along, around = np.array([-90.0, 0, 90]), np.linspace(-180, 180, 361)
+    places = np.concatenate(
+        [
+            np.stack(np.broadcast_arrays(along, meridians[:, None]), axis=2).reshape(-1, 2),
+            np.stack(np.broadcast_arrays(parallels[:, None], around), axis=2).reshape(-1, 2),
+        ]
+    )
+    return Lines(
+        places,
+        (places[:, 0] == -90) | ((places[:, 1] == -180) & (np.arange(len(places)) >= 3 * len(meridians))),
+        np.ones(len(places), bool),
+    )
+
+
+def lines_on(ground: Ground, lines: Lines, setting: str) -> Surface:
+    sphere, up = ground.sphere, directions(*lines.places.T)
+    step = (
+        _LONGEST_STEP
+        if ground.is_even
+        else min(_LONGEST_STEP, max(min(sphere.steps()) / 2, sphere.line_width / 2))
+    )
+    up, line, along = _along_great_circles(up, lines.is_first, step, partial(_check_faces, sphere, setting))
+    firsts = np.flatnonzero(lines.is_first)
+    length = np.maximum.reduceat(along, np.flatnonzero(np.diff(line, prepend=-1)))[line]
+    lift = (
+        4
+        * sphere.arc_height
+        * along
+        * (1 - along / np.maximum(length, 1e-12))
+        * ~lines.is_outline[firsts][line]
+    )
+    shown = np.flatnonzero(ground.exists(up))
+    is_first = (np.diff(shown, prepend=-2) > 1) | (np.diff(line[shown], prepend=-1) > 0)
+    is_alone = is_first & np.append(is_first[1:], True)
+    if not len(shown := shown[~is_alone]):
+        return empty_surface()
+    up, is_first = up[shown], is_first[~is_alone]
+    heights = ground.front * ground.radii(up)
+    # Each point is as high as its neighbours' ground, so that no ridge comes through between them.
+    before = np.where(is_first, heights, np.roll(heights, 1))
+    after = np.where(np.roll(is_first, -1), heights, np.roll(heights, -1))
+    clearance = 0.55 * sphere.line_width / min(sphere.axis_scale) + step * step / 4
+    radii = ground.front * (np.maximum(heights, np.maximum(before, after)) + clearance + lift[shown])
+    return tubes(ground.placed(up, np.maximum(radii, 0.01)), is_first, sphere.radius * sphere.line_width)
+
+
+def _along_great_circles(
+    up: Floats, is_first: Bools, step: float, check_faces: Callable[[float], None]
+) -> tuple[Floats, Ints, Floats]:
+    """Directions at most a step apart; each one's line; and how far along that it lies."""
+    is_last, onward = np.roll(is_first, -1), np.roll(up, -1, axis=0)
+    cosines = dot(up, onward)
+    towards = onward - up * cosines[:, None]
+    angles = np.where(is_last, 0, np.arctan2(sines := lengths(towards), cosines))
+    opposite = sines < 1e-9  # any way will do: north
+    towards[opposite], sines[opposite] = east_and_north(up[opposite])[1], 1
+    counts = np.where(is_last, 1, np.ceil(angles / step) * (angles > 1e-6)).astype(int)
+    check_faces(4 * counts.sum())
+    source, piece = runs(np.zeros(len(counts), int), counts)
+    turned, line = piece * (angles / np.maximum(counts, 1))[source], np.cumsum(is_first) - 1
+    travelled = np.cumsum(angles) - angles
+    travelled -= travelled[is_first][line]
+    points = (
+        up[source] * np.cos(turned)[:, None] + towards[source] * (np.sin(turned) / sines[source])[:, None]
+    )
+    return points, line[source], travelled[source] + turned

@@ -1,0 +1,161 @@
+"""Pictures as fields, and fields as pictures. Rows run from the bottom."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from math import cos, radians
+
+import numpy as np
+
+from ..mesh.arrays import BLOCK, Array, Floats, dot, lengths
+from ..projection.frame import MERCATOR_LIMIT
+from ..projection.image_layouts import Projection, projection_named
+from ..projection.pixels import decoded, encoded, pixel_middles, resized
+from .field import Field, Sampler, Steps, in_blocks
+
+_WORTH_AVERAGING = 1.25  # pixels from one sample to the next
+
+
+@dataclass(frozen=True, eq=False)
+class ImageField:
+    """Read bilinearly. It is zero where the picture has nothing."""
+
+    sheets: Sequence[Array]  # each (rows, columns, channels)
+    projection: Projection
+    is_srgb: bool = False  # whole numbers are sRGB, and values are light
+
+    @property
+    def finest(self) -> float:
+        return 2 * np.pi / (self.projection.equator * self.sheets[0].shape[1])
+
+    def sampler(self, steps: Steps) -> Sampler:
+        sheets, factor = self.sheets, min(steps) / self.finest
+        if self.projection.name == "FISHEYE":  # whose pixels are longer from the zenith than round it
+            sheets, factor = [_with_rim_continued(sheets[0])], factor * 2 / np.pi
+        if factor > _WORTH_AVERAGING:
+            size = [max(round(each / factor), 1) for each in sheets[0].shape[:2]]
+            sheets = [resized(each, *size, is_srgb=self.is_srgb) for each in sheets]
+        return partial(self._values, self._padded(sheets))
+
+    def _padded(self, sheets: Sequence[Array]) -> Array:
+        """Each with a ring of pixels from what lies beyond its edges, so that filtering crosses them."""
+        rows, columns, channels = sheets[0].shape
+        padded = np.empty((len(sheets), rows + 2, columns + 2, channels), sheets[0].dtype)
+        for target, source in zip(padded, sheets, strict=True):
+            target[1:-1, 1:-1] = source
+        padded[:, :, [0, -1]] = padded[:, :, [-2, 1] if self._wraps else [1, -2]]
+        padded[:, [0, -1]] = padded[:, [1, -2]]
+        if self.projection.name == "FISHEYE" or not self.projection.is_whole:
+            return padded
+        is_ring = np.pad(np.zeros((rows, columns), bool), 1, constant_values=True)
+        y, x = np.divmod(np.flatnonzero(is_ring), columns + 2)
+        for sheet in range(len(sheets)):
+            if self.projection.frame.mercator:  # these rows stand for the poles
+                ends = decoded(padded[sheet, [1, -2], 1:-1], is_srgb=self.is_srgb)
+                padded[sheet, [0, -1]] = self._stored(ends.mean(axis=1, keepdims=True), padded)
+            else:
+                beyond = self.projection.directions(sheet, (x - 0.5) / columns, (y - 0.5) / rows)
+                padded[sheet, y, x] = self._stored(self._values(padded, beyond), padded)
+        return padded
+
+    @property
+    def _wraps(self) -> bool:
+        return self.projection.is_lat_lon and self.projection.frame.width == 1
+
+    def _stored(self, values: Floats, like: Array) -> Array:
+        return encoded(values, like.dtype, is_srgb=self.is_srgb)
+
+    def _values(self, padded: Array, directions: Floats) -> Floats:
+        _, height, width, channels = padded.shape
+        sheet, u, v = self.projection.places(directions)
+        covered = None if self.projection.is_whole else self.projection.covers(u, v)
+        x, y = np.clip(u, 0, 1) * (width - 2) + 0.5, np.clip(v, 0, 1) * (height - 2) + 0.5
+        if self.projection.frame.mercator and self.projection.is_whole:
+            to_pole = 1 - lengths(directions * (1, 1, 0)) / cos(radians(MERCATOR_LIMIT))
+            y = np.clip(y, 1, height - 2) + np.copysign(np.clip(to_pole, 0, 0.999), directions[:, 2])
+        left, low = np.floor(x), np.floor(y)
+        first = (sheet * height + low.astype(np.intp)) * width + left.astype(np.intp)
+        first *= channels
+        corners = np.empty(
+            (4, channels, len(first)), padded.dtype
+        )  # NumPy takes single numbers far quicker than rows
+        for (corner, offset), channel in product(enumerate((0, 1, width, width + 1)), range(channels)):
+            padded.ravel()[offset * channels + channel :].take(
+                first, out=corners[corner, channel], mode="clip"
+            )
+        a, b, c, d = (decoded(each.T, is_srgb=self.is_srgb).T for each in corners)
+        across, up = (x - left).astype(a.dtype, copy=False), (y - low).astype(a.dtype, copy=False)
+        below, above = _between(a, b, across), _between(c, d, across)
+        values = _between(below, above, up)
+        return (values if covered is None else np.where(covered, values, 0)).T
+
+
+def _with_rim_continued(fisheye: Array) -> Array:
+    """The pixels outside its circle are no part of it, and must not be blended in."""
+    result, (rows, columns) = fisheye.copy(), fisheye.shape[:2]
+    x, y = (pixel_middles(count).astype(np.float32) - 0.5 for count in (columns, rows))
+    rim = max(0.5 - 0.71 / columns, 0)
+    row, column = np.nonzero(x**2 > (0.25 - y**2)[:, None])
+    inward = rim / np.hypot(x[column], y[row])
+    nearest = ((place * inward + 0.5) * count for place, count in ((y[row], rows), (x[column], columns)))
+    result[row, column] = fisheye[tuple(each.astype(np.int32) for each in nearest)]
+    return result
+
+
+def _between(start: Floats, end: Floats, share: Floats) -> Floats:
+    """In the place of `end`."""
+    end -= start
+    end *= share
+    end += start
+    return end
+
+
+def in_object_space(normal_map: Sequence[Array], projection: Projection) -> ImageField:
+    """The unit normals of a map in its projection's tangent space. These can be filtered across any edge."""
+    rows, columns = normal_map[0].shape[:2]
+
+    def band(sheet: int, block: slice) -> Floats:
+        axes = projection.axes(sheet, pixel_middles(columns), pixel_middles(rows)[block, None])
+        local = decoded(normal_map[sheet][block, :, :3]).reshape(-1, 3) * 2 - 1
+        return np.einsum("ni,nij->nj", local, axes).astype(np.float32).reshape(-1, columns, 3)
+
+    size = max(BLOCK // columns, 1)
+    sheets = [in_blocks(rows, partial(band, sheet), size=size) for sheet in range(len(normal_map))]
+    return ImageField(sheets, projection)
+
+
+def draw(
+    field: Field,
+    projection: Projection,
+    sheets: Sequence[Array],
+    finish: Callable[[Floats], Array],
+    *,
+    turn: bool = False,
+) -> None:
+    """Fills the sheets, which start as zeros. To `turn` is to restate vectors in their tangent space."""
+    rows, columns, channels = sheets[0].shape
+    sampler = field.sampler((2 * np.pi / (projection.equator * columns),) * 2)
+    precision = np.float64 if turn else decoded(sheets[0][:0]).dtype
+    u, all_v = pixel_middles(columns).astype(precision), pixel_middles(rows).astype(precision)[:, None]
+
+    def band(sheet: int, block: slice) -> Array:
+        v = all_v[block]
+        values = sampler(projection.directions(sheet, u, v))
+        if turn:
+            values = dot(projection.axes(sheet, u, v), values[:, None])
+        pixels = finish(values).reshape(-1, columns, channels)
+        if projection.name == "FISHEYE":
+            pixels[~projection.covers(u, v)] = 0
+        for channel in range(channels):  # far quicker than NumPy's own order
+            sheets[sheet][block, :, channel] = pixels[..., channel]
+        return np.empty((len(v), 0))
+
+    for sheet in range(len(sheets)):
+        in_blocks(rows, partial(band, sheet), size=max(2 * BLOCK // columns, 1), task="converting")
+
+
+def lat_lon_image(field: Field, rows: int, channels: int, centre: float = 0.0) -> Floats:
+    pixels = np.zeros((rows, 2 * rows, channels), np.float32)
+    draw(field, projection_named("EQUIRECT", centre), [pixels], lambda values: values)
+    return pixels

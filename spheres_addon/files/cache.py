@@ -1,0 +1,50 @@
+"""A file is read once while it stays the same, so that dragging a slider does not read it again."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..errors import warn, warnings_to
+from .image_sets import files_of
+from .paths import check_readable
+
+Result = TypeVar("Result")
+_caches: list[Any] = []
+
+
+def _file_stamp(setting: str, file: Path) -> str:
+    check_readable(setting, file)
+    return f"{file.stat().st_size} {file.stat().st_mtime_ns}"
+
+
+def cached_by_file(count: int) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+    """For a reader whose first arguments are a setting's name and a file. Its warnings are given again."""
+
+    def decorate(read: Callable[..., Result]) -> Callable[..., Result]:
+        @lru_cache(maxsize=count)
+        def noted(stamp: str, *arguments: Any) -> tuple[Result, list[str]]:
+            notes: list[str] = []
+            with warnings_to(notes.append):
+                return read(*arguments), notes
+
+        def reader(setting: str, file: Path, *others: Any) -> Result:
+            result, notes = noted(stamp(setting, file), setting, file, *others)
+            for note in notes:
+                warn(note)
+            return result
+
+        _caches.append(noted)
+        return reader
+
+    return decorate
+
+
+def stamp(setting: str, file: Path) -> str:
+    """Changes when the file does, or any of its set."""
+    return ", ".join(_file_stamp(setting, each) for each in files_of(setting, file))
+
+
+def clear_file_caches() -> None:
+    for each in _caches:
+        each.cache_clear()

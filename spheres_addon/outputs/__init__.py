@@ -1,0 +1,1 @@
+"""What goes into files: formats, levels of detail, maps, tiles and struts."""

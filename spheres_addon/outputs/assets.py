@@ -1,0 +1,78 @@
+"""What makes a file a game asset: its levels, its collider, and what an engine's importer reads."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from ..building.names import with_ending
+from ..building.parts import HALVES
+from ..errors import SphereError
+from ..mesh.arrays import Floats, blocks
+from ..settings import choices
+from ..settings.declaration import Declared, setting
+from ..settings.sphere import Sphere
+from ..settings.types.point_types import Fibonacci
+from .formats import FBX, Format, format_of
+
+_HULL_POINTS = 128  # whose hull has at most 252 triangles
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asset(Declared):
+    lods: int = setting(
+        1,
+        "Levels",
+        "Levels of detail, each with a quarter of the faces. With {lod} in the output, a file for each",
+        least=1,
+        soft=(1, 8),
+    )
+    collider: bool = setting(
+        False, "Collider", "Add a convex mesh of at most 255 triangles, with no material"
+    )
+    engine: str = setting("ANY", "Engine", "Whose names and conventions to follow", choices=choices.ENGINES)
+
+    def check_output(self, output: Path, sphere: Sphere) -> None:
+        """The path may still hold `{lod}`."""
+        file_format = format_of(output)
+        if "{part}" in str(output) and not sphere.halves:
+            raise SphereError("{part} in the output stands for a half: turn halves on")
+        if "objects" not in file_format.holds:
+            if self.lods > 1 and "{lod}" not in str(output):
+                raise SphereError(f"{file_format.name} holds one mesh: with lods, put {{lod}} in the output")
+            if self.collider:
+                raise SphereError(f"{file_format.name} holds one mesh, and so no collider")
+
+    def files(self, path_with: Callable[[dict[str, str]], Path]) -> dict[Path, tuple[list[int], str]]:
+        """Each output, with the levels that it holds, and its half if it holds only one."""
+        found: dict[Path, tuple[list[int], str]] = {}
+        is_parted = path_with({"part": "North"}) != path_with({"part": "South"})
+        for level, half in product(range(self.lods), HALVES if is_parted else [""]):
+            found.setdefault(path_with({"lod": str(level), "part": half}), ([], half))[0].append(level)
+        return found
+
+    def collider_name(self, name: str, mesh_name: str) -> str:
+        if self.engine == "UNREAL":
+            return f"UCX_{mesh_name}"
+        ending = "-convcolonly" if self.engine == "GODOT" else "_Collider"
+        return with_ending(name, ending)
+
+    def engine_warnings(self, file_format: Format, levels: int) -> list[str]:
+        if levels > 1 and self.engine == "GODOT":
+            return ["Godot makes its own levels, and shows all these at once: put {lod} in the output"]
+        if levels > 1 and self.engine != "ANY" and file_format is not FBX:
+            return [f"{self.engine.title()} reads levels from FBX, not from {file_format.name}"]
+        return []
+
+
+def outermost(clouds: Iterable[Floats]) -> Floats:
+    """Of all the points, the farthest in each of some even directions."""
+    towards = Fibonacci(count=_HULL_POINTS).shape().positions.astype(np.float32)
+
+    def farthest(points: Floats) -> Floats:
+        return points[(towards @ points.T).argmax(axis=1)]
+
+    found = [farthest(points[block]) for points in clouds for block in blocks(len(points))]
+    return np.unique(farthest(np.concatenate(found)), axis=0)

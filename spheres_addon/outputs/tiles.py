@@ -1,0 +1,57 @@
+"""Tiles as data, for a game or an analysis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..building.inputs import Inputs
+from ..errors import SphereError
+from ..mesh import tiling
+from ..mesh.arrays import Floats, Ints, lengths
+from ..projection.coordinates import lat_lon
+from ..projection.public_coordinates import checked_lat_lon
+from ..settings.sphere import Sphere
+from ..settings.types.tile_types import Tiled
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    """Row i of each array is the tile whose id is i."""
+
+    ids: Ints
+    positions: Floats  # (tiles, 3) the centres on the finished sphere, in its own space
+    latitudes: Floats
+    longitudes: Floats
+    areas: Floats  # on the curved surface, before gap and relief
+    neighbours: Ints  # (tiles, 4 or 6) anticlockwise on the map; a pentagon's row ends in −1
+    values: Floats | None = None  # with `data`; NaN where there is none
+
+
+def tiled(sphere: Sphere) -> Tiled:
+    if not isinstance(sphere, Tiled):
+        raise SphereError(f"{sphere.type_name} has no tiles: use goldberg or healpix")
+    return sphere
+
+
+def tiles_of(sphere: Tiled, inputs: Inputs) -> Tiles:
+    relief = inputs.relief
+    surface, scale = sphere.tiling(), sphere.radius * sphere.signed_scale()
+    ids = surface.tile_ids
+    assert ids is not None
+    faces = np.argsort(ids)
+    centres, across = sphere.centres(surface)[faces], tiling.neighbours(surface)[faces]
+    return Tiles(
+        ids[faces],
+        centres * scale * (relief.radii(centres)[:, None] if relief else 1),
+        *lat_lon(centres),
+        sphere.solid_angles(surface)[faces] * abs(scale.prod()) * lengths(centres / scale),
+        np.where(across < 0, across, ids[across]),
+        inputs.data.values if inputs.data else None,
+    )
+
+
+def tile_at(sphere: Sphere, latitude: ArrayLike, longitude: ArrayLike) -> Ints:
+    """The id of the tile at each place. A gap belongs to the tile that shrank from it."""
+    north, east = checked_lat_lon(latitude, longitude)
+    return tiled(sphere).tile_at(north.ravel(), east.ravel()).astype(np.int32).reshape(north.shape)

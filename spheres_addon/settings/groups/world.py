@@ -1,0 +1,112 @@
+"""What raises the surface, and what lies over it."""
+
+from dataclasses import dataclass
+
+from .. import choices
+from ..declaration import Declared, color_setting, fraction_setting, path_setting, setting
+from .conditions import has_elevation, has_height_map, has_relief, has_terrain
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReliefSettings(Declared):
+    group = "Relief"
+
+    height_map: str = path_setting(
+        "Height Map", "A picture that moves the vertices: lat/lon, or in the image layout"
+    )
+    height_channel: str = setting(
+        "RED",
+        "Channel",
+        "What in the height map is the height",
+        choices=choices.HEIGHT_CHANNELS,
+        shown=has_height_map,
+    )
+    relief: float = setting(
+        0.05,
+        "Relief",
+        "How far one height span moves the surface, in radii",
+        soft=(-0.5, 0.5),
+        shown=lambda values: values.height_map or has_terrain(values),
+    )
+    height_zero: float = setting(
+        0.0, "Base Height", "The value in the height map that stays at the radius", shown=has_height_map
+    )
+    height_span: float = setting(
+        1.0,
+        "Height Range",
+        "The height that Relief stands for. With the real planet's radius, Relief is the exaggeration",
+        positive=True,
+        shown=has_height_map,
+    )
+    elevation: str = path_setting(
+        "Elevation", "A grid of heights: GeoTIFF, NetCDF, PDS, ISIS, or NPY in metres"
+    )
+    elevation_field: str = setting("", "Variable", "Which one, if the grid has several", shown=has_elevation)
+    exaggeration: float = setting(
+        1.0, "Exaggeration", "The factor on the grid's heights", soft=(0, 100), shown=has_elevation
+    )
+    body_radius: float = setting(
+        0.0,
+        "Body Radius",
+        "In metres. 0 means that of the file's body, or else the Earth's",
+        least=0,
+        shown=has_elevation,
+    )
+    flat_sea: bool = setting(
+        False,
+        "Flat Sea",
+        "Raise what lies below zero to it",
+        shown=lambda values: has_relief(values) and values.terrain != "CONTINENTS",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class WorldSettings(Declared):
+    group = "World"
+
+    terrain: str = setting("NONE", "Terrain", "Relief from a seed", choices=choices.TERRAINS)
+    seed: int = setting(
+        0,
+        "Seed",
+        "Which world, and which clouds",
+        least=0,
+        most=2**31 - 1,
+        soft=(0, 1000),
+        shown=lambda values: has_terrain(values) or values.clouds,
+    )
+    terrain_scale: float = setting(
+        1.0,
+        "Scale",
+        "The size of the largest features",
+        least=0.001,
+        most=100,
+        soft=(0.1, 3),
+        shown=has_terrain,
+    )
+    terrain_detail: int = setting(
+        8,
+        "Detail",
+        "Octaves, each half the size of the one before. Single precision holds 16",
+        least=1,
+        most=16,
+        soft=(1, 12),
+        shown=has_terrain,
+    )
+    terrain_roughness: float = fraction_setting(
+        0.5, "Roughness", "How much each octave keeps of the one before", shown=has_terrain
+    )
+    ocean: float = fraction_setting(
+        0.6,
+        "Ocean",
+        "The share of the area that is level sea",
+        shown=lambda values: values.terrain == "CONTINENTS",
+    )
+    clouds: float = fraction_setting(
+        0.0, "Clouds", "The share of the sky under seeded clouds", shown=lambda values: not values.cloud_map
+    )
+    cloud_map: str = path_setting("Cloud Map", "A picture of clouds: its alpha, or else its brightness")
+    atmosphere: float = fraction_setting(0.0, "Atmosphere", "The height of the air, as a share of the radius")
+    atmosphere_color: tuple[float, float, float] = color_setting(
+        (0.16, 0.38, 1.0), "Air Color", lambda values: values.atmosphere
+    )
+    night_map: str = path_setting("Night Map", "Lights that show where the scene's sun does not shine")
