@@ -1,4 +1,4 @@
-"""Round, fast spheres with clean seams and poles. What is named here is public; the rest is not."""
+"""Spheres makes round, fast spheres with clean seams and poles. Only what is named here is public."""
 
 import sys
 from pathlib import Path
@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 
 from .building.inputs import Inputs, inputs_of
 from .building.parts import one_piece
-from .building.relief import true_radii
 from .errors import SphereError, SphereWarning
 from .fields.height_map import HeightGrid
 from .files.paths import resolve_path
 from .mesh.arrays import Floats, lengths
 from .mesh.surface import Surface
 from .outputs.image_conversion import convert
-from .outputs.tiles import Tiles, tile_at, tiled, tiles_of
+from .outputs.tiles import Tiles, tile_at, tiles_of
 from .projection.coordinates import directions
 from .projection.public_coordinates import (
     checked_lat_lon,
@@ -73,21 +72,21 @@ __all__ = [
 
 
 def build(sphere: Sphere, heights: "ArrayLike | None" = None) -> Surface:
-    """The finished mesh as arrays. `heights`, with north in its first row, stands in for `height_map`."""
+    """Return the finished mesh as arrays. `heights`, with north in its first row, replaces `height_map`."""
     return one_piece(sphere, _inputs(sphere, heights))
 
 
 def tile_data(sphere: Sphere, heights: "ArrayLike | None" = None) -> Tiles:
-    """Each tile's id, centre, area and neighbours."""
-    return tiles_of(tiled(sphere), _inputs(sphere, heights))
+    """Return each tile's id, centre, area and neighbours."""
+    return tiles_of(sphere.as_tiled(), _inputs(sphere, heights))
 
 
 def radius_at(
     sphere: Sphere, latitude: "ArrayLike", longitude: "ArrayLike", heights: "ArrayLike | None" = None
 ) -> Floats:
-    """The true surface's distance from the centre, for whole arrays. It builds no mesh."""
+    """Return the true surface's distance from the centre, for whole arrays. It builds no mesh."""
     up = directions(*checked_lat_lon(latitude, longitude))
-    radii = true_radii(sphere, _inputs(sphere, heights).relief, up.reshape(-1, 3)).reshape(up.shape[:-1])
+    radii = sphere.true_radii(_inputs(sphere, heights).relief, up.reshape(-1, 3)).reshape(up.shape[:-1])
     return radii * sphere.radius * (lengths(up * sphere.axis_scale) / lengths(up))
 
 
@@ -103,7 +102,7 @@ def _inputs(sphere: Sphere, heights: "ArrayLike | None") -> Inputs:
 
 
 def add_to_bmesh(bm: "BMesh", sphere: Sphere, matrix: "Matrix | None" = None) -> None:
-    """Adds the sphere to `bm`, selected, after what is there and with its UVs in the active layer."""
+    """Add the sphere to `bm`, selected, after what is there and with its UVs in the active layer."""
     from .blender.mesh.merging import merge_surface
 
     merge_surface(bm, build(sphere), matrix)

@@ -1,8 +1,14 @@
 import ast
+import re
 import sys
 from pathlib import Path
 
 import pytest
+
+from spheres_addon.blender.materials.builders import NODE_BUILDERS
+from spheres_addon.fields.field import Field
+from spheres_addon.looks.look import Look
+from spheres_addon.settings.sphere import Sphere
 
 PACKAGE = Path(__file__).resolve().parents[1] / "spheres_addon"
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
@@ -66,3 +72,31 @@ def test_no_module_uses_another_s_private_names():
         for path in MODULES
     }
     assert {name_of(path): names for path, names in fields.items() if names} == {}
+
+
+def subclass_names(base):
+    return {base.__name__}.union(*map(subclass_names, base.__subclasses__()))
+
+
+def test_no_code_asks_for_the_class_of_a_sphere_a_field_or_a_look():
+    classes = subclass_names(Sphere) | subclass_names(Field) | subclass_names(Look)
+    for path in MODULES:
+        for call in nodes(path, ast.Call):
+            function = getattr(call.func, "id", "")
+            if function == "isinstance":
+                assert not classes & {getattr(each, "id", "") for each in ast.walk(call.args[1])}, path
+            if function == "hasattr" or (function == "getattr" and len(call.args) == 3):
+                assert ast.unparse(call.args[0]).split(".")[-1] not in ("sphere", "look", "values"), path
+
+
+def test_no_code_compares_a_look_s_kind_or_a_palette_s_name():
+    for path in MODULES:
+        for comparison in nodes(path, ast.Compare):
+            assert not re.search(
+                r"look\.(kind|label)|palette(\.name)? (==|!=|in)", ast.unparse(comparison)
+            ), path
+
+
+def test_every_look_has_its_nodes():
+    concrete = {name for name in subclass_names(Look) - {"Look"} if not name.startswith("_")}
+    assert {look.__name__ for look in NODE_BUILDERS} == concrete

@@ -1,4 +1,4 @@
-"""Everything that the add-on adds to Blender, and its removal."""
+"""This registers everything that the add-on adds to Blender, and removes it again."""
 
 import atexit
 from collections.abc import Callable
@@ -9,7 +9,7 @@ import bpy
 
 from ..files.cache import clear_file_caches
 from .nodes import sun
-from .state import changes, live, saving, selection
+from .state import changes, live, properties, saving, selection
 from .ui import (
     add_operators,
     export_operator,
@@ -19,12 +19,15 @@ from .ui import (
     overlay,
     picking,
     placing,
+    record_list,
     sidebar,
     sphere_panel,
 )
 from .versions import IS_WHEEL
 
 _CLASSES: tuple[Any, ...] = (
+    *properties.RECORD_GROUPS,
+    record_list.SPHERES_UL_records,
     *add_operators.CLASSES,
     menus.SPHERES_MT_worlds,
     menus.SPHERES_MT_add,

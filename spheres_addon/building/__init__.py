@@ -1,1 +1,1 @@
-"""The way from settings to parts: relief, normals and solids."""
+"""Settings become parts here, with their relief, normals and solids."""

@@ -1,4 +1,4 @@
-"""The one way from settings to a finished surface."""
+"""This is the one way from settings to a finished surface."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +16,6 @@ from ..mesh.surface import Surface, empty_surface, hinted
 from ..mesh.topology import border_vertices, joined
 from ..mesh.triangulation import triangulated
 from ..mesh.walls import eroded
-from ..outputs.levels import skirt_hem
 from ..projection.charts import CHARTS, chart_layout
 from ..projection.lat_lon import lat_lon_layout
 from ..projection.lightmap import packed, with_charts
@@ -24,29 +23,28 @@ from ..projection.seams import split_seams
 from ..projection.tile_uvs import tile_layout
 from ..settings.groups.conditions import has_lat_lon_uvs
 from ..settings.sphere import Sphere
-from ..settings.types.planet import Planet
 from .inputs import NO_INPUTS, Inputs
 from .relief import sampled
 from .shading import TOO_FINE_TO_SHOW, wall_of
-from .solids import check_depth, dome_of, shell_of, standing, trimmed
+from .solids import check_depth, dome_of, on_base_plane, shell_of, trimmed
 
 _COARSE = 2048  # faces
 
 
 def whole_surface(sphere: Sphere, inputs: Inputs = NO_INPUTS) -> Surface:
-    """In one piece, even for a planet."""
+    """Return the sphere's body in one piece, even for a planet."""
     if sphere.halves:
         return joined(*(finished(sphere.shape, sphere, inputs, half) for half in (1, -1)))
     return finished(sphere.shape, sphere, inputs)
 
 
 def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs, half: int = 0) -> Surface:
-    """In single precision, as Blender stores it. A `half` is 1 for the north, and −1 for the south."""
+    """Return one mesh, in single precision. A `half` is 1 for the north, and −1 for the south."""
     surface, outer_faces = _walls(shape, sphere, inputs)
     if inputs.data and sphere.data_height:
         surface = with_data_columns(surface, sphere, outer_faces)
-    if surface.hints.is_chunk and isinstance(sphere, Planet) and sphere.skirts:
-        surface = with_skirt(surface, partial(skirt_hem, sphere, inputs.bounds))
+    if surface.hints.is_chunk and (hem := sphere.skirt_hem(inputs.bounds)):
+        surface = with_skirt(surface, hem)
         surface = triangulated(surface) if sphere.triangulate else surface
     if (sphere.base or half) and not (surface := trimmed(surface, sphere, half)).face_count:
         return empty_surface()
@@ -62,11 +60,12 @@ def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs, half:
 
 
 def _walls(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> tuple[Surface, int]:
-    """With the number of the outer wall's faces, which come first."""
-    bare, ring, radii = *_bare(shape, sphere, inputs), None
+    """Return the walls and the number of outer faces. The outer faces come first."""
+    bare, ring = _bare(shape, sphere, inputs)
+    radii = None
     if inputs.relief:
         bare, radii = sampled(bare, sphere, inputs.relief)
-    outer = standing(wall_of(bare, sphere, sphere.radius, inputs.relief, radii), ring, sphere)
+    outer = on_base_plane(wall_of(bare, sphere, sphere.radius, inputs.relief, radii), ring, sphere)
     check_depth(bare, radii, sphere, inputs.relief)
     if not sphere.thickness:
         return outer, bare.face_count
@@ -78,33 +77,34 @@ def _walls(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> tupl
 
 
 def _bare(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> tuple[Surface, Ints | None]:
-    """At radius 1, with its UVs; and the vertices of a snapped base."""
+    """Return the shape at radius 1 with its UVs, and the vertices of its base if that is snapped."""
     if not sphere.snaps:
-        bare, ring = _laid_out(inputs.data.onto(shape()) if inputs.data else shape(), sphere), None
+        bare, ring = _laid_out(_with_data(shape(), inputs), sphere), None
     else:
-        dome, ring = dome_of(inputs.data.onto(shape()) if inputs.data else shape(), sphere)
+        dome, ring = dome_of(_with_data(shape(), inputs), sphere)
         bare = _laid_out(dome, sphere)
-        border = border_vertices(bare)  # a cut seam may add a vertex to the ring
-        ring = (
-            np.union1d(ring, border[border >= len(dome.positions)])
-            if not sphere.counts().open_edges
-            else ring
-        )
+        if not sphere.counts().open_edges:  # a cut seam may add a vertex to the ring
+            border = border_vertices(bare)
+            ring = np.union1d(ring, border[border >= len(dome.positions)])
     bare = with_charts(bare) if sphere.lightmap else bare
     return fitted_cage(bare) if sphere.cage else bare, ring
 
 
+def _with_data(shape: Surface, inputs: Inputs) -> Surface:
+    return inputs.data.onto(shape) if inputs.data else shape
+
+
 def _eroded_whole(sphere: Sphere, inputs: Inputs) -> tuple[Floats, Floats]:
-    """Once for all of a planet's chunks."""
-    if sphere not in inputs.eroded:
+    """Return a planet's bare vertices, and how far each one's inner wall lies. All chunks share them."""
+    if sphere not in inputs.even_walls:
         bare = _laid_out(sphere.shape(), sphere)
         radii = inputs.relief.radii(bare.positions) if inputs.relief else np.ones(len(bare.positions))
         outer = replace(
             bare, positions=as_float32(bare.positions * radii[:, None], sphere.radius * sphere.signed_scale())
         )
-        inputs.eroded.clear()
-        inputs.eroded[sphere] = bare.positions.astype(np.float32), eroded(outer, sphere.thickness)[0]
-    return inputs.eroded[sphere]
+        inputs.even_walls.clear()
+        inputs.even_walls[sphere] = bare.positions.astype(np.float32), eroded(outer, sphere.thickness)[0]
+    return inputs.even_walls[sphere]
 
 
 def _laid_out(surface: Surface, sphere: Sphere) -> Surface:
@@ -121,6 +121,6 @@ def _laid_out(surface: Surface, sphere: Sphere) -> Surface:
 
 
 def _is_fine(surface: Surface, sphere: Sphere, relief: Relief | None) -> bool:
-    """Whether Blender's own normals are as good as ours within the mesh. On relief, both are estimates."""
+    """Return whether Blender's own normals are as good as ours inside. On relief, both are estimates."""
     is_rough = relief is not None and surface.face_count > _COARSE and not surface.hints.divided
     return is_rough or sphere.face_count() >= TOO_FINE_TO_SHOW

@@ -1,20 +1,23 @@
-"""What a sphere's files and seeds give, read and checked before anything is built."""
+"""A sphere's inputs are what its files and seeds give. They are read and checked before anything is built."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..data.faces import Faces
-from ..data.values import Data, data_from
+from ..data.binning import data_from
+from ..data.faces import face_finder
+from ..data.values import Data
 from ..errors import SphereError
+from ..fields.field import Bounds
 from ..fields.height_map import HeightGrid
 from ..fields.relief import Relief
 from ..files.features import Lines, Markers, read_lines, read_markers
 from ..mesh.arrays import Floats
+from ..settings.groups.conditions import has_terrain
 from ..settings.sphere import Sphere
 from .relief import relief_from_elevation, relief_from_grid, relief_from_seed
 
-Locator = Callable[[str], Path]
+PathResolver = Callable[[str], Path]
 
 
 @dataclass(frozen=True)
@@ -25,36 +28,43 @@ class Inputs:
     data: Data | None = None
     markers: Markers | None = None
     lines: Lines | None = None
-    eroded: dict[Sphere, tuple[Floats, Floats]] = field(
-        default_factory=dict
-    )  # a planet's even wall, once found
+    # By setting, this holds a text that changes whenever the setting's files do.
+    file_versions: Mapping[str, str] = field(default_factory=dict)
+    # A planet's even wall is found once, and kept here for all its chunks.
+    even_walls: dict[Sphere, tuple[Floats, Floats]] = field(default_factory=dict)
 
     @property
-    def bounds(self) -> tuple[float, float]:
-        """The ground's least and greatest radius, as shares of the sphere's."""
+    def bounds(self) -> Bounds:
+        """Return the ground's least and greatest radius, as fractions of the sphere's."""
         low, high = self.relief.bounds if self.relief else (1.0, 1.0)
-        columns = self.data.faces.sphere.data_height if self.data else 0
-        return (low - columns, high) if self.data and self.data.faces.sphere.inside else (low, high + columns)
+        if not self.data:
+            return Bounds(low, high)
+        sphere = self.data.faces.sphere
+        return (
+            Bounds(low - sphere.data_height, high)
+            if sphere.inside
+            else Bounds(low, high + sphere.data_height)
+        )
 
 
 NO_INPUTS = Inputs()
 
 
-def inputs_of(sphere: Sphere, locate: Locator, heights: HeightGrid | None) -> Inputs:
-    """`heights` is the height map, which only Blender can read."""
+def inputs_of(sphere: Sphere, resolve: PathResolver, heights: HeightGrid | None) -> Inputs:
+    """Read the sphere's files. `heights` is its height map, which only Blender can read."""
     return Inputs(
-        _relief(sphere, locate, heights),
-        data_from(Faces(sphere), locate(sphere.data)) if sphere.data else None,
-        read_markers("markers", locate(sphere.markers)) if sphere.markers else None,
-        read_lines("lines", locate(sphere.lines)) if sphere.lines else None,
+        _relief(sphere, resolve, heights),
+        data_from(face_finder(sphere), resolve(sphere.data)) if sphere.data else None,
+        read_markers("markers", resolve(sphere.markers)) if sphere.markers else None,
+        read_lines("lines", resolve(sphere.lines)) if sphere.lines else None,
     )
 
 
-def _relief(sphere: Sphere, locate: Locator, heights: HeightGrid | None) -> Relief | None:
+def _relief(sphere: Sphere, resolve: PathResolver, heights: HeightGrid | None) -> Relief | None:
     if heights and (others := set(sphere.sources_of_relief()) - {"height_map"}):
         raise SphereError(f"a sphere has one source of relief: give heights or {others.pop()}, not both")
     if heights:
         return relief_from_grid(sphere, heights)
     if sphere.elevation:
-        return relief_from_elevation(sphere, locate(sphere.elevation))
-    return relief_from_seed(sphere) if sphere.terrain != "NONE" else None
+        return relief_from_elevation(sphere, resolve(sphere.elevation))
+    return relief_from_seed(sphere) if has_terrain(sphere) else None

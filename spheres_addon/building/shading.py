@@ -1,4 +1,4 @@
-"""One wall at its true size, with its normals and tangents."""
+"""A wall gets its true size here, with its normals and tangents."""
 
 from dataclasses import replace
 
@@ -44,7 +44,7 @@ def wall_of(
 
 
 def _with_normals(surface: Surface, sphere: Sphere, relief: Relief | None) -> Surface:
-    """A plain sphere gets none, since its normals are its positions."""
+    """Return the surface with its true normals. A plain sphere gets none, since they are its positions."""
     parted = surface.hints.parted_centres is not None
     if (surface.hints.faceted or parted) and sphere.normals == "SMOOTH":
         return replace(surface, normals=vertex_normals(surface))

@@ -1,4 +1,4 @@
-"""What makes a sphere a thing to print or to build: its inner wall, its base, and its halves."""
+"""An inner wall, a base and halves make a sphere a thing to print or to build."""
 
 from collections.abc import Callable, Iterable
 
@@ -17,9 +17,8 @@ from .shading import wall_of
 
 _NEAR = 0.02  # of an edge: a vertex that near the plane goes on to it
 _THIN = 1 / 3  # of the thickness that was asked for
-Whole = Callable[
-    [], tuple[Floats, Floats]
-]  # a planet's bare vertices, and how far each one's inner wall lies
+# This gives a planet's bare vertices, and how far each one's inner wall lies.
+Whole = Callable[[], tuple[Floats, Floats]]
 
 
 def dome_of(shape: Surface, sphere: Sphere) -> tuple[Surface, Ints]:
@@ -30,25 +29,26 @@ def dome_of(shape: Surface, sphere: Sphere) -> tuple[Surface, Ints]:
     return found
 
 
-def standing(wall: Surface, ring: Ints | None, sphere: Sphere) -> Surface:
-    """Relief and thickness move a snapped ring off its plane."""
+def on_base_plane(wall: Surface, ring: Ints | None, sphere: Sphere) -> Surface:
+    """Return the wall with its snapped ring back on the base's plane, after relief or thickness moved it."""
     if ring is None:
         return wall
-    if (result := levelled(wall, ring, sphere.base_level)) is None:
+    if (result := levelled(wall, ring, sphere.base_z)) is None:
         raise SphereError("base_fit SNAP cannot level a wall with this much relief or thickness: use CUT")
     return result
 
 
 def _is_built(sphere: Sphere, *walls: Surface) -> Bools:
-    level = sphere.base_level if sphere.base else -np.inf
-    return np.any([wall.positions[:, 2] >= level for wall in walls], axis=0)
+    """Return a mask of the vertices that the base leaves, on any of these walls."""
+    lowest = sphere.base_z if sphere.base else -np.inf
+    return np.any([wall.positions[:, 2] >= lowest for wall in walls], axis=0)
 
 
 def check_depth(bare: Surface, radii: Floats | None, sphere: Sphere, relief: Relief | None) -> None:
     if relief and radii is not None and relief.bounds[0] <= 1e-6:
         is_above = bare.positions[:, 2] >= 2 * sphere.base - 1
         if radii[is_above].min(initial=1) <= 1e-6:
-            raise SphereError(f"relief reaches the centre: {relief.facts}")
+            raise SphereError(f"relief reaches the centre: {relief.description}")
 
 
 def shell_of(
@@ -76,45 +76,46 @@ def shell_of(
             bare.positions * sphere.signed_scale() * sphere.radius
         )
         inner = wall_of(bare, sphere, sphere.radius, relief, radii)
-    inner = standing(inner, ring, sphere)
-    built, scale = _is_built(sphere, outer, inner), sphere.signed_scale().astype(np.float32)
-    if (
-        relief
-        and (
-            built
-            & (lengths(outer.positions / scale) <= lengths(inner.positions / scale) + 1e-6 * sphere.radius)
-        ).any()
-    ):
-        raise SphereError(f"relief reaches the inner wall: {relief.facts}; give more thickness, or wall EVEN")
+    inner = on_base_plane(inner, ring, sphere)
+    if relief:
+        _check_walls_apart(outer, inner, sphere, relief)
     least = thinnest(outer, inner, owners, _is_built(sphere, outer) & _is_built(sphere, inner))
-    if sphere.base and (floor := inner.positions[:, 2].min() - sphere.base_level) > 0 and not whole:
+    if sphere.base and (floor := inner.positions[:, 2].min() - sphere.base_z) > 0 and not whole:
         least = min(least, float(floor))
     return hinted(both_walls(outer, inner), thinnest_wall=least if np.isfinite(least) else None)
 
 
+def _check_walls_apart(outer: Surface, inner: Surface, sphere: Sphere, relief: Relief) -> None:
+    scale = sphere.signed_scale().astype(np.float32)
+    touches = lengths(outer.positions / scale) <= lengths(inner.positions / scale) + 1e-6 * sphere.radius
+    if (touches & _is_built(sphere, outer, inner)).any():
+        raise SphereError(
+            f"relief reaches the inner wall: {relief.description}; give more thickness, or wall EVEN"
+        )
+
+
 def trimmed(surface: Surface, sphere: Sphere, half: int) -> Surface:
+    """Return the surface cut at its base, and at the equator for a half. Only a chunk may come out empty."""
     near = _NEAR * sphere.steps()[1] * sphere.radius * sphere.axis_scale[2]
-    near = min(near, sphere.thickness / 10) if sphere.thickness else near
-    planes = [Plane(sphere.base_level, 1, near)] * bool(sphere.base and half < 1) + [
-        Plane(0, half, near)
-    ] * abs(half)
-    for plane in planes:
-        is_base, is_chunk = plane is not planes[-1] or not half, surface.hints.is_chunk
-        cap = bool(sphere.cap or sphere.thickness or not is_base) and not is_chunk
-        if not (is_base and sphere.snaps):
-            surface = cut(surface, plane, cap=cap, triangulate=sphere.triangulate)
+    if sphere.thickness:
+        near = min(near, sphere.thickness / 10)
+    is_chunk = surface.hints.is_chunk
+    if sphere.base and half < 1:
+        cap = bool(sphere.cap or sphere.thickness) and not is_chunk
+        if not sphere.snaps:
+            surface = cut(surface, Plane(sphere.base_z, 1, near), cap=cap, triangulate=sphere.triangulate)
         elif cap:
-            surface = capped(surface, plane.z, triangulate=sphere.triangulate)
-        if not surface.face_count:
-            if is_chunk:
-                break
-            raise SphereError(
-                f"base {sphere.base:g} leaves nothing" if is_base else "halves needs both hemispheres"
-            )
+            surface = capped(surface, sphere.base_z, triangulate=sphere.triangulate)
+        if not (surface.face_count or is_chunk):
+            raise SphereError(f"base {sphere.base:g} leaves nothing")
+    if half and surface.face_count:
+        surface = cut(surface, Plane(0, half, near), cap=not is_chunk, triangulate=sphere.triangulate)
+        if not (surface.face_count or is_chunk):
+            raise SphereError("halves needs both hemispheres")
     return surface
 
 
-def warn_if_thin(sphere: Sphere, surfaces: Iterable[Surface]) -> None:
-    least = min((each.hints.thinnest_wall or np.inf for each in surfaces), default=np.inf)
+def warn_if_thin(sphere: Sphere, thinnest_walls: Iterable[float | None]) -> None:
+    least = min((each or np.inf for each in thinnest_walls), default=np.inf)
     if least < _THIN * sphere.thickness * min(*sphere.axis_scale, 1):
         warn(f"the wall is only {least:.3g} at its thinnest, where thickness is {sphere.thickness:g}")

@@ -1,4 +1,4 @@
-"""A dome's parts list."""
+"""The edges of a dome are its struts, which are sorted into kinds by length."""
 
 from dataclasses import dataclass, replace
 
@@ -20,32 +20,18 @@ class Struts:
     kinds: Ints
 
     def marked(self, surface: Surface) -> Surface:
-        """An edge that is no strut gets −1."""
+        """Return the surface with each edge's kind of strut. An edge that is no strut gets −1."""
         kinds = np.append(self.kinds, -1).astype(np.int32)
         return replace(surface, struts=kinds[matching(_middles(surface), self.middles)])
-
-    def as_csv(self) -> str:
-        rows = zip(self.lengths.tolist(), np.bincount(self.kinds).tolist(), strict=True)
-        return "strut,length,count\n" + "".join(
-            f"{_letters(kind)},{size:.6g},{count}\n" for kind, (size, count) in enumerate(rows)
-        )
 
 
 def _middles(surface: Surface) -> Floats:
     return surface.positions[surface.edges].sum(axis=1) / 2
 
 
-def _letters(number: int) -> str:
-    """A to Z, then AA and on."""
-    return (_letters(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
-
-
 def struts_of(sphere: Sphere, inputs: Inputs) -> Struts:
-    """The edges of the outer wall, without a cap, and without those that only its UVs need."""
-    plain: dict = dict.fromkeys(("thickness", "bake", "data_height"), 0) | {
-        "material": "NONE",
-        "uv_layout": "NONE",
-    }
+    """Return the edges of the outer wall, without a cap, and without those that only its UVs need."""
+    plain: dict = {"thickness": 0, "bake": 0, "data_height": 0, "material": "NONE", "uv_layout": "NONE"}
     plain |= dict.fromkeys(("cap", "halves", "split_seams", "tangents", "lightmap"), False)
     frame = whole_surface(
         replace(sphere, **{key: value for key, value in plain.items() if key in sphere.settings()}), inputs

@@ -1,1 +1,1 @@
-"""The command line, job files and reports."""
+"""Batch work has a command line, job files and reports."""

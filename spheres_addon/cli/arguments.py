@@ -1,7 +1,8 @@
-"""The command line's flags, made from the declared settings."""
+"""The command line's flags are made from the declared settings."""
 
 import argparse
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
@@ -9,7 +10,7 @@ from typing import Any, NoReturn
 from ..errors import SphereError
 from ..files.paths import resolve_path
 from ..outputs.formats import FORMATS
-from ..settings.declaration import Setting, as_word, unknown
+from ..settings.declaration import Setting, ValueType, as_word, unknown
 from ..settings.placement import Placement
 from ..settings.presets import PRESETS, preset_named
 from ..settings.sphere import Sphere
@@ -44,26 +45,50 @@ def as_flag(name: str) -> str:
 
 
 def add_setting(group: "argparse._ArgumentGroup", setting: Setting, flag: str | None = None) -> None:
-    default = setting.default
-    details: dict[str, Any]
-    if isinstance(default, bool):
-        details, default = {"action": argparse.BooleanOptionalAction}, "on" if default else "off"
-    elif setting.choices:
-        details = {"metavar": "|".join(as_flag(choice.key)[2:] for choice in setting.choices)}
-        default = as_flag(default)[2:]
-    elif isinstance(default, tuple):
-        details = {"nargs": len(default), "type": float, "metavar": "X"}
-        default = " ".join(f"{part:g}" for part in default)
-    else:
-        details = {
-            "type": type(default),
-            "metavar": {int: "N", float: "X", str: "FILE" if setting.is_path else "NAME"}[type(default)],
-        }
-    text = setting.tooltip + (f" (default: {default})" if default != "" else "")
-    flags = ["-o"] * (setting.name == "output") + [flag or as_flag(setting.name)]
+    details, default = _flag_details(setting)
+    text = f"{setting.tooltip} (default: {default})" if default else setting.tooltip
+    flags = [flag or as_flag(setting.flag_name)]
+    if setting.name == "output":
+        flags.insert(0, "-o")
     group.add_argument(
         *flags, dest=setting.name, default=argparse.SUPPRESS, help=text.replace("%", "%%"), **details
     )
+
+
+def _flag_details(setting: Setting) -> tuple[dict[str, Any], str]:
+    """Return how argparse is to read a setting, and its default as a user would type it."""
+    default = setting.default
+    match setting.value_type:
+        case ValueType.BOOL:
+            return {"action": argparse.BooleanOptionalAction}, "on" if default else "off"
+        case ValueType.CHOICE:
+            return {"metavar": "|".join(as_flag(each.key)[2:] for each in setting.choices)}, as_flag(default)[
+                2:
+            ]
+        case ValueType.VECTOR:
+            return {"nargs": len(default), "type": float, "metavar": "X"}, " ".join(
+                f"{part:g}" for part in default
+            )
+        case ValueType.RECORDS:
+            assert setting.record
+            required = setting.record.required()
+            optional = [name for name in setting.record.settings() if name not in required]
+            fields = " ".join(required).upper(), " ".join(optional).upper()
+            return {"action": _AppendRecord, "nargs": "+", "const": setting.record, "metavar": fields}, ""
+    words = {ValueType.INT: "N", ValueType.FLOAT: "X", ValueType.PATH: "FILE", ValueType.TEXT: "NAME"}
+    return {"type": type(default), "metavar": words[setting.value_type]}, str(default)
+
+
+class _AppendRecord(argparse.Action):
+    """Each use of its flag gives one record's fields, in order. `const` is the record's class."""
+
+    def __call__(self, parser: Any, namespace: Any, words: Any, flag: str | None = None) -> None:
+        values = list(words)
+        for index, setting in enumerate(list(self.const.settings().values())[: len(values)]):
+            if setting.value_type in (ValueType.INT, ValueType.FLOAT):
+                with suppress(ValueError):  # the record then refuses the word, and names its field
+                    values[index] = float(values[index])
+        vars(namespace).setdefault(self.dest, []).append(values)
 
 
 def _type_parser(cls: type[Sphere]) -> Parser:
@@ -115,33 +140,51 @@ def _jobs_parser() -> Parser:
 
 def parse(arguments: list[str]) -> Plan:
     flags = {each.split("=")[0].lower() for each in arguments}
-    names = sorted(as_word(flag[2:]) for flag in flags if flag.startswith("--"))
     if "--preset" in flags and "--jobs" not in flags and arguments[0].startswith("-"):
-        words = [part for each in arguments for part in each.split("=", 1)] + [""]
-        name = words[[each.lower() for each in words].index("--preset") + 1]
-        arguments = [preset_named(name).sphere_type.type_name, *arguments]
+        arguments = [_type_of_preset(arguments), *arguments]
     if arguments and not arguments[0].startswith("-"):
-        cls = sphere_type(arguments[0])
-        if flags & {"--jobs", "--only"}:
-            raise SphereError("--jobs and --only go without a type: the job file names the types")
-        for name in names:
-            check_not_foreign(cls, name)
-        return single_plan(Job.from_values(cls, _type_parser(cls).parse(arguments[1:]), Path.cwd()))
+        return _parse_single(sphere_type(arguments[0]), arguments[1:], flags)
     if not flags & {"-h", "--help", "--jobs", "--job", "--only"}:
         raise SphereError(
             f"name a type first: one of {', '.join(SPHERE_TYPES)}; or try --preset, --jobs or --help"
         )
+    if not flags & {"-h", "--help"}:
+        _check_no_job_keys(flags)
+    return _parse_job_file(arguments)
 
-    for name in names if not flags & {"-h", "--help"} else ():
-        if name not in ("report", "preview", "lods") and any(
-            name in keys_of(cls) for cls in SPHERE_TYPES.values()
-        ):
+
+def _setting_names(flags: set[str]) -> list[str]:
+    return sorted(as_word(flag[2:]) for flag in flags if flag.startswith("--"))
+
+
+def _type_of_preset(arguments: list[str]) -> str:
+    words = [part for each in arguments for part in each.split("=", 1)] + [""]
+    name = words[[each.lower() for each in words].index("--preset") + 1]
+    return preset_named(name).sphere_type.type_name
+
+
+def _parse_single(cls: type[Sphere], arguments: list[str], flags: set[str]) -> Plan:
+    if flags & {"--jobs", "--only"}:
+        raise SphereError("--jobs and --only go without a type: the job file names the types")
+    for name in _setting_names(flags):
+        check_not_foreign(cls, name)
+    return single_plan(Job.from_values(cls, _type_parser(cls).parse(arguments), Path.cwd()))
+
+
+def _check_no_job_keys(flags: set[str]) -> None:
+    keys = {key for cls in SPHERE_TYPES.values() for key in keys_of(cls)} - {"report", "preview", "lods"}
+    for name in _setting_names(flags):
+        if name in keys:
             raise SphereError(f"with --jobs, {name} goes in the job file")
+
+
+def _parse_job_file(arguments: list[str]) -> Plan:
     values = _jobs_parser().parse(arguments)
     path, only, report = (values.pop(key) for key in ("jobs", "only", "report"))
     preview = values.pop("preview", "")
-    jobs = read_jobs(path := resolve_path(path, Path.cwd()), values)
-    for place, job in enumerate(jobs):
+    path = resolve_path(path, Path.cwd())
+    jobs = read_jobs(path, values)
+    for index, job in enumerate(jobs):
         if preview and (not only or job.name in only):
-            jobs[place] = replace(job, outputs=replace(job.outputs, preview=str(Path(preview).absolute())))
+            jobs[index] = replace(job, outputs=replace(job.outputs, preview=str(Path(preview).absolute())))
     return file_plan(path, jobs, only, report and resolve_path(report, Path.cwd()))

@@ -14,7 +14,6 @@ from ..outputs import sculpt_map as sculpt
 from ..outputs.assets import Asset
 from ..outputs.formats import FORMATS
 from ..outputs.levels import levels_of
-from ..outputs.tiles import tiled
 from ..settings.declaration import Declared, declare, path_setting, setting
 from ..settings.placement import Placement
 from ..settings.presets import preset_named
@@ -97,7 +96,7 @@ class Job:
         if self.outputs.legend and not self.sphere.data:
             raise SphereError("legend needs a file as data")
         if self.outputs.tiles:
-            tiled(self.sphere)
+            self.sphere.as_tiled()
         _ = self.levels, self.files
 
     def variants(self) -> list[Self]:

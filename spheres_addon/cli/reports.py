@@ -1,6 +1,5 @@
-"""The JSON outputs: the report, and the tile data."""
+"""The report and the tile data are written as JSON."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +8,14 @@ import numpy as np
 from ..files.writing import write_text
 from ..mesh import measures
 from ..outputs.tiles import Tiles
+from ..settings.declaration import as_json
 from ..settings.sphere import Sphere
 
 VERSION = 1
 
 
 def shape_figures(sphere: Sphere) -> dict[str, float | None]:
-    """Of the bare shape, before fans, cuts, relief and scale. Only a whole sphere has a roundness."""
+    """Measure the bare shape, before fans, cuts, relief and scale. Only a whole one has a roundness."""
     shape = sphere.shape()
     is_round = shape.closed and not shape.hints.faceted
     return {
@@ -49,5 +49,5 @@ def write_tiles(path: Path, sphere: Sphere, tiles: Tiles) -> None:
 
 
 def _write(path: Path, document: dict[str, Any], indent: int | None = None) -> None:
-    write_text(path, json.dumps(document, indent=indent) + "\n")
+    write_text(path, as_json(document, indent=indent) + "\n")
     print(f"Wrote {path}")

@@ -1,4 +1,4 @@
-"""Carries out a job in Blender."""
+"""A job is carried out in Blender."""
 
 from dataclasses import replace
 from math import radians
@@ -17,18 +17,18 @@ from ..blender.images.inputs import inputs_for
 from ..blender.mesh.attributes import mesh_of
 from ..blender.mesh.updating import thinnest_wall
 from ..blender.state.reconciler import create
-from ..building.struts import struts_of
+from ..data.legend import legend
 from ..files.paths import as_text
 from ..files.writing import write_text
-from ..looks.colormaps import legend
 from ..outputs.formats import as_exported, format_of
-from ..outputs.tiles import tiled, tiles_of
+from ..outputs.strut_list import strut_list
+from ..outputs.tiles import tiles_of
 from .job import Job
 from .reports import shape_figures, write_report, write_tiles
 
 
 def run_job(job: Job, *, measure: bool = False) -> dict[str, Any]:
-    """Writes the job's files, and returns its entry in a report."""
+    """Write the job's files, and return its entry in a report."""
     if not hasattr(bpy.types.Object, "spheres"):
         registration.register()
     if not job.has_range:
@@ -49,11 +49,11 @@ def run_job(job: Job, *, measure: bool = False) -> dict[str, Any]:
                 counted[number] = {
                     "name": name,
                     "file": output and str(output),
-                    **_counts(assembly.ground),
+                    **_counts(assembly.body),
                     **figures,
                 }
                 if number == 0:
-                    _write_extras(job, assembly.root, assembly.ground)
+                    _write_extras(job, assembly.root, assembly.body)
         if output:
             export(made, as_text(job.name), output, job.outputs, half=half)
             print(f"Wrote {output}", flush=True)
@@ -70,10 +70,8 @@ def _clear_scene() -> None:
 
 
 def _counts(parts: list[Object]) -> dict[str, float | None]:
-    faces, corners = (
-        sum(len(mesh_of(part).polygons) for part in parts),
-        sum(len(mesh_of(part).loops) for part in parts),
-    )
+    faces = sum(len(mesh_of(part).polygons) for part in parts)
+    corners = sum(len(mesh_of(part).loops) for part in parts)
     return {
         "vertices": sum(len(mesh_of(part).vertices) for part in parts),
         "faces": faces,
@@ -83,17 +81,17 @@ def _counts(parts: list[Object]) -> dict[str, float | None]:
 
 
 def _write_extras(job: Job, root: Object, parts: list[Object]) -> None:
-    """The outputs that show the finest level. The sculpt map, which may still be refused, goes first."""
+    """Write the outputs that show the finest level. The sculpt map goes first, as it may still be refused."""
     if path := job.path("sculpt_map"):
         write_sculpt_map(root, parts, path, job.outputs.sculpt_size)
         print(f"Wrote {path}")
     if path := job.path("tiles"):
-        write_tiles(path, job.sphere, tiles_of(tiled(job.sphere), inputs_for(job.sphere)))
+        write_tiles(path, job.sphere, tiles_of(job.sphere.as_tiled(), inputs_for(job.sphere)))
     if (path := job.path("legend")) and (data := inputs_for(job.sphere).data):
         write_text(path, legend(data, job.sphere.colormap))
         print(f"Wrote {path}")
     if path := job.path("struts"):
-        write_text(path, struts_of(job.sphere, inputs_for(job.sphere)).as_csv())
+        write_text(path, strut_list(job.sphere, inputs_for(job.sphere)))
         print(f"Wrote {path}")
     if path := job.path("preview"):
         render_preview(root, job.sphere, path)

@@ -1,1 +1,1 @@
-"""Values on faces, markers, lines and legends."""
+"""Data from files becomes values on faces, markers, lines and legends."""

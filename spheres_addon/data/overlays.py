@@ -1,4 +1,4 @@
-"""Markers, lines and the graticule: meshes that lie on the ground."""
+"""Markers, lines and the graticule are meshes that lie on the ground."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..building.inputs import Inputs
-from ..building.relief import true_radii
 from ..errors import SphereError
-from ..fields.field import in_blocks
+from ..fields.field import FRACTION
+from ..fields.parallel import in_blocks
+from ..fields.relief import Relief
 from ..files.features import Lines, Markers
 from ..files.paths import as_text
 from ..mesh.arrays import Array, Bools, Floats, Ints, cross, dot, lengths, runs
@@ -20,40 +20,41 @@ from ..mesh.topology import repeated
 from ..mesh.tubes import tubes
 from ..projection.coordinates import directions, east_and_north
 from ..settings.sphere import FACE_LIMIT, Sphere
-from ..settings.types.grid_types import UVSphere
 from ..settings.types.solid_types import Icosphere
-from .faces import Faces
+from .faces import face_finder
+from .values import Data
 
 _LONGEST_STEP = np.radians(1)
 _TAKEN = {"id", "material_index", "normal", *(each.layer for each in ATTRIBUTES)} - {"value"}
 
 
 class Ground:
-    """Radii as shares of the sphere's: of the true surface or of the mesh, whichever is in front."""
+    """The ground is what overlays lie on: the true surface or the mesh, whichever is in front."""
 
-    def __init__(self, sphere: Sphere, inputs: Inputs) -> None:
-        self.sphere, self._inputs = sphere, inputs
-        self._faces = inputs.data.faces if inputs.data else Faces(sphere)
+    def __init__(self, sphere: Sphere, relief: Relief | None, data: Data | None) -> None:
+        self.sphere, self._relief = sphere, relief
+        self._columns = data if sphere.has_columns else None
+        self._faces = data.faces if data else face_finder(sphere)
         self.front = -1 if sphere.inside else 1
 
     @property
     def is_even(self) -> bool:
-        return not (
-            self._inputs.relief or (self._inputs.data and self.sphere.data_height) or self.sphere.inside
-        )
+        return not (self._relief or self._columns or self.sphere.inside)
 
     def radii(self, up: Floats) -> Floats:
-        sphere, relief, data = self.sphere, self._inputs.relief, self._inputs.data
-        radii = true_radii(sphere, relief, up)
-        if (relief or sphere.inside) and not getattr(sphere, "gap", 0):
+        """Return the radii as fractions of the sphere's."""
+        sphere = self.sphere
+        radii = sphere.true_radii(self._relief, up)
+        if (self._relief or sphere.inside) and not sphere.has_gaps:
             radii = self.front * np.fmax(self.front * radii, self.front * self._of_mesh(up))
-        if data and sphere.data_height:
-            radii += self.front * sphere.data_height * np.maximum(data.fractions_at(up), 0)
+        if self._columns:
+            fractions = self._columns.sampler(sphere.steps())(up)[FRACTION]
+            radii += self.front * sphere.data_height * np.maximum(fractions, 0)
         return radii
 
     def _of_mesh(self, up: Floats) -> Floats:
-        """A face that is not flat counts as the foremost of its triangles' planes."""
-        shape, relief = self._faces.shape, self._inputs.relief
+        """Return the mesh's radii. A bent face counts as the foremost of its triangles' planes."""
+        shape, relief = self._faces.shape, self._relief
         points = shape.positions * (relief.radii(shape.positions)[:, None] if relief else 1)
         table, faces = shape.corner_verts[corner_table(shape)[0]], self._faces.at(up)
 
@@ -68,9 +69,8 @@ class Ground:
         return in_blocks(len(up), foremost)
 
     def exists(self, up: Floats) -> Bools:
-        is_ranged = isinstance(self.sphere, UVSphere) and self.sphere.counts().open_edges
         is_above = up[:, 2] >= 2 * self.sphere.base - 1 - 1e-9
-        return is_above & (self._faces.at(up) >= 0) if is_ranged else is_above
+        return is_above & (self._faces.at(up) >= 0) if self.sphere.is_partial else is_above
 
     def placed(self, up: Floats, radii: Floats) -> Floats:
         return up * radii[:, None] * (self.sphere.radius * self.sphere.signed_scale())
@@ -100,12 +100,14 @@ def markers_on(ground: Ground, markers: Markers) -> Surface:
     return replace(repeated(ball, (centres[:, None] + offsets).reshape(-1, 3)), extras=extras)
 
 
-def graticule_lines(spacing: float) -> Lines:
+def graticule_on(ground: Ground) -> Surface:
+    return lines_on(ground, _graticule_lines(ground.sphere.graticule), "graticule")
+
+
+def _graticule_lines(spacing: float) -> Lines:
     steps = np.arange(-int(180 / spacing), int(180 / spacing) + 1) * spacing
-    meridians, parallels = (
-        steps[(steps > -180 + 1e-6) | (steps[-1] < 180 - 1e-6)],
-        steps[np.abs(steps) < 90 - 1e-6],
-    )
+    meridians = steps[(steps > -180 + 1e-6) | (steps[-1] < 180 - 1e-6)]  # the date line is drawn once
+    parallels = steps[np.abs(steps) < 90 - 1e-6]
     along, around = np.array([-90.0, 0, 90]), np.linspace(-180, 180, 361)
     places = np.concatenate(
         [
@@ -130,13 +132,8 @@ def lines_on(ground: Ground, lines: Lines, setting: str) -> Surface:
     up, line, along = _along_great_circles(up, lines.is_first, step, partial(_check_faces, sphere, setting))
     firsts = np.flatnonzero(lines.is_first)
     length = np.maximum.reduceat(along, np.flatnonzero(np.diff(line, prepend=-1)))[line]
-    lift = (
-        4
-        * sphere.arc_height
-        * along
-        * (1 - along / np.maximum(length, 1e-12))
-        * ~lines.is_outline[firsts][line]
-    )
+    arc = 4 * sphere.arc_height * along * (1 - along / np.maximum(length, 1e-12))
+    lift = np.where(lines.is_outline[firsts][line], 0, arc)
     shown = np.flatnonzero(ground.exists(up))
     is_first = (np.diff(shown, prepend=-2) > 1) | (np.diff(line[shown], prepend=-1) > 0)
     is_alone = is_first & np.append(is_first[1:], True)
@@ -155,7 +152,7 @@ def lines_on(ground: Ground, lines: Lines, setting: str) -> Surface:
 def _along_great_circles(
     up: Floats, is_first: Bools, step: float, check_faces: Callable[[float], None]
 ) -> tuple[Floats, Ints, Floats]:
-    """Directions at most a step apart; each one's line; and how far along that it lies."""
+    """Return directions that are at most a step apart, each one's line, and how far along that it lies."""
     is_last, onward = np.roll(is_first, -1), np.roll(up, -1, axis=0)
     cosines = dot(up, onward)
     towards = onward - up * cosines[:, None]

@@ -1,1 +1,1 @@
-"""Values by direction: images, grids, terrain, and their combinations."""
+"""A field gives values by direction: from an image, a grid, a seed, or other fields."""

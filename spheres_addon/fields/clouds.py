@@ -1,22 +1,30 @@
-"""Seeded weather."""
+"""Seeded clouds are a density for every direction."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..mesh.arrays import Floats
-from .field import Sampler, Steps
+from .field import Bounds, Field, Sampler, Steps
 from .noise import Dice, Lattice, Points, as_points, even_points, fractal, octaves, ramp
+
+DENSITY = "density"
 
 _STORMS = 9
 
 
 @dataclass(frozen=True)
-class Clouds:
-    """A density in 0..1 that is spread evenly by area: so above 1 − s lies the share s of the sky."""
+class Clouds(Field):
+    """Its density is spread evenly over 0..1 by area, so the fraction f of the sky lies above 1 − f."""
 
     seed: int
     finest = 0.004
+    is_costly = True
+
+    @property
+    def bounds(self) -> Mapping[str, Bounds]:
+        return {DENSITY: Bounds(0.0, 1.0)}
 
     def sampler(self, steps: Steps) -> Sampler:
         dice = Dice(self.seed, "clouds")
@@ -31,19 +39,18 @@ class Clouds:
             return fractal(lattices, np.stack([x - y * east, y + x * east, 1.8 * (z + north)]), 0.78) + belts
 
         ranks = np.sort(density(even_points()[:, ::2]))[::40]
-        shares = np.linspace(0, 1, len(ranks))
-        return lambda directions: np.interp(density(as_points(directions)), ranks, shares)[:, None]
+        fractions = np.linspace(0, 1, len(ranks))
+        return lambda directions: {DENSITY: np.interp(density(as_points(directions)), ranks, fractions)}
 
 
 def _stirred(points: Points, storms: list[tuple[list[float], float]]) -> Points:
-    """Turned about each storm's eye, the more the nearer, and in opposite senses north and south."""
+    """Return the points turned about each storm's eye, most near it, and one way in each hemisphere."""
     x, y, z = stirred = points.copy()
     for (a, b, c), size in storms:
         nearness = 1 - (1 - (x * a + y * b + z * c)) * (2 / (size * size))
         near = np.flatnonzero(nearness > 0)
-        half = (
-            nearness[near] * nearness[near] * nearness[near] * (1.5 if c > 0 else -1.5)
-        )  # of the angle: its tangent
+        # This is the tangent of half the angle, which gives the cosine and sine without rounding unevenly.
+        half = nearness[near] * nearness[near] * nearness[near] * (1.5 if c > 0 else -1.5)
         cos, sin = (1 - half * half) / (1 + half * half), 2 * half / (1 + half * half)
         p, q, r = x[near], y[near], z[near]
         along = (p * a + q * b + r * c) * (1 - cos)

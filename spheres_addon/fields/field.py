@@ -1,69 +1,95 @@
-"""A field gives a value for every direction. Whatever uses one does not ask where it came from."""
+"""A field gives named values for every direction. Whatever uses one does not ask where it came from."""
 
-import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from math import cos, sin
-from typing import Protocol
+from typing import NamedTuple
 
 import numpy as np
 
-from ..mesh.arrays import BLOCK, Array, Floats, normalised
-from ..progress import advance
+from ..mesh.arrays import Floats, normalised
 from ..projection.coordinates import east_and_north
+from .parallel import each_block, in_blocks
 
 Steps = tuple[float, float]  # radians from one sample to the next: along the equator, and along a meridian
 
-# From unit vectors, (n, 3), to (n,) or (n, channels). A value depends on nothing but its own direction.
-Sampler = Callable[[Floats], Floats]
+# By channel, one number for each direction.
+Values = dict[str, Floats]
+# A sampler takes unit vectors, (n, 3). A value depends on nothing but its own direction.
+Sampler = Callable[[Floats], Values]
+ArraySampler = Callable[[Floats], Floats]
 
-_MOST_THREADS = 16  # beyond that they mostly wait for the interpreter's lock
+# These are the channels that several fields give.
+HEIGHT = "height"
+TINT = "tint"  # from −1 to 1: it only varies a terrain's colour
+FRACTION = "fraction"  # of a range of data, and −1 where there is no value
 
 
-class Field(Protocol):
+class Bounds(NamedTuple):
+    low: float
+    high: float
+
+    def including(self, value: float) -> "Bounds":
+        return Bounds(min(self.low, value), max(self.high, value))
+
+
+class Field(ABC):
     @property
+    @abstractmethod
+    def bounds(self) -> Mapping[str, Bounds]:
+        """Return the limits of each channel, by its name. No value lies outside them."""
+
+    @property
+    @abstractmethod
     def finest(self) -> float:
-        """The size of its smallest detail, in radians."""
+        """Return the size of the smallest detail, in radians."""
 
+    @abstractmethod
     def sampler(self, steps: Steps) -> Sampler:
-        """Without the detail that samples this far apart could only alias."""
+        """Return the field as a function, without the detail that samples this far apart would alias."""
+
+    @property
+    def channels(self) -> tuple[str, ...]:
+        return tuple(self.bounds)
+
+    @property
+    def is_costly(self) -> bool:
+        """Return whether a sample costs much more than reading an image, so that a `Raster` pays."""
+        return False
+
+    def pixel_sampler(self, steps: Steps) -> ArraySampler:
+        """Return a function that gives all channels side by side, as (n, channels)."""
+        sampler, channels = self.sampler(steps), self.channels
+
+        def pixels(directions: Floats) -> Floats:
+            values = sampler(directions)
+            return np.stack([values[name] for name in channels]).T
+
+        return pixels
 
 
-def in_blocks(count: int, work: Callable[[slice], Array], *, size: int = BLOCK, task: str = "") -> Array:
-    """The results of `work` on slices of `count` items, joined. Progress is reported for a named `task`.
-
-    Blocks stay in the processor's cache, and NumPy releases the interpreter's lock, so threads scale.
-    """
-    pieces = -(-count // size)
-    if pieces <= 1:
-        return work(slice(0, count))
-    slices = [slice(count * each // pieces, count * (each + 1) // pieces) for each in range(pieces)]
-    result: Array | None = None
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        try:
-            for block, values in zip(slices, pool.map(work, slices), strict=True):
-                if result is None:
-                    result = np.empty((count, *values.shape[1:]), values.dtype)
-                result[block] = values
-                if task and pieces > 64:
-                    advance(task, block.stop / count)
-        finally:
-            pool.shutdown(cancel_futures=True)
-    assert result is not None
+def sample(sampler: Sampler, points: Floats) -> Values:
+    """Return every channel in the direction of each point. The points may be at any distance."""
+    result: Values = {}
+    for block, values in each_block(len(points), lambda block: sampler(normalised(points[block]))):
+        for name, part in values.items():
+            if name not in result:
+                result[name] = np.empty(len(points), part.dtype)
+            result[name][block] = part
     return result
 
 
-def evaluate(sampler: Sampler, points: Floats) -> Floats:
-    """In the direction of each point, which may be at any distance."""
-    return in_blocks(len(points), lambda block: sampler(normalised(points[block])))
+def evaluate(function: ArraySampler, points: Floats) -> Floats:
+    """Return a function's result in the direction of each point. The points may be at any distance."""
+    return in_blocks(len(points), lambda block: function(normalised(points[block])))
 
 
-def slopes(sampler: Sampler, up: Floats, reach: float) -> tuple[Floats, Floats]:
-    """The mean of the values this far to four sides, and their gradient along the sphere."""
+def slopes(function: ArraySampler, up: Floats, reach: float) -> tuple[Floats, Floats]:
+    """Return the mean of the values this far to four sides, and their gradient along the sphere."""
     ahead, mean, gradient = up * cos(reach), np.zeros(len(up), up.dtype), np.zeros_like(up)
     for axis in east_and_north(up):
         aside = axis * sin(reach)
-        forth, back = sampler(ahead + aside), sampler(ahead - aside)
+        forth, back = function(ahead + aside), function(ahead - aside)
         mean += (forth + back) / 4
         gradient += axis * ((forth - back) / (2 * reach))[:, None]
     return mean, gradient

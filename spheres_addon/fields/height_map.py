@@ -1,7 +1,7 @@
-"""A lat/lon grid of heights as a field."""
+"""A lat/lon grid of heights is read as a field."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from math import ceil
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import SphereError
 from ..mesh.arrays import Array, Floats, Ints
-from .field import Sampler, Steps
+from .field import HEIGHT, Bounds, Field, Sampler, Steps
 
 _MUCH_FINER = 4  # pixels from one vertex to the next
 _ROWS_AT_ONCE = 64
@@ -17,7 +17,7 @@ _ENOUGH_ROWS = 4096
 
 
 def _averaged(heights: Floats, steps: Steps) -> Floats:
-    """Without the detail that a mesh with these steps could only alias.
+    """Return the heights without the detail that a mesh with these steps could only alias.
 
     The filter halves the shortest wave that the mesh can hold, and hardly touches one twice as long.
     What is left of a huge map fits a smaller one.
@@ -54,7 +54,7 @@ def _bands(rows: int) -> list[slice]:
 
 
 def _moved(frequencies: Ints, old: int, new: int) -> Array:
-    """The factors that take waves from the middles of `old` cells to those of `new` ones."""
+    """Return the factors that take waves from the middles of `old` cells to those of `new` ones."""
     return new / old * np.exp(1j * np.pi * frequencies * (1 / new - 1 / old))
 
 
@@ -63,7 +63,7 @@ def _kept(frequency: Floats) -> Floats:
 
 
 def _padded(heights: Floats) -> Floats:
-    """With a row for each pole, the mean of its neighbour, and with the first column again at the end."""
+    """Return the grid with the first column again at the end, and each end row's mean as its pole."""
     result = np.empty((len(heights) + 2, heights.shape[1] + 1), heights.dtype)
     result[1:-1, :-1], result[1:-1, -1] = heights, heights[:, 0]
     result[0], result[-1] = heights[0].mean(dtype=float), heights[-1].mean(dtype=float)
@@ -71,7 +71,7 @@ def _padded(heights: Floats) -> Floats:
 
 
 class HeightGrid:
-    """Checked heights, whose rows run from south to north here. It keeps the last filtered copy."""
+    """It holds checked heights, in rows from south to north, and keeps the last filtered copy."""
 
     def __init__(self, heights: ArrayLike, name: str) -> None:
         """The first row is the northernmost, as in a picture."""
@@ -96,19 +96,25 @@ class HeightGrid:
 
 
 @dataclass(frozen=True)
-class HeightMap:
-    """The field of a grid. Its pixels are cells, read bilinearly."""
+class HeightMap(Field):
+    """It reads a grid bilinearly, with each pixel as a cell."""
 
     grid: HeightGrid
     centre: float  # the longitude at the middle of the image, in degrees
     fill: float  # for NaN
 
     @property
+    def bounds(self) -> Mapping[str, Bounds]:
+        limits = Bounds(*self.grid.extremes or (self.fill, self.fill))
+        return {HEIGHT: limits.including(self.fill) if self.grid.missing else limits}
+
+    @property
     def finest(self) -> float:
         return np.pi / len(self.grid.values)
 
     def sampler(self, steps: Steps) -> Sampler:
-        return partial(_bilinear, self.grid.filtered(steps, self.fill), self.centre)
+        padded = self.grid.filtered(steps, self.fill)
+        return lambda directions: {HEIGHT: _bilinear(padded, self.centre, directions)}
 
 
 def _bilinear(padded: Floats, centre: float, directions: Floats) -> Floats:

@@ -1,8 +1,8 @@
-"""Pictures as fields, and fields as pictures. Rows run from the bottom."""
+"""An image can be read as a field, and a field drawn as an image. Rows run from the bottom."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 from math import cos, radians
 
@@ -12,24 +12,50 @@ from ..mesh.arrays import BLOCK, Array, Floats, dot, lengths
 from ..projection.frame import MERCATOR_LIMIT
 from ..projection.image_layouts import Projection, projection_named
 from ..projection.pixels import decoded, encoded, pixel_middles, resized
-from .field import Field, Sampler, Steps, in_blocks
+from .field import ArraySampler, Bounds, Field, Sampler, Steps
+from .parallel import in_blocks
 
 _WORTH_AVERAGING = 1.25  # pixels from one sample to the next
+_USUAL_NAMES = {
+    1: ("grey",),
+    2: ("grey", "alpha"),
+    3: ("red", "green", "blue"),
+    4: ("red", "green", "blue", "alpha"),
+}
 
 
 @dataclass(frozen=True, eq=False)
-class ImageField:
-    """Read bilinearly. It is zero where the picture has nothing."""
+class ImageField(Field):
+    """It reads an image bilinearly, and is zero where the image has nothing."""
 
     sheets: Sequence[Array]  # each (rows, columns, channels)
     projection: Projection
-    is_srgb: bool = False  # whole numbers are sRGB, and values are light
+    is_srgb: bool = False  # its whole numbers are sRGB codes, and are decoded to linear values
+    names: tuple[str, ...] = ()  # of the channels, unless they are the usual ones
 
     @property
     def finest(self) -> float:
         return 2 * np.pi / (self.projection.equator * self.sheets[0].shape[1])
 
+    @property
+    def channels(self) -> tuple[str, ...]:
+        count = self.sheets[0].shape[2]
+        return self.names or _USUAL_NAMES.get(count) or tuple(f"channel {each}" for each in range(count))
+
+    @cached_property
+    def bounds(self) -> Mapping[str, Bounds]:
+        extremes = np.array([[each.min(axis=(0, 1)), each.max(axis=(0, 1))] for each in self.sheets])
+        values = decoded(extremes, is_srgb=self.is_srgb).reshape(-1, len(self.channels))
+        if not self.projection.is_whole:
+            values = np.vstack([values, np.zeros_like(values[0])])
+        limits = map(Bounds, values.min(axis=0).tolist(), values.max(axis=0).tolist())
+        return dict(zip(self.channels, limits, strict=True))
+
     def sampler(self, steps: Steps) -> Sampler:
+        pixels, channels = self.pixel_sampler(steps), self.channels
+        return lambda directions: dict(zip(channels, pixels(directions).T, strict=True))
+
+    def pixel_sampler(self, steps: Steps) -> ArraySampler:
         sheets, factor = self.sheets, min(steps) / self.finest
         if self.projection.name == "FISHEYE":  # whose pixels are longer from the zenith than round it
             sheets, factor = [_with_rim_continued(sheets[0])], factor * 2 / np.pi
@@ -39,7 +65,7 @@ class ImageField:
         return partial(self._values, self._padded(sheets))
 
     def _padded(self, sheets: Sequence[Array]) -> Array:
-        """Each with a ring of pixels from what lies beyond its edges, so that filtering crosses them."""
+        """Return the sheets with a ring of pixels from beyond their edges, so that filtering crosses them."""
         rows, columns, channels = sheets[0].shape
         padded = np.empty((len(sheets), rows + 2, columns + 2, channels), sheets[0].dtype)
         for target, source in zip(padded, sheets, strict=True):
@@ -77,22 +103,21 @@ class ImageField:
         left, low = np.floor(x), np.floor(y)
         first = (sheet * height + low.astype(np.intp)) * width + left.astype(np.intp)
         first *= channels
-        corners = np.empty(
-            (4, channels, len(first)), padded.dtype
-        )  # NumPy takes single numbers far quicker than rows
+        # NumPy takes single numbers far quicker than rows.
+        corners = np.empty((4, channels, len(first)), padded.dtype)
         for (corner, offset), channel in product(enumerate((0, 1, width, width + 1)), range(channels)):
             padded.ravel()[offset * channels + channel :].take(
                 first, out=corners[corner, channel], mode="clip"
             )
         a, b, c, d = (decoded(each.T, is_srgb=self.is_srgb).T for each in corners)
         across, up = (x - left).astype(a.dtype, copy=False), (y - low).astype(a.dtype, copy=False)
-        below, above = _between(a, b, across), _between(c, d, across)
-        values = _between(below, above, up)
+        below, above = _lerp_in_place(a, b, across), _lerp_in_place(c, d, across)
+        values = _lerp_in_place(below, above, up)
         return (values if covered is None else np.where(covered, values, 0)).T
 
 
 def _with_rim_continued(fisheye: Array) -> Array:
-    """The pixels outside its circle are no part of it, and must not be blended in."""
+    """Return a copy whose rim goes on outward, so that pixels outside the circle are not blended in."""
     result, (rows, columns) = fisheye.copy(), fisheye.shape[:2]
     x, y = (pixel_middles(count).astype(np.float32) - 0.5 for count in (columns, rows))
     rim = max(0.5 - 0.71 / columns, 0)
@@ -103,16 +128,16 @@ def _with_rim_continued(fisheye: Array) -> Array:
     return result
 
 
-def _between(start: Floats, end: Floats, share: Floats) -> Floats:
-    """In the place of `end`."""
+def _lerp_in_place(start: Floats, end: Floats, fraction: Floats) -> Floats:
+    """Return the blend, which overwrites `end`."""
     end -= start
-    end *= share
+    end *= fraction
     end += start
     return end
 
 
 def in_object_space(normal_map: Sequence[Array], projection: Projection) -> ImageField:
-    """The unit normals of a map in its projection's tangent space. These can be filtered across any edge."""
+    """Return the unit normals of a tangent-space map. Unlike it, they can be filtered across any edge."""
     rows, columns = normal_map[0].shape[:2]
 
     def band(sheet: int, block: slice) -> Floats:
@@ -131,18 +156,18 @@ def draw(
     sheets: Sequence[Array],
     finish: Callable[[Floats], Array],
     *,
-    turn: bool = False,
+    to_tangent_space: bool = False,
 ) -> None:
-    """Fills the sheets, which start as zeros. To `turn` is to restate vectors in their tangent space."""
+    """Fill the sheets, which start as zeros. `finish` turns the field's values into stored pixels."""
     rows, columns, channels = sheets[0].shape
-    sampler = field.sampler((2 * np.pi / (projection.equator * columns),) * 2)
-    precision = np.float64 if turn else decoded(sheets[0][:0]).dtype
+    sampler = field.pixel_sampler((2 * np.pi / (projection.equator * columns),) * 2)
+    precision = np.float64 if to_tangent_space else decoded(sheets[0][:0]).dtype
     u, all_v = pixel_middles(columns).astype(precision), pixel_middles(rows).astype(precision)[:, None]
 
     def band(sheet: int, block: slice) -> Array:
         v = all_v[block]
         values = sampler(projection.directions(sheet, u, v))
-        if turn:
+        if to_tangent_space:
             values = dot(projection.axes(sheet, u, v), values[:, None])
         pixels = finish(values).reshape(-1, columns, channels)
         if projection.name == "FISHEYE":
@@ -155,7 +180,8 @@ def draw(
         in_blocks(rows, partial(band, sheet), size=max(2 * BLOCK // columns, 1), task="converting")
 
 
-def lat_lon_image(field: Field, rows: int, channels: int, centre: float = 0.0) -> Floats:
-    pixels = np.zeros((rows, 2 * rows, channels), np.float32)
+def lat_lon_image(field: Field, rows: int, centre: float = 0.0) -> Floats:
+    """Return the field's channels as the pixels of a whole map, with this longitude in the middle."""
+    pixels = np.zeros((rows, 2 * rows, len(field.channels)), np.float32)
     draw(field, projection_named("EQUIRECT", centre), [pixels], lambda values: values)
     return pixels

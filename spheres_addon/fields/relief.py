@@ -1,78 +1,75 @@
-"""A field of heights as the radii and normals of a surface."""
+"""A field's heights give the radii and normals of a surface."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..mesh.arrays import Floats, lengths, normalised
-from .field import Field, Sampler, Steps, evaluate, in_blocks, slopes
+from .combined import quick_to_sample
+from .field import HEIGHT, Bounds, Field, Sampler, Steps, evaluate, slopes
+from .parallel import in_blocks
 
 
 @dataclass(frozen=True)
 class Relief:
-    """The radius is 1 + `gain` × (height − `zero`). A field's second channel, if any, is a tint."""
+    """The radius is 1 + `gain` × (height − `zero`)."""
 
-    heights: Field
+    field: Field  # with the channel HEIGHT
     steps: Steps
     zero: float
     gain: float
-    extremes: tuple[float, float] = (-1.0, 1.0)  # of the heights
     flat_sea: bool = False
-    facts: str = ""  # for a refusal: where its heights come from
+    description: str = ""  # for a refusal: where its heights come from
+    # This takes heights to the scale of a palette: from −1 to 1, with the sea below 0.
+    to_palette: Callable[[Floats], Floats] = lambda heights: heights
 
     @cached_property
-    def _sampler(self) -> Sampler:
-        return self.heights.sampler(self.steps)
+    def sampler(self) -> Sampler:
+        return self.field.sampler(self.steps)
 
-    @property
+    @cached_property
+    def bounds(self) -> Bounds:
+        """Return the least and the greatest radius."""
+        return Bounds(*sorted(self.radii_of(np.array(self.field.bounds[HEIGHT])).tolist()))
+
+    @cached_property
     def _reach(self) -> float:
-        return min(max(min(self.steps), self.heights.finest) / 2, 0.3)
+        """Return how far to each side the heights are taken for a slope."""
+        return min(max(min(self.steps), self.field.finest) / 2, 0.3)
 
-    @property
-    def bounds(self) -> tuple[float, float]:
-        """No radius lies outside these."""
-        low, high = sorted(self.radii_of(np.array(self.extremes)).tolist())
-        return low, high
+    def prepare(self) -> None:
+        """Make the sampler now, so that several threads do not each make it."""
+        _ = self.sampler
 
-    def ready(self) -> None:
-        """Before threads use it."""
-        _ = self._sampler
+    def at_step(self, step: float) -> "Relief":
+        """Return the same relief for samples this far apart, ready to be read several times at each."""
+        return replace(self, field=quick_to_sample(self.field, step), steps=(step, step))
 
-    def values(self, points: Floats) -> Floats:
-        """The field's own."""
-        return evaluate(self._sampler, points)
-
-    def sample(self, up: Floats) -> Floats:
-        """The same, for one block of directions."""
-        return self._sampler(up)
-
-    def radii_of(self, values: Floats) -> Floats:
-        return (
-            self._rises((values[:, 0] if values.ndim == 2 else values).astype(float, copy=False)) * self.gain
-            + 1
-        )
-
-    def _rises(self, values: Floats) -> Floats:
-        rises = (values[:, 0] if values.ndim == 2 else values) - self.zero
-        return np.maximum(rises, 0) if self.flat_sea else rises
+    def radii_of(self, heights: Floats) -> Floats:
+        return self._rises(heights.astype(float, copy=False)) * self.gain + 1
 
     def radii(self, points: Floats) -> Floats:
-        self.ready()
+        self.prepare()
         return evaluate(self._radii, points)
 
     def normals(self, points: Floats) -> Floats:
-        """At points of the raised surface, from the heights half a step to each side."""
-        self.ready()
+        """Return the normals at points of the raised surface, from the heights half a step to each side."""
+        self.prepare()
         return in_blocks(len(points), lambda block: self._normals(points[block]))
 
     def tilts(self, up: Floats) -> Floats:
-        """For one block of directions: the normal less the upward one, where that is 1 high."""
-        rises, gradient = slopes(lambda at: self._rises(self._sampler(at)), up, self._reach)
+        """Return the tilts for one block of directions: the normal, scaled to be 1 high, less `up`."""
+        rises, gradient = slopes(lambda at: self._rises(self.sampler(at)[HEIGHT]), up, self._reach)
         return gradient * (-self.gain / (rises * self.gain + 1))[:, None]
 
+    def _rises(self, heights: Floats) -> Floats:
+        rises = heights - self.zero
+        return np.maximum(rises, 0) if self.flat_sea else rises
+
     def _radii(self, directions: Floats) -> Floats:
-        return self.radii_of(self._sampler(directions))
+        return self.radii_of(self.sampler(directions)[HEIGHT])
 
     def _normals(self, points: Floats) -> Floats:
         radii = lengths(points)

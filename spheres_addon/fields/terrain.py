@@ -1,10 +1,10 @@
-"""Seeded worlds. Each gives a height and a tint, both in −1..1; the tint only varies the colour.
+"""Each seeded terrain gives a height and a tint, both in −1..1; the tint only varies the colour.
 
 These formulas are released: see `noise.py` for what they may use. Nothing is left out on a coarse mesh, so
 that every vertex lies on the one true surface. Fine octaves are too low to alias much.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import fsum, sqrt
@@ -12,15 +12,15 @@ from math import fsum, sqrt
 import numpy as np
 
 from ..mesh.arrays import Array, Floats
-from .field import Sampler, Steps
+from .field import HEIGHT, TINT, Bounds, Field, Sampler, Steps, Values
 from .noise import Dice, Lattice, Points, as_points, even_points, fractal, octaves, ramp
 
 HeightAndTint = tuple[Floats, Floats]
-World = Callable[[Points], HeightAndTint]
+Formula = Callable[[Points], HeightAndTint]
 
 
 @dataclass(frozen=True)
-class Terrain:
+class Terrain(Field):
     kind: str
     seed: int
     scale: float
@@ -28,25 +28,36 @@ class Terrain:
     roughness: float
     ocean: float
 
+    is_costly = True
+
+    @property
+    def bounds(self) -> Mapping[str, Bounds]:
+        return dict.fromkeys((HEIGHT, TINT), Bounds(-1.0, 1.0))
+
     @property
     def finest(self) -> float:
         return self.scale / 2 ** (self.detail + 1)
 
     def sampler(self, steps: Steps) -> Sampler:
-        world = _world(self)
-        return lambda directions: np.clip(np.stack(world(as_points(directions))), -1, 1).T
+        formula = _formula(self)
+
+        def values(directions: Floats) -> Values:
+            height, tint = formula(as_points(directions))
+            return {HEIGHT: np.clip(height, -1, 1), TINT: np.clip(tint, -1, 1)}
+
+        return values
 
     def octaves(self, purpose: str, frequency: float, count: int) -> list[Lattice]:
         return octaves(Dice(self.seed, purpose), frequency / self.scale, count)
 
 
 @lru_cache(maxsize=4)
-def _world(terrain: Terrain) -> World:
-    return _WORLDS[terrain.kind](terrain)
+def _formula(terrain: Terrain) -> Formula:
+    return _FORMULAS[terrain.kind](terrain)
 
 
 def _ridged(lattices: Sequence[Lattice], points: Points, gain: float) -> HeightAndTint:
-    """Musgrave's ridged noise, in 0..1: each octave grows on the crests of the one before."""
+    """Return Musgrave's ridged noise, in 0..1, and a tint. Each octave grows on the last one's crests."""
     total, tint = np.zeros_like(points[0]), np.zeros_like(points[0])
     weight, weights, support = 1.0, 0.0, np.ones_like(total)
     for octave, lattice in enumerate(lattices):
@@ -60,18 +71,18 @@ def _ridged(lattices: Sequence[Lattice], points: Points, gain: float) -> HeightA
     return total / weights, tint
 
 
-def _mountains(terrain: Terrain) -> World:
+def _mountains(terrain: Terrain) -> Formula:
     lattices = terrain.octaves("mountains", 2.2, terrain.detail)
 
-    def world(points: Points) -> HeightAndTint:
+    def formula(points: Points) -> HeightAndTint:
         height, tint = _ridged(lattices, points, terrain.roughness)
         return 2 * height - 1, tint
 
-    return world
+    return formula
 
 
-def _continents(terrain: Terrain) -> World:
-    """Bent noise, cut at the level that floods the ocean's share. Ranges follow belts, away from coasts."""
+def _continents(terrain: Terrain) -> Formula:
+    """Cut warped noise at the height that floods the ocean's fraction. Ranges follow belts, inland."""
     bends = (
         terrain.octaves("bend x", 1.9, 1)
         + terrain.octaves("bend y", 1.9, 1)
@@ -86,12 +97,12 @@ def _continents(terrain: Terrain) -> World:
         bent = points + np.stack([bend.noise(points) for bend in bends]) * (0.17 * terrain.scale)
         return bent, fractal(plates, bent, ragged) / 0.3
 
-    levels = np.sort(crust(even_points())[1]).tolist()
-    level = [levels[0] - 1, *levels[1:], levels[-1] + 9][round(terrain.ocean * len(levels))]
+    rises = np.sort(crust(even_points())[1]).tolist()
+    sea_level = [rises[0] - 1, *rises[1:], rises[-1] + 9][round(terrain.ocean * len(rises))]
 
-    def world(points: Points) -> HeightAndTint:
+    def formula(points: Points) -> HeightAndTint:
         bent, rise = crust(points)
-        rise -= level
+        rise -= sea_level
         height = 0.26 * rise / (1 + 1.8 * np.abs(rise)) - 0.82 * ramp(-rise, 0.12, 1.1)
         land = np.flatnonzero(rise > 0.08)
         here = bent.take(land, axis=1)
@@ -100,16 +111,17 @@ def _continents(terrain: Terrain) -> World:
         height[land] += peaks * (0.14 + 0.72 * along_belt) * ramp(rise[land], 0.08, 0.75)
         return height, 1.1 * fractal(climate, bent, 0.6) + 0.22 * np.clip(rise, 0, 2) - 0.15
 
-    return world
+    return formula
 
 
 def _bombarded(
-    grids: Sequence[tuple[Lattice, float]], points: Points, ground: HeightAndTint, plains: Floats
+    grids: Sequence[tuple[Lattice, float]], points: Points, surface: HeightAndTint, plains: Floats
 ) -> HeightAndTint:
-    """Each cell of a grid holds a ball, and where that meets the sphere lies a crater with its ejecta.
+    """Return the surface with craters added.
 
-    The ball stays within its cell, so a point asks one cell of each grid. Grids come with the depth of their
-    craters for each radian of width. On `plains`, few have fallen.
+    Each cell of a grid holds a ball, and where that meets the sphere lies a crater with its ejecta. The ball
+    stays within its cell, so a point asks one cell of each grid. Grids come with the depth of their craters
+    for each radian of width. On `plains`, few have fallen.
     """
     hits = (_hits(lattice, steepness, points) for lattice, steepness in grids)
     hit, room, across, width, age, steepness = (np.concatenate(each) for each in zip(*hits, strict=True))
@@ -124,13 +136,13 @@ def _bombarded(
     fresh = ramp(age, 0.14, 0) * apron * (0.2 + 0.4 * bowl) / (1 + 10 * width) + 0.09 * kept * wall * apron
     height, tint = (
         start + np.bincount(hit, change, len(start)).astype(np.float32)
-        for start, change in zip(ground, (profile * depth, fresh), strict=True)
+        for start, change in zip(surface, (profile * depth, fresh), strict=True)
     )
     return height, tint
 
 
 def _hits(lattice: Lattice, steepness: float, points: Points) -> tuple[Array, ...]:
-    """The points that lie in a ball, and for each: how far within, and the crater's size and age."""
+    """Return the points that lie in a ball, and for each how far within, and its crater's size and age."""
     cells, within, numbers = lattice.chances(points)
     reach, middle = 0.39 + 0.105 * numbers[3], numbers[:3]
     middle *= 0.5 - reach
@@ -164,21 +176,21 @@ def _crater_grids(
     return grids
 
 
-def _craters(terrain: Terrain) -> World:
+def _craters(terrain: Terrain) -> Formula:
     grids = _crater_grids(terrain, 1.0, max(terrain.detail - 2, 1), 3, 10)
     highlands = terrain.octaves("highlands", 1.3, min(terrain.detail, 4))
 
-    def world(points: Points) -> HeightAndTint:
+    def formula(points: Points) -> HeightAndTint:
         rolling = fractal(highlands, points, 0.56)
         plains = ramp(rolling, -0.05, -0.25)
-        ground = 0.3 * np.maximum(rolling, -0.2), 0.05 + 0.25 * rolling - 0.55 * plains
-        return _bombarded(grids, points, ground, plains)
+        surface = 0.3 * np.maximum(rolling, -0.2), 0.05 + 0.25 * rolling - 0.55 * plains
+        return _bombarded(grids, points, surface, plains)
 
-    return world
+    return formula
 
 
-def _rock(terrain: Terrain) -> World:
-    """A solid that planes have cut, with worn edges, lumps and a few craters."""
+def _rock(terrain: Terrain) -> Formula:
+    """Cut a solid with planes, and give it worn edges, lumps and a few craters."""
     dice = Dice(terrain.seed, "facets")
     longest, planes = dice.unit(3), []
     for _ in range(round(min(max(26 / terrain.scale, 12), 80))):
@@ -189,7 +201,7 @@ def _rock(terrain: Terrain) -> World:
     lumps = terrain.octaves("lumps", 1.4, terrain.detail)
     grids = _crater_grids(terrain, 1.3, max(terrain.detail - 4, 1), 2, 2.6)
 
-    def world(points: Points) -> HeightAndTint:
+    def formula(points: Points) -> HeightAndTint:
         x, y, z = points
         nearness = np.full_like(x, 1e-3)  # the 32nd power of 1 / radius, which rounds the planes' edges
         for a, b, c in planes:
@@ -203,7 +215,7 @@ def _rock(terrain: Terrain) -> World:
         height, tint = _bombarded(grids, points, (3 * (1 / nearness - 0.9) + 0.5 * lumpy, 0.4 * lumpy), 0 * x)
         return height / np.sqrt(1 + 0.5 * height * height), 0.6 * tint - 0.22
 
-    return world
+    return formula
 
 
-_WORLDS = {"CONTINENTS": _continents, "MOUNTAINS": _mountains, "CRATERS": _craters, "ROCK": _rock}
+_FORMULAS = {"CONTINENTS": _continents, "MOUNTAINS": _mountains, "CRATERS": _craters, "ROCK": _rock}

@@ -1,1 +1,1 @@
-"""Each kind of material: what it depends on, and how it is painted as plain images."""
+"""Each look is one kind of material: what it depends on, and how it is painted as plain images."""

@@ -1,159 +1,180 @@
-"""What a sphere's material depends on, and nothing more, so that equal looks can share one."""
+"""A look is one kind of material, with just the values that it depends on, so that equal looks share one.
 
-from dataclasses import dataclass, field, replace
+Each look is a subclass of `Look`, in a module of its own. Its nodes are one function in `blender/materials`.
+"""
 
-import numpy as np
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, Self
 
-from ..errors import SphereError, warn, warnings_to
-from ..files.image_files import projection_of
-from ..mesh.arrays import Floats
-from ..projection.charts import cube_map_layout
-from ..projection.frame import MapFrame
-from ..projection.image_layouts import Projection, layout_warnings, projection_named
-from ..settings.groups.conditions import has_lat_lon_uvs, has_uvs
-from ..settings.groups.look import TEXTURE_SETTINGS
+from ..mesh.arrays import Array, Floats
 from ..settings.sphere import Sphere
-from ..settings.types.grid_types import WHOLE_IMAGE, Panorama
+from .map_names import ALL_MAPS, COLOR_MAP, GLOW_MAP, NIGHT_MAP, Maps
+from .mapping import ImageMapping
+from .painting import USUAL_STEP, Painter, PaintSources, canvas_of, paint_canvas, texel_step, width_for
+from .ramps import Stops
+from .space import SphereSpace
+from .texture_painting import TextureSources
+from .textures import Textures
 
-Rows = tuple[tuple[float, ...], ...]
+Color = tuple[float, float, float]
+
+
+class GeneratedImage(NamedTuple):
+    """It describes an image that is worked out, and not read from a file."""
+
+    name: str
+    recipe: str
+    draw: Callable[[], Array]
+    is_data: bool = False
+
+
+class FormatSupport(NamedTuple):
+    """It says how much of a look a file format can hold."""
+
+    materials: bool
+    nodes: bool
+    corner_colors: bool
+
+
+class PlainMaterial(NamedTuple):
+    """It says how an exported material shows a look's maps."""
+
+    has_alpha: bool = False  # in its colour map
+    is_matt: bool = False
+    is_unlit: bool = False
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True)
-class Ripple:
-    period: float
-    speed: float
-    amplitude: float
-    radius: float
-    to_sphere: Rows
+class Modifier(ABC):
+    """It describes a Geometry Nodes modifier. Its nodes are one function in `blender/nodes`."""
+
+    name: ClassVar[str]  # of the modifier and of its node group
+
+    @abstractmethod
+    def recipe(self) -> list[Any]:
+        """Return all that its nodes depend on, as plain values."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Look:
-    kind: str  # a material's name, PANORAMA, CLOUDS or ATMOSPHERE
-    images: dict[str, str] = field(hash=False)
-    color: tuple[float, float, float]
-    frame: MapFrame | None  # for lat/lon UVs
-    per_pixel: bool
-    to_sphere: Rows | None  # 3 × 4: from the object's space to the unscaled, unmirrored sphere's
-    inside: bool
-    bump_distance: float
-    scroll: tuple[float, float] = (0.0, 0.0)  # images a second
-    mask: tuple[float, float, float, float] = WHOLE_IMAGE
-    joined_ripple: Ripple | None = None  # within another mesh, it finds its faces by their own material
-    projection: Projection | None = None  # of pictures that are read by direction
-    cells: str | None = None  # a cube's UV layout, whose cells must not bleed into each other
-    alpha: bool = False
-    stereo: str | None = None
-    bump_is_relief: bool = False  # so that it replaces the mesh's slopes, and does not add to them
-    roughness_range: tuple[float, float] = (0.0, 1.0)
-    palette: str | None = None
-    colormap: str | None = None
-    is_tiled: bool = False  # each tile has one colour
-    weather: tuple[int, float] | None = None  # the seed of clouds, and their share of the sky
-    baked: Sphere | None = None  # whose true surface its pictures are made from
-    uv_layout: str = field(default="", compare=False)  # only to warn of a picture's shape
+    kind: ClassVar[str]  # only for its recipe and its material's name
+    reads_terrain: ClassVar[bool] = False  # its meshes need the attribute `terrain`
+    is_translucent: ClassVar[bool] = False  # it lies over the sphere, which shows through
+    is_baked: ClassVar[bool] = False
 
+    color: Color = Sphere.color  # in Solid view, and where there is no colour map
+    textures: Textures = field(default_factory=Textures)
+    space: SphereSpace | None = None  # if its nodes need directions
 
-def to_sphere(sphere: Sphere, matrix: Floats | None = None) -> Rows:
-    """`matrix` is where the sphere stands within the object."""
-    placed = (np.eye(4) if matrix is None else matrix) @ np.diag([*sphere.signed_scale(), 1])
-    return tuple(tuple(row) for row in (np.linalg.inv(placed)[:3] + 0.0).tolist())
+    @classmethod
+    def of(cls, sphere: Sphere, matrix: Floats | None = None) -> "Look":
+        """Return the sphere's look. `matrix` places the sphere within another mesh that it joins."""
+        return cls.with_mapping(sphere, matrix, ImageMapping.of(sphere))
 
+    @classmethod
+    def with_mapping(cls, sphere: Sphere, matrix: Floats | None, mapping: ImageMapping, **own: Any) -> Self:
+        """Return a look with the sphere's colour and images, and with its `own` fields."""
+        textures = Textures.of(sphere, mapping)
+        if textures.needs_direction:
+            own.setdefault("space", SphereSpace.of(sphere, matrix))
+        return cls(color=sphere.color, textures=textures, **own)
 
-def ripple_of(sphere: Sphere, matrix: Floats | None = None) -> Ripple | None:
-    if sphere.material != "RIPPLE":
+    @classmethod
+    def modifiers(cls, sphere: Sphere, matrix: Floats | None = None) -> tuple[Modifier, ...]:
+        """Return the modifiers that go with the look."""
+        return ()
+
+    # The material in Blender
+
+    def recipe(self) -> dict[str, Any]:
+        """Return all that its nodes depend on, as plain values."""
+        recipe = {"kind": self.kind, "color": self.color, **self.textures.recipe()}
+        if self.space:
+            recipe |= {"to_sphere": self.space.to_sphere, "inside": self.space.inside}
+        return recipe
+
+    @property
+    def label(self) -> str:
+        """Return the word that names its material."""
+        return self.kind.title()
+
+    @property
+    def is_emissive(self) -> bool:
+        return NIGHT_MAP in self.maps or GLOW_MAP in self.maps
+
+    def test_grid(self) -> GeneratedImage | None:
+        """Return the image that stands in for a texture, if it needs one and the user gave none."""
         return None
-    wave = sphere.ripple_period, sphere.ripple_speed, sphere.ripple_amplitude
-    return Ripple(*wave, sphere.radius, to_sphere(sphere, matrix))
 
+    def generated_images(self) -> dict[str, GeneratedImage]:
+        """Return the images that its nodes read besides the user's files, by name."""
+        grid = self.test_grid()
+        return {"texture": grid} if grid else {}
 
-def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
-    images = sphere.images()
-    if unused := [
-        name for name in (*TEXTURE_SETTINGS, "night_map") if getattr(sphere, name) and name not in images
-    ]:
-        warn(f"material {sphere.material} does not use {' or '.join(unused)}")
-    kind = sphere.kind_of_material()
-    if kind == "TERRAIN" and not sphere.has_relief():
-        warn("material TERRAIN needs a terrain or heights: without them, all is sea")
-    if kind == "NONE":
-        if sphere.material == "AUTO" and sphere.color != Sphere.color:
-            warn("color shows only with material FLAT or RIPPLE")
+    def editable_ramps(self) -> Mapping[str, Stops]:
+        """Return the colour ramps whose edits in the material reach exports, by their nodes' labels."""
+        return {}
+
+    def with_ramps(self, ramps: Mapping[str, Stops]) -> "Look":
+        """Return the look with some of its editable ramps replaced."""
+        return self
+
+    # Painting
+
+    @property
+    def painted_maps(self) -> tuple[str, ...]:
+        """Return the names of the maps that its own painters give."""
+        return ()
+
+    @property
+    def maps(self) -> tuple[str, ...]:
+        """Return the names of all the maps that it gives."""
+        given = self.textures.maps | set(self.painted_maps)
+        if self.test_grid():
+            given.add(COLOR_MAP)
+        return tuple(name for name in ALL_MAPS if name in given)
+
+    def painters(self, sources: PaintSources, step: float) -> list[Painter]:
+        """Return what paints its `painted_maps`, for texels this far apart."""
+        return []
+
+    def paint(self, sources: PaintSources) -> Maps:
+        """Return its maps, in the UVs of the sphere's mesh."""
+        sphere = sources.sphere
+        textures = TextureSources(self.textures, sphere, sources.images)
+        details = [each.finest for each in textures.fields.values()]
+        if self.painted_maps:
+            details.append(USUAL_STEP)
+        if not details:
+            return textures.uv_maps()
+        width = width_for(sphere, min(details))
+        step = texel_step(sphere, width)
+        painters = [textures.painter(step), *self.painters(sources, step)]
+        has_normal_map = bool(textures.fields.keys() & {"normal_map", "bump_map"})
+        canvas = canvas_of(sphere, [sources.proxy()], width, with_axes=has_normal_map)
+        return textures.uv_maps() | paint_canvas(canvas, sphere, painters)
+
+    # Exports
+
+    @property
+    def is_painted_by_direction(self) -> bool:
+        """Return whether an export must paint it, and so needs UVs that do not overlap."""
+        return self.textures.mapping.is_by_direction or bool(self.painted_maps)
+
+    def plain_material(self) -> PlainMaterial:
+        return PlainMaterial(has_alpha=self.textures.has_alpha)
+
+    def face_colors(self) -> tuple[str, Callable[[Floats], Floats]] | None:
+        """Return a face attribute's name and the function from it to linear RGBA, if that shows the look."""
         return None
-    projection = sphere.projection() if images else None
-    if kind == "IMAGE" and not images and not has_uvs(sphere):
-        projection = projection_named("EQUIRECT")  # of the test grid
-    if not projection and images.keys() == {"night_map"} and sphere.uv_layout in ("NONE", "TILE"):
-        projection = projection_named("EQUIRECT", sphere.map_center)
-    kind = "IMAGE" if projection and kind == "CUBEMAP" else kind
-    is_panorama = isinstance(sphere, Panorama)
-    through_uvs = is_panorama or (kind != "CUBEMAP" and (kind == "IMAGE" or bool(images)) and not projection)
-    frame = sphere.map_frame() if through_uvs and has_lat_lon_uvs(sphere) else None
-    per_pixel = (sphere.per_pixel or bool(projection)) and frame is not None
-    bump_is_relief = "bump_map" in images and sphere.bump_map == sphere.height_map
-    by_direction = per_pixel or kind in ("CUBEMAP", "TERRAIN") or bool(projection) or bump_is_relief
-    depth = sphere.relief / sphere.height_span if bump_is_relief else sphere.bump_depth
-    look = Look(
-        kind,
-        images,
-        sphere.color,
-        frame,
-        per_pixel,
-        to_sphere(sphere, matrix) if by_direction else None,
-        by_direction and sphere.inside,
-        depth * sphere.radius if "bump_map" in images else 0.0,
-        joined_ripple=None if matrix is None else ripple_of(sphere, matrix),
-        projection=projection,
-        cells=sphere.uv_layout if through_uvs and sphere.uv_layout in ("CUBE_STRIP", "CUBE_CROSS") else None,
-        alpha=sphere.alpha and "texture" in images,
-        bump_is_relief=bump_is_relief,
-        roughness_range=sphere.roughness_range,
-        baked=sphere if sphere.bake and matrix is None else None,
-        colormap=sphere.colormap if kind == "DATA" else None,
-        palette=_palette(sphere) if kind == "TERRAIN" else None,
-        is_tiled=kind == "TERRAIN" and bool(getattr(sphere, "gap", 0)),
-        uv_layout=sphere.uv_layout if through_uvs and not projection else "",
-    )
-    if isinstance(sphere, Panorama) and frame:
-        scroll = sphere.scroll_east / 360 / frame.width, sphere.scroll_north / 180 / frame.height
-        stereo = sphere.stereo if images and sphere.stereo != "MONO" else None
-        return replace(look, kind="PANORAMA", scroll=scroll, mask=sphere.mask, stereo=stereo)
-    return look
 
-
-def _palette(sphere: Sphere) -> str:
-    if sphere.palette != "AUTO":
-        return sphere.palette
-    return "MOON" if sphere.terrain in ("CRATERS", "ROCK") else "EARTH"
-
-
-def eyes(look: Look) -> tuple[int, int]:
-    """The columns and rows of pictures in its texture."""
-    return 1 + (look.stereo == "SIDE_BY_SIDE"), 1 + (look.stereo == "TOP_BOTTOM")
-
-
-def projection_for(look: Look, name: str, size: tuple[int, int], crop: MapFrame | None) -> Projection | None:
-    """How one of its pictures is read: None for through the UVs. A wrong shape is refused, or warned of."""
-    what = f"{name} {look.images.get(name, 'grid')!r}" + ", for one eye," * bool(look.stereo)
-    width, height = (side // count for side, count in zip(size, eyes(look), strict=True))
-    if look.projection:
-        return projection_of(look.projection, what, width, height, crop)
-    if look.kind == "CUBEMAP":
-        if not (layout := cube_map_layout(width, height)):
-            raise SphereError(f"{what} is {width} × {height}, but a cube map is a 6:1 strip or a 4:3 cross")
-        return Projection(layout)
-    if name in look.images and look.uv_layout and (look.frame is None or look.frame.is_whole):
-        for message in layout_warnings(
-            what, width, height, look.uv_layout, None if look.kind == "PANORAMA" else crop
-        ):
-            warn(message)
-    return None
-
-
-def quiet_look(sphere: Sphere) -> Look | None:
-    with warnings_to(lambda message: None):
-        return look_of(sphere)
-
-
-def is_by_direction(look: Look) -> bool:
-    return look.projection is not None or look.kind in ("CUBEMAP", "TERRAIN", "DATA")
+    def export_losses(self, support: FormatSupport) -> list[str]:
+        """Return what a format cannot hold of it, in words that can follow "cannot hold"."""
+        if not support.materials:
+            return list(self.textures.paths)
+        if NIGHT_MAP in self.maps and not support.nodes:
+            return ["the night_map's dark side: its lights show by day too"]
+        return []

@@ -1,4 +1,4 @@
-"""What makes a file a game asset: its levels, its collider, and what an engine's importer reads."""
+"""A game asset has levels of detail and a collider, with the names that an engine's importer reads."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..building.names import with_ending
-from ..building.parts import HALVES
+from ..building.part import HALVES
 from ..errors import SphereError
 from ..mesh.arrays import Floats, blocks
 from ..settings import choices
@@ -35,7 +35,7 @@ class Asset(Declared):
     engine: str = setting("ANY", "Engine", "Whose names and conventions to follow", choices=choices.ENGINES)
 
     def check_output(self, output: Path, sphere: Sphere) -> None:
-        """The path may still hold `{lod}`."""
+        """Refuse an output that cannot hold the asset. The path may still hold `{lod}`."""
         file_format = format_of(output)
         if "{part}" in str(output) and not sphere.halves:
             raise SphereError("{part} in the output stands for a half: turn halves on")
@@ -46,10 +46,11 @@ class Asset(Declared):
                 raise SphereError(f"{file_format.name} holds one mesh, and so no collider")
 
     def files(self, path_with: Callable[[dict[str, str]], Path]) -> dict[Path, tuple[list[int], str]]:
-        """Each output, with the levels that it holds, and its half if it holds only one."""
+        """Return each output, with the levels that it holds, and its half if it holds only one."""
         found: dict[Path, tuple[list[int], str]] = {}
         is_parted = path_with({"part": "North"}) != path_with({"part": "South"})
-        for level, half in product(range(self.lods), HALVES if is_parted else [""]):
+        halves = list(HALVES) if is_parted else [""]
+        for level, half in product(range(self.lods), halves):
             found.setdefault(path_with({"lod": str(level), "part": half}), ([], half))[0].append(level)
         return found
 
@@ -67,12 +68,12 @@ class Asset(Declared):
         return []
 
 
-def outermost(clouds: Iterable[Floats]) -> Floats:
-    """Of all the points, the farthest in each of some even directions."""
-    towards = Fibonacci(count=_HULL_POINTS).shape().positions.astype(np.float32)
+def outermost(point_sets: Iterable[Floats]) -> Floats:
+    """Return the farthest of all the points in each of some evenly spread directions."""
+    axes = Fibonacci(count=_HULL_POINTS).shape().positions.astype(np.float32)
 
     def farthest(points: Floats) -> Floats:
-        return points[(towards @ points.T).argmax(axis=1)]
+        return points[(axes @ points.T).argmax(axis=1)]
 
-    found = [farthest(points[block]) for points in clouds for block in blocks(len(points))]
+    found = [farthest(points[block]) for points in point_sets for block in blocks(len(points))]
     return np.unique(farthest(np.concatenate(found)), axis=0)

@@ -1,4 +1,4 @@
-"""A picture from one projection into another."""
+"""An image is converted from one projection into another."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,18 +6,19 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike
 
 from ..errors import SphereError
 from ..fields.images import ImageField, draw, in_object_space
 from ..files.image_files import IMAGE_FORMATS, ImageData, check_pixels
 from ..files.image_sets import FACE, files_of
-from ..mesh.arrays import Array, Floats, normalised
+from ..looks.normal_maps import check_normal_map, normal_colors
+from ..mesh.arrays import Array, Floats
 from ..projection.charts import columns_and_rows
 from ..projection.image_layouts import Projection, projection_named
 from ..projection.pixels import encoded, has_alpha, resized, with_alpha
 from ..settings import choices
-from ..settings.declaration import Declared, declare, setting
+from ..settings.declaration import Declared, always, declare, setting
 from ..settings.sphere import Sphere
 
 
@@ -31,46 +32,40 @@ class Conversion(Declared):
     map_center: float = setting(
         0.0, "Map Center", "The longitude at the middle of a lat/lon picture", soft=(-180, 180)
     )
-    fisheye_angle: float = declare(Sphere.settings()["fisheye_angle"], shown=lambda values: True)
+    fisheye_angle: float = declare(Sphere.settings()["fisheye_angle"], shown=always)
     content: str = setting("COLOR", "Content", "What the pixels stand for", choices=choices.CONTENTS)
 
     def projection(self, name: str) -> Projection:
         return projection_named(name, self.map_center, self.fisheye_angle)
 
 
-def converted(picture: ImageData, conversion: Conversion, what: str, *, add_alpha: bool = False) -> Array:
-    """Rows run from the bottom, and six faces are a strip. `add_alpha` marks what the source lacks."""
-    pixels, target = picture.pixels, conversion.projection(conversion.target)
-    source = picture.projection(conversion.projection(conversion.source), what)
-    is_color = conversion.content == "COLOR" and pixels.dtype == np.uint8 and pixels.shape[2] in (3, 4)
-    finish: Callable[[Floats], Array] = partial(encoded, dtype=pixels.dtype, is_srgb=is_color)
-    if turn := conversion.content == "NORMALS":
+def converted(image: ImageData, conversion: Conversion, what: str, *, add_alpha: bool = False) -> Array:
+    """Return the new pixels, with rows from the bottom and six faces as a strip.
+
+    `add_alpha` makes what the source does not cover transparent.
+    """
+    pixels, target = image.pixels, conversion.projection(conversion.target)
+    source = image.projection(conversion.projection(conversion.source), what)
+    is_srgb = conversion.content == "COLOR" and pixels.dtype == np.uint8 and pixels.shape[2] in (3, 4)
+    finish: Callable[[Floats], Array] = partial(encoded, dtype=pixels.dtype, is_srgb=is_srgb)
+    if is_normal_map := conversion.content == "NORMALS":
         check_normal_map(pixels, what)
-        field, pixels = in_object_space(source.sheets(pixels), source), pixels[..., :3]
+        field = in_object_space(source.sheets(pixels), source)
+        pixels = pixels[..., :3]
         finish = partial(normal_colors, dtype=pixels.dtype)
     else:
         if add_alpha and not (source.is_whole or has_alpha(pixels)):
             pixels = with_alpha(pixels)
-        field = ImageField(source.sheets(pixels), source, is_color)
+        field = ImageField(source.sheets(pixels), source, is_srgb)
     height, width = _size(target, conversion.width, field.finest)
     check_pixels("the result", width, height)
     # Mercator enlarges the high latitudes, which an average that suits its equator would blur.
     finer = int(np.clip(2 * np.pi / field.finest / width, 1, 4)) if target.name == "MERCATOR" else 1
     result = np.zeros((finer * height, finer * width, pixels.shape[2]), pixels.dtype)[::-1]
-    draw(field, target, target.sheets(result), finish, turn=turn)
+    draw(field, target, target.sheets(result), finish, to_tangent_space=is_normal_map)
     if finer > 1:
-        return encoded(resized(result, height, width, is_srgb=is_color), result.dtype, is_srgb=is_color)
+        return encoded(resized(result, height, width, is_srgb=is_srgb), result.dtype, is_srgb=is_srgb)
     return result
-
-
-def check_normal_map(pixels: Array, what: str) -> None:
-    if pixels.shape[2] < 3:
-        raise SphereError(f"{what} is grey, but a normal map has three colours: is it a bump map?")
-
-
-def normal_colors(normals: Floats, dtype: DTypeLike = np.uint8) -> Array:
-    """Where there is no normal, the surface is flat."""
-    return encoded(normalised(normals + np.array([0, 0, 1e-9], normals.dtype)) / 2 + 0.5, dtype)
 
 
 def _size(target: Projection, width: int, step: float) -> tuple[int, int]:
@@ -95,7 +90,7 @@ def convert(
     fisheye_angle: float = 180,
     content: str = "COLOR",
 ) -> Array:
-    """The picture in another projection. Its top row is first, and `CUBE_FACES` are six, stacked."""
+    """Return the image in another projection. Its top row is first, and `CUBE_FACES` are six, stacked."""
     if width is not None:
         replace(Conversion.settings()["width"], least=1).checked(width)
     conversion = Conversion(

@@ -1,4 +1,4 @@
-"""The sculpt map of Second Life and OpenSimulator: a lat/lon grid whose colours are coordinates."""
+"""The sculpt map of Second Life and OpenSimulator is a lat/lon grid whose colours are coordinates."""
 
 from pathlib import Path
 
@@ -25,8 +25,9 @@ def check_path(path: Path) -> None:
 
 
 def grid_directions(size: int) -> Floats:
-    """The first and last rows are the poles, and the last column joins the first.
+    """Return each pixel's direction.
 
+    The first and last rows are the poles, and the last column joins the first.
     A viewer takes row i to lie i / `size` of the way up, and reads the last row for the very top.
     """
     return directions(
@@ -35,5 +36,5 @@ def grid_directions(size: int) -> Floats:
 
 
 def as_colors(points: Floats, low: Floats, high: Floats) -> Floats:
-    """Whole steps of 1/255 within the bounding box."""
+    """Return the points as whole steps of 1/255 within the bounding box."""
     return np.clip(np.round((points - low) / (high - low) * 255), 0, 255) / 255

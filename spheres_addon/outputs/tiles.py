@@ -1,4 +1,4 @@
-"""Tiles as data, for a game or an analysis."""
+"""Tiles are given as data, for a game or an analysis."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..building.inputs import Inputs
-from ..errors import SphereError
 from ..mesh import tiling
 from ..mesh.arrays import Floats, Ints, lengths
 from ..projection.coordinates import lat_lon
@@ -28,12 +27,6 @@ class Tiles:
     values: Floats | None = None  # with `data`; NaN where there is none
 
 
-def tiled(sphere: Sphere) -> Tiled:
-    if not isinstance(sphere, Tiled):
-        raise SphereError(f"{sphere.type_name} has no tiles: use goldberg or healpix")
-    return sphere
-
-
 def tiles_of(sphere: Tiled, inputs: Inputs) -> Tiles:
     relief = inputs.relief
     surface, scale = sphere.tiling(), sphere.radius * sphere.signed_scale()
@@ -52,6 +45,6 @@ def tiles_of(sphere: Tiled, inputs: Inputs) -> Tiles:
 
 
 def tile_at(sphere: Sphere, latitude: ArrayLike, longitude: ArrayLike) -> Ints:
-    """The id of the tile at each place. A gap belongs to the tile that shrank from it."""
+    """Return the id of the tile at each place. A gap belongs to the tile that shrank from it."""
     north, east = checked_lat_lon(latitude, longitude)
-    return tiled(sphere).tile_at(north.ravel(), east.ravel()).astype(np.int32).reshape(north.shape)
+    return sphere.as_tiled().tile_at(north.ravel(), east.ravel()).astype(np.int32).reshape(north.shape)

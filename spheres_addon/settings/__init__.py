@@ -1,1 +1,1 @@
-"""Every setting, declared once, and the checks on it."""
+"""Every setting is declared here once, with the checks on it."""

@@ -1,4 +1,4 @@
-"""Every choice that a setting offers. A number is never changed or given to another choice."""
+"""These are the choices that settings offer. A number is never changed or given to another choice."""
 
 from .declaration import Choice
 

@@ -1,18 +1,19 @@
-"""How a setting is declared. Its property, flag, job-file key and reference entry all come from here."""
+"""Each setting is declared once. Its property, flag, job-file key and reference entry all come from that."""
 
 import dataclasses
 import difflib
+import json
 import numbers
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum, auto
-from functools import cache
-from typing import Any, ClassVar, NamedTuple
+from enum import Enum, Flag, auto
+from functools import cache, cached_property
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from ..errors import SphereError
+from ..errors import SphereError, about
 
 # Blender turns an infinite value into the largest float32, so anything near that counts as infinite.
 _HUGE = 1e37
@@ -26,12 +27,48 @@ class Choice(NamedTuple):
 
 
 class Kind(Enum):
-    """What a setting holds, where its default's type does not tell."""
+    """It says what a setting holds, where the type of its default does not tell."""
 
     PLAIN = auto()
     LENGTH = auto()  # in scene units
     COLOR = auto()
     PATH = auto()
+
+
+class ValueType(Enum):
+    CHOICE = auto()
+    BOOL = auto()
+    PATH = auto()
+    TEXT = auto()
+    INT = auto()
+    FLOAT = auto()
+    VECTOR = auto()
+    RECORDS = auto()
+
+
+_BY_DEFAULT = {
+    bool: ValueType.BOOL,
+    str: ValueType.TEXT,
+    int: ValueType.INT,
+    float: ValueType.FLOAT,
+    tuple: ValueType.VECTOR,
+}
+
+
+class Affects(Flag):
+    """It says what is made from a setting, so that a change leaves the rest alone."""
+
+    # Some settings only fill a record that is compared as a whole: a sky's shell, a look or a modifier.
+    OWN_RECORD = 0
+    MESH = auto()  # of the sphere's body
+    BAKE = auto()
+    MARKERS = auto()
+    LINES = auto()
+    GRATICULE = auto()
+
+
+def always(values: Any) -> bool:
+    return True
 
 
 @dataclass(frozen=True)
@@ -47,26 +84,51 @@ class Setting:
     kind: Kind = Kind.PLAIN
     components: tuple[str, ...] = ()  # a label for each number, where X, Y and Z will not do
     choices: tuple[Choice, ...] = ()
-    shown: Callable[[Any], Any] = lambda values: True
+    record: type["Declared"] | None = None  # the class of the items, for a list of records
+    shown: Callable[[Any], Any] = always
+    affects: Affects = Affects.MESH | Affects.BAKE  # the default can cost time, but is never wrong
+    affects_if: Callable[[Any], Any] = always
     name: str = ""
+
+    @cached_property
+    def value_type(self) -> ValueType:
+        if self.record:
+            return ValueType.RECORDS
+        if self.choices:
+            return ValueType.CHOICE
+        return ValueType.PATH if self.is_path else _BY_DEFAULT[type(self.default)]
 
     @property
     def is_path(self) -> bool:
         return self.kind is Kind.PATH
 
     @property
+    def flag_name(self) -> str:
+        """Return the word of its flag. A list's flag gives one record, and so is in the singular."""
+        return self.record.__name__.lower() if self.record else self.name
+
+    @property
     def allowed(self) -> str:
-        if self.choices:
-            return "one of " + ", ".join(choice.key for choice in self.choices)
-        if isinstance(self.default, bool):
-            return "true or false"
-        if self.is_path:
-            return "a file's path"
-        if isinstance(self.default, str):
-            return "some text"
-        noun = "a whole number" if isinstance(self.default, int) else "a finite number"
-        if isinstance(self.default, tuple):
-            noun = f"{len(self.default)} finite numbers"
+        """Return what the setting takes, in the words of a refusal."""
+        match self.value_type:
+            case ValueType.RECORDS:
+                assert self.record
+                return "a list of records, each with " + ", ".join(self.record.settings())
+            case ValueType.CHOICE:
+                return "one of " + ", ".join(choice.key for choice in self.choices)
+            case ValueType.BOOL:
+                return "true or false"
+            case ValueType.PATH:
+                return "a file's path"
+            case ValueType.TEXT:
+                return "some text"
+            case ValueType.INT:
+                return self._with_range("a whole number")
+            case ValueType.VECTOR:
+                return self._with_range(f"{len(self.default)} finite numbers")
+        return self._with_range("a finite number")
+
+    def _with_range(self, noun: str) -> str:
         if self.least is not None and self.most is not None:
             return f"{noun} from {self.least:.10g} to {self.most:.10g}"
         if self.least is not None:
@@ -74,26 +136,33 @@ class Setting:
         return f"{noun} above 0" if self.positive else noun
 
     def checked(self, value: Any) -> Any:
-        """The value in the setting's own type, or a refusal."""
+        """Return the value in the setting's own type, or refuse it."""
         converted = self._converted(value)
         if converted is None:
             raise SphereError(f"{self.name} must be {self.allowed}, not {_shortened(repr(value))}")
         return converted
 
     def _converted(self, value: Any) -> Any:
-        if self.choices:
-            key = as_word(value).upper() if isinstance(value, str) else None
-            return key if any(key == choice.key for choice in self.choices) else None
-        if isinstance(self.default, bool):
-            return bool(value) if isinstance(value, bool | np.bool_) else None
-        if self.is_path:
-            return os.fspath(value) if isinstance(value, str | os.PathLike) else None
-        if isinstance(self.default, str):
-            return value if isinstance(value, str) else None
-        if isinstance(self.default, tuple):
-            parts = [self._number(part) for part in value] if np.iterable(value) else []
-            return tuple(parts) if len(parts) == len(self.default) and None not in parts else None
+        """Return the value in the setting's own type, or None if it is not allowed."""
+        match self.value_type:
+            case ValueType.RECORDS:
+                return self._records(value)
+            case ValueType.CHOICE:
+                key = as_word(value).upper() if isinstance(value, str) else None
+                return key if any(key == choice.key for choice in self.choices) else None
+            case ValueType.BOOL:
+                return bool(value) if isinstance(value, bool | np.bool_) else None
+            case ValueType.PATH:
+                return os.fspath(value) if isinstance(value, str | os.PathLike) else None
+            case ValueType.TEXT:
+                return value if isinstance(value, str) else None
+            case ValueType.VECTOR:
+                return self._vector(value)
         return self._number(value)
+
+    def _vector(self, value: Any) -> tuple | None:
+        parts = [self._number(part) for part in value] if np.iterable(value) else []
+        return tuple(parts) if len(parts) == len(self.default) and None not in parts else None
 
     def _number(self, value: Any) -> float | None:
         if isinstance(value, bool) or not isinstance(value, numbers.Real):
@@ -103,9 +172,23 @@ class Setting:
             return None
         if (self.least is not None and number < self.least) or (self.most is not None and number > self.most):
             return None
-        if isinstance(self.default, int):
+        if self.value_type is ValueType.INT:
             return int(number) if number == int(number) else None
         return float(number)
+
+    def _records(self, value: Any) -> tuple | None:
+        assert self.record
+        if not _is_list(value):
+            return None
+        records = []
+        for number, item in enumerate(value, 1):
+            with about(f"{self.name}, number {number}"):
+                records.append(self.record.from_item(item))
+        return tuple(records)
+
+
+def _is_list(value: Any) -> bool:
+    return np.iterable(value) and not isinstance(value, str | bytes | Mapping)
 
 
 def _shortened(text: str) -> str:
@@ -113,7 +196,7 @@ def _shortened(text: str) -> str:
 
 
 def declare(setting: Setting, **changes: Any) -> Any:
-    """A dataclass field for a setting, perhaps with another default or other choices."""
+    """Return a dataclass field for a setting, perhaps with another default or other choices."""
     setting = dataclasses.replace(setting, **changes)
     return field(default=setting.default, metadata={"setting": setting})
 
@@ -126,13 +209,36 @@ def path_setting(label: str, tooltip: str, **details: Any) -> Any:
     return setting("", label, tooltip, kind=Kind.PATH, **details)
 
 
+def fraction_setting(default: float, label: str, tooltip: str, **details: Any) -> Any:
+    return setting(default, label, tooltip, least=0, most=1, soft=(0, 1), **details)
+
+
+def color_setting(default: tuple[float, float, float], label: str, **details: Any) -> Any:
+    return setting(
+        default, label, "Linear red, green and blue", least=0, soft=(0, 1), kind=Kind.COLOR, **details
+    )
+
+
+def records_setting(record: type["Declared"], label: str, tooltip: str, **details: Any) -> Any:
+    """Return a field for a list of records. Its flag is the name of their class: `Stamp` gives `--stamp`.
+
+    The fields of a record are numbers, choices or text, in the order in which the flag takes them.
+    """
+    return setting((), label, tooltip, record=record, **details)
+
+
+def required_setting(start: Any, label: str, tooltip: str, **details: Any) -> Any:
+    """Return a record's field that has no default. A new record in the panel has the value `start`."""
+    return field(metadata={"setting": Setting(start, label, tooltip, **details)})
+
+
 def redeclare(base: type["Declared"], name: str, **changes: Any) -> Any:
-    """A field for an inherited setting, with some of its details changed."""
+    """Return a field for an inherited setting, with some of its details changed."""
     return declare(base.settings()[name], **changes)
 
 
 def as_word(text: str) -> str:
-    """Types, keys and choices are read in any letter case, with `-` or `_`."""
+    """Return a type, key or choice in its plain form. Users may write any letter case, and `-` or `_`."""
     return text.strip().lower().replace("-", "_")
 
 
@@ -145,7 +251,7 @@ def unknown(what: str, word: str, known: Iterable[str]) -> SphereError:
 
 @dataclass(frozen=True, kw_only=True)
 class Declared:
-    """A set of settings, checked when it is made."""
+    """It is a set of settings, which are checked when it is made."""
 
     group: ClassVar[str] = "Shape"  # the panel of the settings that this very class declares
     fixed: ClassVar[frozenset[str]] = frozenset()  # inherited settings that have no meaning here
@@ -154,9 +260,9 @@ class Declared:
         for name, declared in self.settings().items():
             if (value := getattr(self, name)) is not declared.default:
                 object.__setattr__(self, name, declared.checked(value))
-        for each in dataclasses.fields(self) if self.fixed else ():
-            if each.name in self.fixed and getattr(self, each.name) != each.default:
-                raise SphereError(f"{type(self).__name__} has no setting {each.name}")
+        for name in sorted(self.fixed):
+            if getattr(self, name) != getattr(type(self), name):
+                raise SphereError(f"{type(self).__name__} has no setting {name}")
 
     @classmethod
     def settings(cls) -> Mapping[str, Setting]:
@@ -166,10 +272,54 @@ class Declared:
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.settings()}
 
+    @classmethod
+    def required(cls) -> list[str]:
+        """Return the names of the settings that have no default."""
+        return [each.name for each in dataclasses.fields(cls) if each.default is dataclasses.MISSING]
+
+    @classmethod
+    def from_item(cls, item: Any) -> Self:
+        """Return a list's item as a record. The item is one already, a table, or the values in order."""
+        if isinstance(item, cls):
+            return item
+        names = list(cls.settings())
+        if isinstance(item, Mapping):
+            values = {as_word(str(key)): value for key, value in item.items()}
+        elif _is_list(item) and len(item) <= len(names):
+            values = dict(zip(names, item, strict=False))
+        else:
+            raise SphereError(f"give {', '.join(names)}, not {_shortened(repr(item))}")
+        for key in values:
+            if key not in names:
+                raise unknown("key", key, names)
+        for name in cls.required():
+            if name not in values:
+                raise SphereError(f"{name} is missing")
+        return cls(**values)
+
+
+def changed_settings(declared: Mapping[str, Setting], values: Any, affecting: Affects) -> dict[str, Any]:
+    """Return the values that affect something and are not at their defaults.
+
+    Defaults are left out so that the answer stays the same when a later release adds a setting.
+    """
+    return {
+        name: value
+        for name, each in declared.items()
+        if (value := getattr(values, name)) != each.default
+        and each.affects & affecting
+        and each.affects_if(values)
+    }
+
+
+def as_json(document: Any, **options: Any) -> str:
+    """Return the JSON of something that may hold settings. A record becomes an object."""
+    return json.dumps(document, default=Declared.values, **options)
+
 
 @cache
 def _settings_of(cls: type[Declared]) -> dict[str, Setting]:
-    """A type's own settings come before those it inherits."""
+    """Return the settings by name. A type's own come before those that it inherits."""
 
     def generation(each: dataclasses.Field) -> int:
         return sum(each.name in getattr(base, "__dataclass_fields__", ()) for base in cls.__mro__)
@@ -182,13 +332,3 @@ def _settings_of(cls: type[Declared]) -> dict[str, Setting]:
 
     fields = sorted(dataclasses.fields(cls), key=generation)
     return {each.name: completed(each) for each in fields if each.name not in cls.fixed}
-
-
-def fraction_setting(default: float, label: str, tooltip: str, **details: Any) -> Any:
-    return setting(default, label, tooltip, least=0, most=1, soft=(0, 1), **details)
-
-
-def color_setting(default: tuple[float, float, float], label: str, shown: Callable[[Any], Any]) -> Any:
-    return setting(
-        default, label, "Linear red, green and blue", least=0, soft=(0, 1), kind=Kind.COLOR, shown=shown
-    )

@@ -1,4 +1,4 @@
-"""Where a new sphere goes, and where something stands on one."""
+"""These settings say where a new sphere goes, and where something stands on one."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Finished worlds, as settings to start from."""
+"""A preset is a finished world, as settings to start from."""
 
 import tomllib
 from pathlib import Path

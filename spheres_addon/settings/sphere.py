@@ -1,38 +1,39 @@
-"""The groups of settings as one sphere, and what a type must add."""
+"""A sphere is all the groups of settings, and the answers that its type gives about its shape."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import log2, pi, sqrt
+from math import pi, sqrt
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from ..errors import SphereError
-from ..fields.field import Steps
-from ..files.image_sets import FACE, files_of
+from ..fields.field import Bounds, Steps
+from ..fields.relief import Relief
+from ..files.image_sets import files_of
 from ..mesh.arrays import Floats
 from ..mesh.surface import Surface
-from ..projection.coordinates import signed_scale
+from ..projection.coordinates import Range, signed_scale
 from ..projection.frame import MapFrame
 from ..projection.image_layouts import Projection, projection_named
-from .groups.conditions import has_relief, has_terrain, has_uvs, shows_data, takes_images
+from .framing import Framing
+from .groups.conditions import has_terrain, shows_data, takes_images
 from .groups.data import DataSettings
 from .groups.form import GameSettings, MappingSettings, MeshSettings, ShellSettings, SizeSettings
+from .groups.group import Counts, SettingsGroup
 from .groups.look import IMAGE_SETTINGS, TEXTURE_SETTINGS, LookSettings
 from .groups.world import ReliefSettings, WorldSettings
 
+if TYPE_CHECKING:
+    from .types.tile_types import Tiled
+
 FACE_LIMIT = 32_000_000
 
-# Outside this range of sizes, Blender's single-precision arithmetic on the mesh under- or overflows.
-_SMALLEST, _LARGEST = 1e-9, 1e15
-
-
-class Counts(NamedTuple):
-    faces: int
-    triangles: int  # that the faces divide into
-    open_edges: int = 0
+# These are the steradians that the whole image of a layout would cover, to a few percent.
+SPHERE_AREA = 12.57
+_UV_AREAS = {"CUBE_CROSS": 25.1, "CUBE_ATLAS": 13.6}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,122 +49,18 @@ class Sphere(
     SizeSettings,
     ABC,
 ):
+    """Code that needs to know something about a type asks a method here, which the type overrides."""
+
     type_name: ClassVar[str]
     label: ClassVar[str]
     icon: ClassVar[Any]  # one of Blender's
-    in_chunks: ClassVar[bool] = False
-    builds_late: ClassVar[bool] = False  # the face limit waits until a mesh is asked for
     density: ClassVar[tuple[str, ...]]  # the settings that decide the number of faces
-
-    @abstractmethod
-    def shape(self) -> Surface:
-        """The bare surface, at radius 1."""
-
-    @abstractmethod
-    def counts(self) -> Counts:
-        """Of the shape, without building it."""
-
-    def shapes(self) -> dict[str, Callable[[], Surface]]:
-        """The shape of each mesh, by its part's key."""
-        return {"": self.shape}
-
-    def steps(self) -> Steps:
-        return (sqrt(8 * pi / self.counts().triangles),) * 2
-
-    def face_count(self) -> int:
-        """The finished mesh's faces, but for the few that a pole fan or a cut adds."""
-        return self.faces_of(self.counts())
-
-    def faces_of(self, counts: Counts) -> int:
-        wall = counts.triangles if self.triangulate else counts.faces
-        return 2 * wall + counts.open_edges * (1 + self.triangulate) if self.thickness else wall
-
-    @property
-    def snaps(self) -> bool:
-        return bool(self.base) and self.base_fit == "SNAP"
-
-    @property
-    def base_level(self) -> float:
-        """The z of its base, as Blender stores it."""
-        return float(np.float32(self.radius * self.axis_scale[2] * (2 * self.base - 1)))
-
-    def sky_rings(self) -> int:
-        """Of the shell of its clouds, and of its air."""
-        return min(max(round(pi / min(self.steps())), 12), 48)
-
-    def faces_in_all(self) -> int:
-        """With the parts that no file decides."""
-        shells = bool(self.clouds or self.cloud_map) + bool(self.atmosphere)
-        counts = self.counts()
-        columns = (
-            (counts.triangles + 2 * counts.faces)
-            * (1 + self.triangulate)
-            * bool(self.data and self.data_height)
-        )
-        return self.faces_of(counts) + columns + (shells and shells * 2 * self.sky_rings() ** 2)
-
-    def raised_at(self) -> Callable[[Floats], Floats]:
-        """From directions to those whose heights they take."""
-        return lambda directions: directions
-
-    def kind_of_material(self) -> str:
-        if self.material != "AUTO":
-            return self.material
-        if self.data:
-            return "DATA"
-        if has_terrain(self) and not any(getattr(self, name) for name in TEXTURE_SETTINGS):
-            return "TERRAIN"
-        return "IMAGE" if self.images() else "FLAT" if self.bake else "NONE"
-
-    def sources_of_relief(self) -> list[str]:
-        return [
-            name for name in ("height_map", "terrain", "elevation") if getattr(self, name) not in ("", "NONE")
-        ]
-
-    def has_relief(self) -> bool:
-        return has_relief(self)
-
-    def has_pole_vertices(self) -> bool:
-        """If not, a lat/lon layout adds them, and with them a few faces."""
-        return True
-
-    def departure(self) -> float | None:
-        """The largest distance from the true surface, for the types that know it without being built."""
-        return None
-
-    def signed_scale(self) -> Floats:
-        """The factors from the bare shape to the finished one, the radius aside."""
-        return signed_scale(np.array(self.axis_scale), self.inside)
-
-    def map_frame(self) -> MapFrame:
-        return MapFrame(self.map_center, self.uv_layout == "MERCATOR")
-
-    def projection(self) -> Projection | None:
-        """Of its pictures, unless they follow the UVs."""
-        if self.image_layout == "UV":
-            return None
-        return projection_named(self.image_layout, self.map_center, self.fisheye_angle)
-
-    def files(self, name: str, path: Path) -> list[Path]:
-        """All that a setting's path stands for."""
-        if name not in IMAGE_SETTINGS:
-            return [path]
-        return files_of(name, path, as_faces=self.image_layout == "CUBE_FACES")
-
-    def paths(self) -> dict[str, str]:
-        """Every file that is named, by setting."""
-        return {
-            name: path
-            for name, each in self.settings().items()
-            if each.is_path and (path := getattr(self, name))
-        }
-
-    def images(self) -> dict[str, str]:
-        """The paths that the material uses, by setting."""
-        names = TEXTURE_SETTINGS * takes_images(self) + ("night_map",) * (
-            self.material != "NONE" and not shows_data(self)
-        )
-        return {name: path for name in names if (path := getattr(self, name))}
+    in_chunks: ClassVar[bool] = False
+    has_tiles: ClassVar[bool] = False
+    has_flat_sides: ClassVar[bool] = False
+    casts_shadow: ClassVar[bool] = True
+    follows_crop: ClassVar[bool] = False  # a photo sphere's crop becomes its range
+    builds_late: ClassVar[bool] = False  # the face limit waits until a mesh is asked for
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -171,67 +68,173 @@ class Sphere(
         if not self.builds_late:
             self.check_size()
 
+    def check(self) -> None:
+        """Refuse settings that are each allowed, but not together."""
+        for group in _GROUPS:
+            group.check_group(self)
+
     def check_size(self) -> None:
         if (faces := self.faces_in_all()) > FACE_LIMIT:
             names = " and ".join(f"{name} {getattr(self, name)}" for name in self.density)
             raise SphereError(f"{names} would make {faces:,} faces; the limit is {FACE_LIMIT:,}")
 
-    def check(self) -> None:
-        """Refuses settings that are each allowed, but not together."""
-        if not all(_SMALLEST <= self.radius * factor <= _LARGEST for factor in self.axis_scale):
-            raise SphereError(
-                f"radius × axis_scale must be from {_SMALLEST:g} to {_LARGEST:g}, "
-                f"not {self.radius:g} × {self.axis_scale}"
-            )
-        if self.thickness and not 1e-6 <= self.thickness / self.radius <= 1 - 1e-6:
-            raise SphereError(
-                f"thickness {self.thickness:g} must be less than the radius {self.radius:g}, "
-                "and at least a millionth of it"
-            )
-        if self.cage and (self.counts().open_edges or (self.split_seams and has_uvs(self))):
-            raise SphereError("cage needs a whole, welded sphere: no split_seams, gap, or range of the globe")
-        if self.base == 1 or (self.halves and self.base >= 0.5):
-            raise SphereError(
-                f"base {self.base:g} leaves nothing" + " of the southern half" * (self.base < 1)
-            )
-        if self.cage and (self.base or self.halves):
-            raise SphereError("cage needs a whole sphere: no base or halves")
-        if self.snaps and (self.in_chunks or hasattr(self, "sides") or getattr(self, "gap", False)):
-            raise SphereError("base_fit SNAP finds no ring on chunks, parted tiles or flat sides: use CUT")
-        if self.tangents and not has_uvs(self):
-            raise SphereError("tangents need UVs: choose a uv_layout other than NONE")
-        if self.lightmap and not has_uvs(self):
-            raise SphereError("lightmap is a second UV layer: choose a uv_layout other than NONE")
-        if self.bake and self.uv_layout in ("NONE", "TILE"):
-            raise SphereError(
-                f"bake needs UVs that do not overlap: choose a uv_layout other than {self.uv_layout}"
-            )
-        if self.bake and (self.bake < 8 or self.material == "NONE"):
-            raise SphereError("bake needs a width of at least 8, and a material other than NONE")
-        if {"roughness_map", "specular_map"} <= self.images().keys():
-            raise SphereError("give roughness_map or specular_map, not both")
-        if len(sources := self.sources_of_relief()) > 1:
-            raise SphereError(f"a sphere has one source of relief: give {' or '.join(sources)}, not both")
-        if 0 < self.graticule < 0.25:
-            raise SphereError(f"graticule must be 0, or at least 0.25 degrees, not {self.graticule:g}")
-        if self.data_range[0] > self.data_range[1] or self.data_range[0] == self.data_range[1] != 0:
-            raise SphereError(f"data_range must go from a lower value to a higher, not {self.data_range}")
-        if self.material == "DATA" and not self.data:
-            raise SphereError("material DATA needs a file as data")
-        if has_terrain(self) and 2**self.terrain_detail > 2**17 * self.terrain_scale:
-            raise SphereError(
-                f"terrain_detail {self.terrain_detail} is finer than single precision at terrain_scale "
-                f"{self.terrain_scale:g}: at most {int(17 + log2(self.terrain_scale))}"
-            )
-        through_uvs = self.material != "CUBEMAP" and self.image_layout == "UV"
-        if (
-            (self.material == "IMAGE" or self.images().keys() - {"night_map"})
-            and through_uvs
-            and not has_uvs(self)
-        ):
-            raise SphereError(
-                "images need UVs: give a uv_layout other than NONE, an image_layout, or material CUBEMAP"
-            )
-        for name, path in self.paths().items():
-            if name in IMAGE_SETTINGS and FACE in path and self.image_layout != "CUBE_FACES":
-                raise SphereError(f"{name} {path!r} names six faces: set image_layout to CUBE_FACES")
+    # The shape
+
+    @abstractmethod
+    def shape(self) -> Surface:
+        """Return the bare surface, at radius 1."""
+
+    def shapes(self) -> dict[str, Callable[[], Surface]]:
+        """Return what builds the shape of each mesh, by its part's key."""
+        return {"": self.shape}
+
+    def tiling(self) -> Surface:
+        """Return the whole shape, with any parted tiles joined."""
+        return self.shape()
+
+    def steps(self) -> Steps:
+        """Return the usual angles from one vertex to the next."""
+        return (sqrt(8 * pi / self.counts().triangles),) * 2
+
+    def ranges(self) -> tuple[Range, Range]:
+        """Return the latitudes and the ascending longitudes that it covers."""
+        return (-90.0, 90.0), (-180.0, 180.0)
+
+    def range_settings(self) -> dict[str, Any]:
+        """Return the settings that give a UV sphere the same part of the globe."""
+        return {}
+
+    def lat_lon_grid(self) -> tuple[int, int] | None:
+        """Return the segments and rings, if the faces lie between even meridians and parallels."""
+        return None
+
+    @property
+    def is_partial(self) -> bool:
+        """Return whether its range leaves some of the globe out."""
+        return False
+
+    @property
+    def has_gaps(self) -> bool:
+        """Return whether its tiles are parted. Each then rises as a whole."""
+        return False
+
+    def has_pole_vertices(self) -> bool:
+        """Return whether the poles are vertices. If not, a lat/lon layout adds them, and a few faces."""
+        return True
+
+    def departure(self) -> float | None:
+        """Return the largest distance from the true surface, if that is known without building it."""
+        return None
+
+    def as_tiled(self) -> "Tiled":
+        """Return the sphere itself, or refuse a type that has no tiles."""
+        raise SphereError(f"{self.type_name} has no tiles: use goldberg or healpix")
+
+    def base_of_levels(self) -> "Sphere":
+        """Return the sphere whose density is divided for the coarser levels of detail."""
+        return self
+
+    def skirt_hem(self, bounds: Bounds) -> Callable[[Floats], Floats] | None:
+        """Return the function from a chunk's rim to the lower edge of its skirt, if it has skirts."""
+        return None
+
+    def framing(self) -> Framing | None:
+        """Return what its own camera looks at, if it has one."""
+        return None
+
+    # Counts
+
+    @abstractmethod
+    def counts(self) -> Counts:
+        """Return the counts of the shape, without building it."""
+
+    def face_count(self) -> int:
+        """Return the faces of the finished surface, but for the few that a pole fan or a cut adds."""
+        return self.faces_of(self.counts())
+
+    def faces_of(self, counts: Counts) -> int:
+        return counts.faces + sum(group.surface_faces(self, counts) for group in _GROUPS)
+
+    def faces_in_all(self) -> int:
+        """Return the faces of the surface and of all that no file decides."""
+        counts = self.counts()
+        return self.faces_of(counts) + sum(group.extra_faces(self, counts) for group in _GROUPS)
+
+    def sky_rings(self) -> int:
+        """Return the rings of the shell of its clouds, and of its air."""
+        return min(max(round(pi / min(self.steps())), 12), 48)
+
+    # Size and relief
+
+    def signed_scale(self) -> Floats:
+        """Return the factors from the bare shape to the finished one, apart from the radius."""
+        return signed_scale(np.array(self.axis_scale), self.inside)
+
+    @property
+    def base_z(self) -> float:
+        """Return the height of its base, as Blender stores it."""
+        return float(np.float32(self.radius * self.axis_scale[2] * (2 * self.base - 1)))
+
+    def sources_of_relief(self) -> list[str]:
+        return [
+            name for name in ("height_map", "terrain", "elevation") if getattr(self, name) not in ("", "NONE")
+        ]
+
+    def raised_at(self) -> Callable[[Floats], Floats]:
+        """Return the function from directions to those whose heights they take."""
+        return lambda directions: directions
+
+    def true_radii(self, relief: Relief | None, directions: Floats) -> Floats:
+        """Return the true surface's distances from the centre, before radius and axis scale."""
+        return np.ones(len(directions)) if relief is None else relief.radii(self.raised_at()(directions))
+
+    # Material, images and files
+
+    def material_in_use(self) -> str:
+        """Return the choice of material, with AUTO resolved."""
+        if self.material != "AUTO":
+            return self.material
+        if self.data:
+            return "DATA"
+        if has_terrain(self) and not any(getattr(self, name) for name in TEXTURE_SETTINGS):
+            return "TERRAIN"
+        if self.images():
+            return "IMAGE"
+        return "FLAT" if self.bake else "NONE"
+
+    def map_frame(self) -> MapFrame:
+        return MapFrame(self.map_center, self.uv_layout == "MERCATOR")
+
+    def uv_area(self) -> float:
+        """Return the steradians that the unit square of its UVs would cover."""
+        return _UV_AREAS.get(self.uv_layout, SPHERE_AREA)
+
+    def projection(self) -> Projection | None:
+        """Return the projection of its images, or None if they follow the UVs."""
+        if self.image_layout == "UV":
+            return None
+        return projection_named(self.image_layout, self.map_center, self.fisheye_angle)
+
+    def images(self) -> dict[str, str]:
+        """Return the paths that the material uses, by setting."""
+        names = list(TEXTURE_SETTINGS) if takes_images(self) else []
+        if self.material != "NONE" and not shows_data(self):
+            names.append("night_map")
+        return {name: path for name in names if (path := getattr(self, name))}
+
+    def paths(self) -> dict[str, str]:
+        """Return every path that is given, by setting."""
+        return {
+            name: path
+            for name, each in self.settings().items()
+            if each.is_path and (path := getattr(self, name))
+        }
+
+    def files(self, name: str, path: Path) -> list[Path]:
+        """Return all the files that a setting's path stands for."""
+        if name not in IMAGE_SETTINGS:
+            return [path]
+        return files_of(name, path, as_faces=self.image_layout == "CUBE_FACES")
+
+
+_GROUPS = [base for base in Sphere.__bases__ if issubclass(base, SettingsGroup)]

@@ -1,4 +1,4 @@
-"""From "within this distance of the true surface" to a resolution."""
+"""A tolerance, the largest distance from the true surface, picks a resolution."""
 
 from abc import abstractmethod
 from bisect import bisect_left
@@ -9,9 +9,10 @@ from typing import Any, ClassVar
 
 from ..errors import SphereError
 from .declaration import Kind, setting
-from .sphere import FACE_LIMIT, Counts, Sphere
+from .groups.group import Counts
+from .sphere import FACE_LIMIT, Sphere
 
-# Rounding to single precision moves a vertex by at most this share of its distance from the centre.
+# Rounding to single precision moves a vertex by at most this fraction of its distance from the centre.
 ROUNDING = 2.0**-24
 
 # Up to this level, measuring is too quick to notice. Beyond it, departure × faces is nearly constant.
@@ -19,12 +20,12 @@ _QUICK_LEVEL, _ESTIMATE_MARGIN = 96, 1.03
 
 
 def set_by_hand(values: Any) -> bool:
-    return not getattr(values, "tolerance", 0)
+    return not values.tolerance
 
 
 @dataclass(frozen=True, kw_only=True)
 class SphereWithTolerance(Sphere):
-    """A type whose density is one number, its level, which `tolerance` can choose."""
+    """Its density is one number, its level of subdivision, which `tolerance` can choose."""
 
     level_name: ClassVar[str] = "resolution"  # the setting that gives the level by hand
 
@@ -41,7 +42,7 @@ class SphereWithTolerance(Sphere):
 
     @abstractmethod
     def departure_at(self, level: int) -> float:
-        """On the unit sphere, in exact arithmetic."""
+        """Return the departure on the unit sphere, in exact arithmetic."""
 
     def density_at(self, level: int) -> dict[str, Any]:
         return {self.level_name: level}
@@ -61,8 +62,8 @@ class SphereWithTolerance(Sphere):
     def departure(self) -> float | None:
         return self._in_scene_units(self.estimate_at(self.level))
 
-    def resolved(self) -> Sphere:
-        """The same sphere, with the density that the tolerance chose set by hand."""
+    def base_of_levels(self) -> Sphere:
+        """Return the same sphere, with the density that the tolerance chose set by hand."""
         return replace(self, tolerance=0, **self.density_at(self.level)) if self.tolerance else self
 
     def _in_scene_units(self, departure: float) -> float:
@@ -98,12 +99,16 @@ class SphereWithTolerance(Sphere):
         smallest = _rounded_up(self._in_scene_units(self.estimate_at(most) * _ESTIMATE_MARGIN))
         if self.tolerance < smallest:
             beyond_precision = self.tolerance <= self._in_scene_units(0)
-            why = "is finer than single precision" if beyond_precision else f"needs over {FACE_LIMIT:,} faces"
-            why = "must be at least 0, which is off" if self.tolerance < 0 else why
+            if self.tolerance < 0:
+                why = "must be at least 0, which is off"
+            elif beyond_precision:
+                why = "is finer than single precision"
+            else:
+                why = f"needs over {FACE_LIMIT:,} faces"
             raise SphereError(f"tolerance {self.tolerance:g} {why}: the smallest that works is {smallest:g}")
 
 
 def _rounded_up(value: float) -> float:
-    """To three digits."""
+    """Return the value rounded up to three digits."""
     exponent = floor(log10(value)) - 2
     return float(f"{ceil(value / 10.0**exponent)}e{exponent}")

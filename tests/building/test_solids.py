@@ -28,7 +28,7 @@ from spheres_addon import (
 )
 from spheres_addon.building.inputs import NO_INPUTS, inputs_of
 from spheres_addon.building.parts import parts_of
-from spheres_addon.building.struts import struts_of
+from spheres_addon.outputs.strut_list import strut_list
 
 
 def as_trimesh(surface):
@@ -141,7 +141,7 @@ def test_a_planet_s_chunks_and_base_are_one_solid(settings):
 
 
 def strut_rows(sphere):
-    return list(csv.DictReader(struts_of(sphere, NO_INPUTS).as_csv().splitlines()))
+    return list(csv.DictReader(strut_list(sphere, NO_INPUTS).splitlines()))
 
 
 def test_the_3v_sphere_and_its_dome_have_the_builders_struts():

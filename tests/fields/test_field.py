@@ -7,17 +7,22 @@ from checks import unit
 from spheres_addon import Icosphere
 from spheres_addon.building.finishing import whole_surface
 from spheres_addon.building.inputs import Inputs
-from spheres_addon.fields.field import in_blocks
+from spheres_addon.fields.field import HEIGHT, Bounds, Field
+from spheres_addon.fields.parallel import in_blocks
 from spheres_addon.fields.relief import Relief
 
 
-class Tilt:
-    """A field that is no picture."""
+class Tilt(Field):
+    """This field is no image."""
 
     finest = 0.0
 
+    @property
+    def bounds(self):
+        return {HEIGHT: Bounds(-1, 1)}
+
     def sampler(self, steps):
-        return lambda directions: directions @ [0.6, 0, 0.8]
+        return lambda directions: {HEIGHT: directions @ [0.6, 0, 0.8]}
 
 
 def test_relief_takes_any_field():

@@ -37,7 +37,8 @@ def test_a_released_world_never_changes(kind, checksum):
     up = points / np.sqrt((points * points).sum(axis=1))[:, None]
     worlds = Terrain(kind, 0, 1, 8, 0.5, 0.6), Terrain(kind, 12345, 0.4, 11, 0.7, 0.2)
     assert (
-        zlib.crc32(b"".join(each.sampler((1, 1))(up).astype("<f4").tobytes() for each in worlds)) == checksum
+        zlib.crc32(b"".join(each.pixel_sampler((1, 1))(up).astype("<f4").tobytes() for each in worlds))
+        == checksum
     )
 
 

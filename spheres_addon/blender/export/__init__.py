@@ -1,1 +1,1 @@
-"""Objects into files and pictures."""
+"""Objects are written to files and rendered as previews here."""

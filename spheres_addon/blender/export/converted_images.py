@@ -1,4 +1,4 @@
-"""A picture's file into another projection."""
+"""An image's file is converted into another projection."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,10 +16,10 @@ from ..images.reading import read_image
 
 
 def convert_file(source: Path, output: Path, conversion: Conversion) -> list[Path]:
-    """Returns the files that it wrote."""
+    """Write the converted image, and return its files."""
     what, file_format = f"picture {str(source)!r}", IMAGE_FORMATS[output.suffix.lower()]
-    picture = read_image("picture", source, as_faces=conversion.source == "CUBE_FACES")
-    pixels = converted(picture, conversion, what, add_alpha=file_format.has_alpha)
+    image = read_image("picture", source, as_faces=conversion.source == "CUBE_FACES")
+    pixels = converted(image, conversion, what, add_alpha=file_format.has_alpha)
     if has_alpha(pixels) and not file_format.has_alpha:
         warn(f"{output.suffix} cannot hold alpha")
         pixels = pixels[..., :-1]
@@ -35,7 +35,7 @@ def convert_file(source: Path, output: Path, conversion: Conversion) -> list[Pat
 
 
 def _restated(pixels: Array, dtype: str, ending: str, *, is_srgb: bool) -> Array:
-    """Floats are light, and whole numbers are sRGB."""
+    """Return the pixels in another type. Floats are linear, and whole numbers are sRGB."""
     from_float, to_float = pixels.dtype.kind == "f", dtype.startswith("float")
     if not to_float:
         warn(f"{ending} cannot hold {pixels.dtype.name}, and gets {dtype}: use .exr or .tif to lose nothing")

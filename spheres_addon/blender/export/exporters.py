@@ -1,4 +1,4 @@
-"""A collection, or else the scene, into a file, with each format's usual up axis and unscaled units."""
+"""Each exporter writes a collection, or else the scene, with its format's up axis and unscaled units."""
 
 from collections.abc import Callable
 from pathlib import Path

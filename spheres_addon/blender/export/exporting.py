@@ -1,40 +1,42 @@
-"""Makes a sphere's objects fit for a format and an engine, and writes them."""
+"""A sphere's objects are made fit for a format and an engine, and are then written."""
 
 import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import bpy
-from bpy.types import Collection, Material
+from bpy.types import Collection, Material, Mesh
 from mathutils import Matrix
 
-from ...building.parts import GROUND, HALVES, ROOT_KEY, SKY, Role
+from ...building.part import BODY_ROLES, HALVES, ROOT_KEY, SKY_ROLES, Part, Role
 from ...errors import warn
 from ...files.writing import replacing
-from ...looks.palettes import Palette
+from ...looks.ramps import Stops
 from ...outputs import formats
 from ...outputs.assets import Asset
-from ...outputs.formats import has_corner_colors
+from ...outputs.formats import Format, has_corner_colors
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
 from ..mesh.attributes import has_tangents, mesh_of
-from ..nodes.ripple import remove_ripple
+from ..nodes.modifiers import remove_own_modifiers
 from ..quiet import silenced
 from ..state.assembly import Assembly
 from .engines import add_collider, group_levels
 from .exporters import EXPORTERS
+from .map_files import Destination
 from .mesh_fitting import add_corner_colors, add_own_tangents, fit_for_gltf, keep_within_cells
-from .portable import Destination, portable_material
+from .portable import portable_material
 
 
 @dataclass
 class Level:
-    """Objects that were made for one export, and are left changed by it."""
+    """It holds the objects of one level of detail. They were made for one export, which changes them."""
 
     sphere: Sphere
     assembly: Assembly
-    own_looks: set[str] = field(default_factory=set)  # the keys of the parts that keep a user's material
-    palette: Palette | None = None  # as the user has edited it
+    user_materials: set[str] = field(default_factory=set)  # the keys of the parts that keep theirs
+    edited_ramps: Mapping[Role, Mapping[str, Stops]] = field(default_factory=dict)
 
 
 def export(
@@ -45,66 +47,95 @@ def export(
     collection: Collection | None = None,
     half: str = "",
 ) -> None:
-    """Writes the collection, or else the whole scene. A `half` is written alone, on its flat side."""
-    file_format, sphere = formats.format_of(path), levels[0].sphere
-    for lost in formats.losses(sphere, file_format):
+    """Write the collection, or else the whole scene. A `half` is written alone, on its flat side."""
+    file_format = formats.format_of(path)
+    _warn_of_losses(levels, asset, file_format)
+    for level in levels:
+        if not file_format.support.materials:  # the sky would be solid, and would hide the sphere
+            _remove(
+                level.assembly, [key for key, part in level.assembly.built.items() if part.role in SKY_ROLES]
+            )
+        if half:
+            _lay_down(level.assembly, half)
+    if asset.collider:
+        add_collider(levels[0].assembly, name, asset)
+    faces = sum(len(mesh_of(obj).polygons) for each in levels for obj in each.assembly.meshes.values())
+    if faces > NOTICEABLE_FACES:
+        advance(f"writing {faces:,} faces to {path.name}", 0)
+    with tempfile.TemporaryDirectory() as images, replacing(path, faces=faces) as draft:
+        if not file_format.support.nodes:
+            stem = Path(images, f"{draft.stem}_{path.suffix[1:].lower()}")
+            _make_portable(levels, name, asset, file_format, stem)
+        with silenced():
+            EXPORTERS[file_format](draft, levels[0].sphere, collection.name if collection else "")
+
+
+def _warn_of_losses(levels: list[Level], asset: Asset, file_format: Format) -> None:
+    looks = dict.fromkeys(part.look for part in levels[0].assembly.built.values() if part.look)
+    for lost in formats.losses(levels[0].sphere, looks, file_format):
         warn(f"{file_format.name} cannot hold {lost}")
     for message in asset.engine_warnings(file_format, len(levels)):
         warn(message)
-    for assembly in (each.assembly for each in levels if "materials" not in file_format.holds):
-        sky = [key for key, part in assembly.built.items() if part.role in SKY]
-        bpy.data.batch_remove([assembly.objects.pop(key) for key in sky])
-    for level in levels if half else ():
-        _lay_down(level.assembly, half)
-    objects = [obj for each in levels for obj in each.assembly.meshes.values()]
-    if asset.collider:
-        objects.append(add_collider(levels[0].assembly, name, asset))
-    if (faces := sum(len(mesh_of(obj).polygons) for obj in objects)) > NOTICEABLE_FACES:
-        advance(f"writing {faces:,} faces to {path.name}", 0)
-    with tempfile.TemporaryDirectory() as images, replacing(path, faces=faces) as draft:
-        if file_format is not formats.BLEND:
-            stem = Path(images, f"{draft.stem}_{path.suffix[1:].lower()}")
-            green_down = asset.engine == "UNREAL" and file_format is not formats.GLTF
-            _simplify(levels, name, Destination(file_format, stem, green_down))
-            if len(levels) > 1 and asset.engine in ("UNITY", "UNREAL"):
-                group_levels([each.assembly for each in levels], name)
-        with silenced():
-            EXPORTERS[file_format](draft, sphere, collection.name if collection else "")
+
+
+def _remove(assembly: Assembly, keys: list[str]) -> None:
+    bpy.data.batch_remove([assembly.objects.pop(key) for key in keys])
 
 
 def _lay_down(assembly: Assembly, half: str) -> None:
     others = [key for key in assembly.objects if key not in (ROOT_KEY, half)]
     if left_out := [key.lower() for key in others if key not in HALVES]:
         warn(f"a half's own file has no {' or '.join(left_out)}")
-    bpy.data.batch_remove([assembly.objects.pop(key) for key in others])
+    _remove(assembly, others)
     if HALVES[half] < 0:
         assembly.root.matrix_basis @= Matrix.Diagonal((1, -1, -1, 1))
 
 
-def _simplify(levels: list[Level], name: str, to: Destination) -> None:
-    """Levels share the materials of the finest, but for those that are baked."""
-    materials: dict[tuple[str, int], Material] = {}
+def _make_portable(levels: list[Level], name: str, asset: Asset, file_format: Format, stem: Path) -> None:
+    """Replace all that only Blender understands. The images' files start with `stem`."""
+    green_down = asset.engine == "UNREAL" and file_format is not formats.GLTF
+    materials = _PortableMaterials(name, Destination(file_format, stem, green_down), len(levels))
     for number, level in enumerate(levels):
         for key, obj in level.assembly.meshes.items():
             mesh, part = mesh_of(obj), level.assembly.built[key]
-            remove_ripple(obj)
-            has_own_look = key not in level.own_looks
-            if has_own_look:
-                if part.look and has_corner_colors(part.look, to.file_format):
-                    add_corner_colors(mesh, level.sphere.colormap)
-                mesh.materials.clear()
-            if has_own_look and part.look and mesh.polygons and "materials" in to.file_format.holds:
-                which = "" if part.role in GROUND else f"_{key}", number if part.look.baked else 0
-                if which not in materials:
-                    ending = which[0] + f"_LOD{number}" * bool(part.look.baked and len(levels) > 1)
-                    own = replace(to, stem=to.stem.with_name(to.stem.name + ending.lower()))
-                    palette = level.palette if part.look.palette else None
-                    materials[which] = portable_material(
-                        part.look, part.sphere or level.sphere, name + ending, own, palette
-                    )
-                keep_within_cells(mesh, part.sphere or level.sphere, materials[which])
-                mesh.materials.append(materials[which])
-            if to.file_format is formats.GLTF:
-                if part.role in GROUND and formats.needs_tangents(level.sphere) and not has_tangents(mesh):
+            remove_own_modifiers(obj)
+            if key not in level.user_materials:
+                materials.give_to(mesh, part, level, number)
+            if file_format is formats.GLTF:
+                if (
+                    part.role in BODY_ROLES
+                    and formats.needs_tangents(level.sphere)
+                    and not has_tangents(mesh)
+                ):
                     add_own_tangents(mesh)
                 fit_for_gltf(mesh, all_numbers=part.role is Role.MARKERS)
+    if len(levels) > 1 and asset.engine in ("UNITY", "UNREAL"):
+        group_levels([each.assembly for each in levels], name)
+
+
+class _PortableMaterials:
+    """It makes each material once. The body's meshes share one, and so do all levels unless it is baked."""
+
+    def __init__(self, name: str, destination: Destination, level_count: int) -> None:
+        self._name, self._destination, self._level_count = name, destination, level_count
+        self._by_ending: dict[str, Material] = {}
+
+    def give_to(self, mesh: Mesh, part: Part, level: Level, number: int) -> None:
+        look, file_format = part.look, self._destination.file_format
+        mesh.materials.clear()
+        if look and has_corner_colors(look, file_format):
+            add_corner_colors(mesh, *look.face_colors())
+        if not (look and mesh.polygons and file_format.support.materials):
+            return
+        sphere = part.uv_settings or level.sphere
+        ending = "" if part.role in BODY_ROLES else f"_{part.key}"
+        if look.is_baked and self._level_count > 1:
+            ending += f"_LOD{number}"
+        if ending not in self._by_ending:
+            if ramps := level.edited_ramps.get(part.role):
+                look = look.with_ramps(ramps)
+            stem = self._destination.stem
+            destination = replace(self._destination, stem=stem.with_name(stem.name + ending.lower()))
+            self._by_ending[ending] = portable_material(look, sphere, self._name + ending, destination)
+        keep_within_cells(mesh, sphere, self._by_ending[ending])
+        mesh.materials.append(self._by_ending[ending])

@@ -1,4 +1,4 @@
-"""What Blender's exporters have no option for, put right in the file that they have just written."""
+"""What Blender's exporters have no option for is put right in the file that they have just written."""
 
 import re
 import struct
@@ -15,7 +15,7 @@ from ..images.reading import has_openimageio
 from ..mesh.attributes import has_tangents
 from .mesh_fitting import corner_axes, y_up
 
-# For each of FBX's type codes, the method that writes it.
+# For each of FBX's type codes, this names the method that writes it.
 _FBX_TYPES = dict(
     zip(
         b"BCZYILFDRSilfdbc",
@@ -27,7 +27,7 @@ _FBX_TYPES = dict(
 
 
 def name_gltf_tangents(path: Path) -> None:
-    """The exporter knows only Blender's tangents, so ours went as a custom attribute. The length stays."""
+    """Rename our tangents, which went as a custom attribute, to glTF's own. The file keeps its length."""
     with path.open("r+b") as file:
         size = 20 + struct.unpack("<12xI", file.read(16))[0] if path.suffix == ".glb" else -1
         file.seek(0)
@@ -37,7 +37,7 @@ def name_gltf_tangents(path: Path) -> None:
 
 
 def name_normal_maps(library: Path) -> None:
-    """In an MTL file, `map_Bump` is heights."""
+    """Name the normal maps in an MTL file `norm`, since `map_Bump` means heights there."""
     if library.exists():
         library.write_bytes(re.sub(rb"(?m)^map_Bump( -bm \S+)?", b"norm", library.read_bytes()))
 
@@ -67,7 +67,7 @@ def replace_fbx_tangents(path: Path) -> None:
 
 
 def stop_usd_at_poles(path: Path) -> None:
-    """The exporter repeats an image both ways or neither."""
+    """Clamp the images at the poles, since the exporter repeats an image both ways or neither."""
     check_whole(path)
     has_openimageio()  # which also finds the USD library
     try:

@@ -1,4 +1,4 @@
-"""Exports a sphere of the open file, which is left as it was. The work is done on copies."""
+"""A sphere of the open file is exported from copies, so that the file is left as it was."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ from ...files.writing import check_writable, protecting
 from ...outputs.assets import Asset
 from ...outputs.formats import format_of
 from ...outputs.levels import levels_of
-from ..images.datablocks import resolved
+from ..paths import resolved
 from ..state import stored
 from ..state.assembly import Assembly
 from ..state.reconciler import create
@@ -25,7 +25,7 @@ _KINDS = "objects", "meshes", "materials", "images", "node_groups", "cameras", "
 
 
 def export_sphere(root: Object, template: Path, asset: Asset, bake: int) -> list[Path]:
-    """`template` may hold `{lod}` and `{part}`. Returns the files."""
+    """Write the sphere, and return the files. `template` may hold `{lod}` and `{part}`."""
     original, name, sphere = Assembly.of(root), root.name, stored.as_built(root)
     if stored.as_accepted(root) != sphere:
         warn("the changes that wait for Rebuild are not exported")
@@ -33,27 +33,29 @@ def export_sphere(root: Object, template: Path, asset: Asset, bake: int) -> list
     spheres = levels_of(replace(sphere, bake=bake) if bake else sphere, asset.lods)
     files = asset.files(lambda words: Path(filled(str(template), words)))
     inputs = check_outputs(root, files)
-    work = UserEdits(original, format_of(template))
+    user_edits = UserEdits(original, format_of(template))
+    is_numbered = asset.lods > 1 or "{lod}" in str(template)
     for path, (numbers, half) in files.items():
         with protecting(inputs), _temporary_collection(original) as collection:
             levels = []
             for number in numbers:
-                built = work.as_exported(spheres[number])
-                level_name = name + f"_LOD{number}" * (asset.lods > 1 or "{lod}" in str(template))
+                built = user_edits.as_exported(spheres[number])
+                level_name = f"{name}_LOD{number}" if is_numbered else name
                 levels.append(Level(built, create(built, level_name, collection, root.matrix_world.copy())))
-                work.carry_to(levels[-1], number)
+                user_edits.carry_to(levels[-1], number)
             export(levels, name, path, asset, collection, half)
     return list(files)
 
 
 def check_outputs(root: Object, paths: Iterable[Path]) -> dict[Path, str]:
-    """Returns the files that none may replace, each with the words that say what it is."""
+    """Refuse an output that is an input. Return the inputs, each with the words that say what it is."""
     sphere = stored.as_accepted(root)
     named = (
         (key, file) for key, text in sphere.paths().items() for file in sphere.files(key, resolved(text))
     )
     inputs = {file: f"the {key} of {root.name!r}" for key, file in named}
-    inputs |= {Path(bpy.data.filepath): "the open file"} if bpy.data.filepath else {}
+    if bpy.data.filepath:
+        inputs[Path(bpy.data.filepath)] = "the open file"
     for path in paths:
         check_writable(path)
         for file, use in inputs.items():
@@ -64,7 +66,10 @@ def check_outputs(root: Object, paths: Iterable[Path]) -> dict[Path, str]:
 
 @contextmanager
 def _temporary_collection(original: Assembly) -> Iterator[Collection]:
-    """A collection that goes again, with all that is made meanwhile. The originals lend their names."""
+    """Yield a collection that is removed afterwards, with all that is made meanwhile.
+
+    The originals are renamed for that time, so that their copies can have their names.
+    """
     before = {block for kind in _KINDS for block in getattr(bpy.data, kind)}
     objects = original.objects.values()
     names = {

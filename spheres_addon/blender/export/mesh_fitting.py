@@ -1,5 +1,6 @@
-"""Changes to a mesh that is about to be exported."""
+"""A mesh is changed here when it is about to be exported."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -7,7 +8,6 @@ import numpy as np
 from bpy.types import Material, Mesh
 
 from ...errors import warn
-from ...looks.colormaps import colors_of
 from ...mesh.arrays import Floats, cross, lengths, normalised
 from ...mesh.surface import Loops
 from ...projection.charts import CELLS, columns_and_rows
@@ -20,15 +20,13 @@ COLOR_LAYER = "Color"
 
 
 def keep_within_cells(mesh: Mesh, sphere: Sphere, material: Material) -> None:
-    """A viewer blends across a cube map's cells, so the UVs stop at the middles of their outer pixels."""
+    """Stop the UVs half a pixel inside each cell of a cube map, since a viewer blends across the cells."""
     nodes: Any = material.node_tree.nodes
     sizes = [node.image.size[:] for node in nodes if getattr(node, "image", None)]
     if not sizes or sphere.uv_layout not in ("CUBE_STRIP", "CUBE_CROSS") or UV_LAYER not in mesh.attributes:
         return
-    cells, loops = (
-        np.array(columns_and_rows(CELLS[sphere.uv_layout])),
-        Loops(attributes.read_surface(mesh).face_starts),
-    )
+    cells = np.array(columns_and_rows(CELLS[sphere.uv_layout]))
+    loops = Loops(attributes.read_surface(mesh).face_starts)
     places = attributes.read(mesh, UV_LAYER) * cells
     corners = loops.spread(np.floor(loops.reduce(np.add, places) / loops.sizes[:, None]))
     edge = 0.5 * cells / min(sizes)
@@ -41,11 +39,9 @@ def y_up(vectors: Floats) -> Floats:
 
 
 def corner_axes(mesh: Mesh) -> tuple[Floats, Floats, Floats]:
-    """Tangents that are square to the normals, bitangents, and −1 where the UVs are mirrored."""
-    normals, loops = (
-        attributes.read_normals(mesh.corner_normals),
-        Loops(attributes.read_surface(mesh).face_starts),
-    )
+    """Return tangents that are square to the normals, bitangents, and signs that are −1 on mirrored UVs."""
+    normals = attributes.read_normals(mesh.corner_normals)
+    loops = Loops(attributes.read_surface(mesh).face_starts)
     sideways = cross(normals, attributes.read(mesh, "tangent"))
     along_normal = lengths(sideways) < 1e-6
     sideways[along_normal] = cross(normals[along_normal], np.array([[0.48, 0.6, 0.64]], np.float32))
@@ -58,16 +54,16 @@ def corner_axes(mesh: Mesh) -> tuple[Floats, Floats, Floats]:
 
 
 def add_own_tangents(mesh: Mesh) -> None:
-    """For a mesh that has none of ours, Blender's."""
+    """Store Blender's tangents, for a mesh that has none of ours."""
     with suppress(RuntimeError):  # it has faces of over four corners, or no UVs
         mesh.calc_tangents()
         mesh.loops.foreach_get("tangent", values := np.empty(3 * len(mesh.loops), np.float32))
         attributes.write(mesh, "tangent", "FLOAT_VECTOR", "CORNER", values)
 
 
-def add_corner_colors(mesh: Mesh, colormap: str) -> None:
-    if "value_share" in mesh.attributes:
-        colors = colors_of(attributes.read(mesh, "value_share"), colormap)
+def add_corner_colors(mesh: Mesh, face_attribute: str, to_colors: Callable[[Floats], Floats]) -> None:
+    if face_attribute in mesh.attributes:
+        colors = to_colors(attributes.read(mesh, face_attribute))
         sizes = attributes.read_surface(mesh).face_sizes
         attributes.write(mesh, COLOR_LAYER, "FLOAT_COLOR", "CORNER", np.repeat(colors, sizes, axis=0))
         layers: Any = mesh.color_attributes
@@ -75,7 +71,7 @@ def add_corner_colors(mesh: Mesh, colormap: str) -> None:
 
 
 def fit_for_gltf(mesh: Mesh, *, all_numbers: bool) -> None:
-    """Its exporter drops an attribute unless the name starts with `_`, and makes whole numbers floats."""
+    """Rename the attributes for glTF, whose exporter needs a leading `_` and writes only floats."""
     if attributes.has_tangents(mesh) and mesh.polygons:
         tangents, _, signs = corner_axes(mesh)
         attributes.write(mesh, "_TANGENT", "FLOAT_COLOR", "CORNER", np.column_stack([y_up(tangents), signs]))

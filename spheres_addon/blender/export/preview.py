@@ -1,4 +1,4 @@
-"""A rendered picture of a sphere, from a scene of its own."""
+"""A preview of a sphere is rendered in a scene of its own."""
 
 from contextlib import suppress
 from math import radians, sin
@@ -13,7 +13,6 @@ from mathutils import Matrix, Vector
 from ...files.writing import replacing
 from ...projection.coordinates import directions
 from ...settings.sphere import Sphere
-from ...settings.types.grid_types import UVSphere
 from ..nodes import sun
 from ..nodes.graph import Graph
 from ..quiet import silenced
@@ -27,7 +26,7 @@ _ANGLE = radians(20)  # of the lens, from outside
 def render_preview(
     root: Object, sphere: Sphere, path: Path, *, size: int = 512, site: tuple[float, float] | None = None
 ) -> None:
-    """Looks at a latitude and longitude: from outside, or from the centre of an inside-out sphere."""
+    """Render a latitude and longitude: from outside, or from the centre of an inside-out sphere."""
     new_blocks, images = NewBlocks(), set(bpy.data.images)
     try:
         scene = _studio(size, new_blocks)
@@ -63,10 +62,10 @@ def _studio(size: int, new_blocks: NewBlocks) -> Any:
 
 
 def _best_site(sphere: Sphere) -> tuple[float, float]:
-    latitude, longitude = 0.0, sphere.map_center
-    if isinstance(sphere, UVSphere):
-        latitudes, (west, east) = sphere.ranges()
-        latitude, longitude = sum(latitudes) / 2, (west + east) / 2 + longitude * (east - west > 359)
+    (south, north), (west, east) = sphere.ranges()
+    latitude, longitude = (south + north) / 2, (west + east) / 2
+    if east - west > 359:
+        longitude += sphere.map_center
     return latitude if sphere.inside else min(latitude + 20, 60), longitude
 
 

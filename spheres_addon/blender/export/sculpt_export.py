@@ -1,4 +1,4 @@
-"""Any star-shaped mesh as a sculpt map."""
+"""Any star-shaped mesh can be written as a sculpt map."""
 
 from pathlib import Path
 

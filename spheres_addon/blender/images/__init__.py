@@ -1,1 +1,1 @@
-"""Image files and arrays, read into and out of Blender."""
+"""Image files and arrays are read into and out of Blender here."""

@@ -1,4 +1,4 @@
-"""A photo sphere's GPano crop as a panorama's range."""
+"""A photo sphere's GPano crop becomes a panorama's range."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -8,24 +8,26 @@ import numpy as np
 from ...errors import SphereError
 from ...files.image_files import reads_crops
 from ...settings.sphere import Sphere
-from ...settings.types.grid_types import Panorama
-from .datablocks import resolved
+from ...settings.types.grid_types import RANGE_SETTINGS
+from ..paths import resolved
 from .reading import checked_header, has_openimageio, warn_once
 
-RANGE = "lat_min", "lat_max", "lon_min", "lon_max"
 _WHOLE = -90, 90, -180, 180
 
 
 def with_crop(sphere: Sphere, before: Sphere | None = None) -> Sphere:
-    """Unless it has a range of the user's. The crop of the texture that it had `before` is none."""
-    if not isinstance(sphere, Panorama):
+    """Return the panorama with its texture's crop as its range.
+
+    A range that the user chose is kept. One that came from the texture that it had `before` is replaced.
+    """
+    if not sphere.follows_crop:
         return sphere
-    own = [getattr(sphere, name) for name in RANGE]
+    own = [getattr(sphere, name) for name in RANGE_SETTINGS]
     if not any(np.allclose(own, each, atol=1e-3) for each in (_WHOLE, _range_of(before or sphere))):
         return sphere
     if sphere.texture.lower().endswith((".jpg", ".jpeg")) and has_openimageio() and not reads_crops():
         warn_once("this Blender's OpenImageIO does not read GPano crops: give a partial panorama its range")
-    bounds: dict = dict(zip(RANGE, _range_of(sphere), strict=True))
+    bounds: dict = dict(zip(RANGE_SETTINGS, _range_of(sphere), strict=True))
     return replace(sphere, **bounds)
 
 
@@ -34,7 +36,8 @@ def _range_of(sphere: Sphere) -> tuple[float, ...]:
         with suppress(SphereError):  # the material says what is wrong with the file
             if crop := checked_header("texture", resolved(sphere.texture)).crop:
                 latitudes, (west, east) = crop.ranges()
-                turned = (west + sphere.map_center * (crop.width < 1) + 180) % 360 - 180
+                shift = sphere.map_center if crop.width < 1 else 0
+                turned = (west + shift + 180) % 360 - 180
                 end = turned + east - west
                 return *latitudes, turned, end if end <= 360 else end - 360
     return _WHOLE

@@ -1,9 +1,7 @@
-"""Image files and arrays as Blender's images, each loaded once."""
+"""Image files and arrays become Blender's images, and each is loaded once."""
 
 import json
-import os
 import zlib
-from collections.abc import Callable
 from dataclasses import astuple
 from pathlib import Path
 from typing import Any, cast
@@ -17,13 +15,13 @@ from ...files.cache import stamp
 from ...files.image_files import IMAGE_FORMATS, TURNS, Header, ImageData, upright
 from ...files.image_sets import UDIM, files_of, udim_grid
 from ...files.integrity import check_whole
-from ...files.paths import resolve_path
-from ...looks import recipes
-from ...looks.appearance import GLOW
+from ...looks.look import GeneratedImage
+from ...looks.map_names import SRGB_MAPS
 from ...mesh.arrays import Array
 from ...projection.frame import MapFrame
 from ...projection.pixels import color_channels, decoded, has_alpha
-from ...settings.groups.look import COLOR_SETTINGS
+from .. import old_files
+from ..paths import portable_path, resolved
 from ..quiet import silenced
 from ..transaction import NewBlocks
 from ..versions import is_marked
@@ -33,18 +31,9 @@ _STAMP, _GENERATED, _IDENTITY = "_spheres_file_stamp", "_spheres_generated", "_s
 _HEADER = "_spheres_header"
 
 
-def portable_path(path: str) -> str:
-    """A path from the .blend file may have been saved on Windows."""
-    return path.replace("\\", "/") if path.startswith("//") else path
-
-
-def resolved(path: str) -> Path:
-    return Path(os.path.realpath(resolve_path(bpy.path.abspath(portable_path(path)), Path.cwd())))
-
-
 def load(setting: str, path: str, new_blocks: NewBlocks) -> Image:
-    """Any map but a colour is data, which no colour transform may touch."""
-    data, file = setting not in (*COLOR_SETTINGS, GLOW), resolved(path)
+    """Return a file's image. Any map but a colour is data, which no colour transform may touch."""
+    data, file = setting not in SRGB_MAPS, resolved(path)
     images: Any = bpy.data.images
     for image in images:
         same_use = image.colorspace_settings.is_data == data and not image.library
@@ -80,7 +69,7 @@ def _note_header(image: Image, setting: str, file: Path) -> None:
 
 
 def header_of(image: Image) -> Header:
-    """What its file says and Blender ignores."""
+    """Return what the image's file says and Blender ignores."""
     orientation, crop, is_cmyk = json.loads(image.get(_HEADER, "[1, null, false]"))
     return Header(orientation, crop and MapFrame(*crop), is_cmyk)
 
@@ -90,31 +79,35 @@ def tile_grid(image: Image) -> tuple[int, int]:
 
 
 def size_of(image: Image) -> tuple[int, int]:
-    """Upright, and with all its tiles."""
+    """Return the width and height when it is upright, with all its tiles."""
     width, height = (side * count for side, count in zip(image.size, tile_grid(image), strict=True))
     return (height, width) if TURNS[header_of(image).orientation][0] else (width, height)
 
 
-def outline(image: Image) -> list[Any]:
-    """All about it that a node tree depends on."""
-    extras = image.get(_HEADER), '"facts"' in image.get(_GENERATED, "") and identity(image)
-    return [*size_of(image), *filter(None, extras)]
+def recipe_facts(image: Image) -> list[Any]:
+    """Return all about an image that a node tree depends on."""
+    facts: list[Any] = list(size_of(image))
+    if header := image.get(_HEADER):
+        facts.append(header)
+    if '"facts"' in image.get(_GENERATED, ""):  # the look's own values may not tell which image this is
+        facts.append(identity(image))
+    return facts
 
 
 def is_see_through(image: Image) -> bool:
-    """Whether it has an alpha that says anything."""
+    """Return whether it has an alpha that says anything."""
     return image.depth in (16, 32, 64, 128) and has_alpha(pixels_of(image))
 
 
-def held(path: str) -> Image | None:
-    """The image that stands for a file, if it is packed, painted on, or a movie."""
+def image_in_memory(path: str) -> Image | None:
+    """Return the image that stands for a file, if it is packed, painted on, or a movie."""
     file, images = resolved(path), cast(Any, bpy.data.images)
     found = (each for each in images if each.packed_file or each.is_dirty or each.source == "MOVIE")
     return next((each for each in found if each.filepath and resolved(each.filepath) == file), None)
 
 
 def image_data_of(setting: str, image: Image) -> ImageData:
-    """From its file, unless Blender holds other pixels."""
+    """Return the pixels of the image's file, unless Blender holds other pixels."""
     is_held = image.packed_file or image.is_dirty or image.source not in ("FILE", "TILED")
     if not is_held:
         return read_image(setting, resolved(image.filepath))
@@ -123,7 +116,7 @@ def image_data_of(setting: str, image: Image) -> ImageData:
 
 
 def from_pixels(name: str, pixels: Array, *, data: bool) -> Image:
-    """Of 8 bits for bytes, and else of floats."""
+    """Return a new image: of 8 bits for bytes, and else of floats."""
     height, width = pixels.shape[:2]
     is_float, count = pixels.dtype != np.uint8, color_channels(pixels)
     image: Any = bpy.data.images.new(
@@ -132,14 +125,16 @@ def from_pixels(name: str, pixels: Array, *, data: bool) -> Image:
     if has_alpha(pixels):
         image.alpha_mode = "CHANNEL_PACKED"
     values, rgba = decoded(pixels, is_srgb=is_float and not data), np.ones((height, width, 4), np.float32)
-    for channel in range(3 + has_alpha(pixels)):
-        rgba[..., channel] = values[..., channel % count if channel < 3 else -1]
+    for channel in range(3):
+        rgba[..., channel] = values[..., channel % count]
+    if has_alpha(pixels):
+        rgba[..., 3] = values[..., -1]
     image.pixels.foreach_set(rgba.ravel())
     return image
 
 
 def save_pixels(path: Path, pixels: Array) -> None:
-    """As they are, in the format that the path's ending names."""
+    """Write the pixels as they are, in the format that the path's ending names."""
     with silenced():
         if has_openimageio():
             image_files.write(path, pixels)
@@ -153,16 +148,14 @@ def save_pixels(path: Path, pixels: Array) -> None:
     check_whole(path)
 
 
-def generated(
-    name: str, recipe: str, draw: Callable[[], Array], new_blocks: NewBlocks, *, data: bool = False
-) -> Image:
-    """Packed, so that the file keeps it."""
+def generated(wanted: GeneratedImage, new_blocks: NewBlocks) -> Image:
+    """Return the image with this recipe. A new one is packed, so that the file keeps it."""
     for image in bpy.data.images:
-        if recipes.current(image.get(_GENERATED, "{}")) == recipe and not _is_painted(image):
+        if old_files.upgraded_recipe(image.get(_GENERATED, "")) == wanted.recipe and not _is_painted(image):
             return image
-    image = new_blocks.add(from_pixels(name, draw(), data=data))
+    image = new_blocks.add(from_pixels(wanted.name, wanted.draw(), data=wanted.is_data))
     image.pack()
-    image[_GENERATED], image[_IDENTITY] = recipe, _content(image)
+    image[_GENERATED], image[_IDENTITY] = wanted.recipe, _content(image)
     return image
 
 
@@ -175,12 +168,12 @@ def _is_painted(image: Image) -> bool:
 
 
 def identity(image: Image) -> str:
-    """Outlasts a new name or a moved file, but not painting on one of our grids."""
+    """Return a text that outlasts a new name or a moved file, but not painting on a generated image."""
     return "painted" if _is_painted(image) else image.get(_IDENTITY, image.name)
 
 
 def release(image: Image) -> None:
-    """Removes an unused image, unless its pixels exist nowhere else."""
+    """Remove an unused image, unless its pixels exist nowhere else."""
     if image.users:
         return
     if image.is_dirty or (image.packed_file and not is_marked(image, _GENERATED)):

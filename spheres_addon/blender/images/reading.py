@@ -1,4 +1,4 @@
-"""Pictures as arrays. Where a Blender has no OpenImageIO for Python, its own loader does what it can."""
+"""Image files are read as arrays. Where Blender has no OpenImageIO for Python, its own loader stands in."""
 
 import re
 from contextlib import suppress
@@ -21,7 +21,7 @@ from ...projection.pixels import encoded, has_alpha
 from ..quiet import captured_output, silenced
 from ..transaction import NewBlocks
 
-_said: set[str] = set()
+_warned: set[str] = set()
 
 
 @cache
@@ -31,8 +31,8 @@ def has_openimageio() -> bool:
 
 
 def warn_once(message: str) -> None:
-    if message not in _said:
-        _said.add(message)
+    if message not in _warned:
+        _warned.add(message)
         warn(message)
 
 
@@ -48,7 +48,7 @@ def checked_header(setting: str, file: Path) -> Header:
 
 @cached_by_file(64)
 def _decoded_header(setting: str, file: Path) -> Header:
-    """Blender shows what it cannot decode as blank, so the whole file is decoded once here."""
+    """Return the header after decoding the whole file, since Blender shows a damaged one as blank."""
     try:
         with silenced():
             image_files.read(_named(setting, file), file, lambda band: band[:, :0])
@@ -62,7 +62,7 @@ def _named(setting: str, file: Path) -> str:
 
 
 def opened(setting: str, file: Path, new_blocks: NewBlocks, *, data: bool) -> Image:
-    """Through Blender's loader, which only prints what goes wrong."""
+    """Return the image from Blender's loader, which only prints what goes wrong. So refuse what it prints."""
     check_readable(setting, file)
     image, size = None, (0, 0)
     with captured_output() as lines, suppress(RuntimeError):
@@ -84,7 +84,7 @@ def opened(setting: str, file: Path, new_blocks: NewBlocks, *, data: bool) -> Im
 
 
 def pixels_of(image: Image) -> Array:
-    """As Blender holds them: bytes or floats, in rows from the bottom."""
+    """Return the pixels as Blender holds them: bytes or floats, in rows from the bottom."""
     width, height = image.size
     pixels = np.empty((height, width, image.channels), np.float32)
     source: Any = image.pixels
@@ -100,19 +100,19 @@ def _is_opaque(pixels: Floats) -> bool:
 def read_image(
     setting: str, file: Path, *, as_faces: bool = False, reduce: Reduction = lambda band: band
 ) -> ImageData:
-    """One file, or a set as one picture: six faces as a strip, and UDIM tiles in their grid."""
+    """Return one file or a set as one image. Six faces make a strip, and UDIM tiles make their grid."""
     files = files_of(setting, file, as_faces=as_faces)
     for each in files:
         check_readable(setting, each)
-    first, *others = pictures = [_read_one(setting, each, reduce) for each in files]
+    first, *others = images = [_read_one(setting, each, reduce) for each in files]
     for each, other in zip(files[1:], others, strict=True):
         if (other.pixels.shape, other.pixels.dtype) != (first.pixels.shape, first.pixels.dtype):
             raise SphereError(
                 f"{_named(setting, each)} differs from {files[0].name!r} in size, depth or channels"
             )
     if UDIM not in file.name:
-        return ImageData(np.hstack([each.pixels for each in pictures])) if others else first
-    tiles = {number: each.pixels for number, each in zip(udim_files(file), pictures, strict=True)}
+        return ImageData(np.hstack([each.pixels for each in images])) if others else first
+    tiles = {number: each.pixels for number, each in zip(udim_files(file), images, strict=True)}
     (columns, rows), blank = udim_grid(tiles), np.zeros_like(first.pixels)
     bands = ([tiles.get(1001 + 10 * y + x, blank) for x in range(columns)] for y in range(rows))
     return ImageData(np.vstack([np.hstack(band) for band in bands]))
@@ -135,6 +135,6 @@ def _read_one(setting: str, file: Path, reduce: Reduction) -> ImageData:
 
 
 def _is_16_bit(pixels: Floats) -> bool:
-    """Blender holds such a file as floats, and does not tell."""
+    """Return whether the floats come from 16 bits. Blender holds such a file as floats, and does not tell."""
     codes = pixels[:: max(len(pixels) // 64, 1)] * 65535
     return bool(pixels.min() >= 0 and pixels.max() <= 1 and np.abs(codes - np.rint(codes)).max() < 0.01)

@@ -1,1 +1,1 @@
-"""The nodes of each look, and the materials that hold them."""
+"""Each look has its nodes here, and `library` makes materials of them."""

@@ -1,120 +1,97 @@
-"""A look as a Blender material."""
+"""A look becomes a Blender material. Equal looks share one, for as long as nobody edits it."""
 
-from collections.abc import Callable
-from dataclasses import astuple
-from functools import partial
+import json
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import PureWindowsPath
+from typing import Any
 
 import bpy
-import numpy as np
 from bpy.types import Image, Material
 
-from ...fields.clouds import Clouds
-from ...fields.images import ImageField, in_object_space, lat_lon_image
-from ...files.cache import stamp
-from ...files.image_sets import files_of
-from ...files.paths import as_text
 from ...looks import recipes
-from ...looks.look import Look, projection_for
-from ...mesh.arrays import Array
-from ...outputs.image_conversion import check_normal_map, normal_colors
-from ...projection.frame import MapFrame
-from ...projection.image_layouts import projection_named
-from ...projection.pixels import encoded, pixel_middles
-from ...settings.groups.look import COLOR_SETTINGS
+from ...looks.look import Look
+from ...looks.map_names import COLOR_MAP
+from ...looks.ramps import Stops
 from ..images import datablocks
-from ..images.reading import read_image
 from ..nodes import ownership
 from ..nodes.graph import Graph, Value
+from ..nodes.lookups import Images
 from ..transaction import NewBlocks
 from ..versions import ensure_node_tree
-from .baking import baked_images, grid_for
-from .shaders import Images, shader
+from .builders import NODE_BUILDERS
+from .look_images import images_for
 
-_CLOUD_ROWS = 128  # nodes add what is finer
-Shader = Callable[[Graph, Look, Images], Value]
-
-
-def images_for(look: Look, new_blocks: NewBlocks) -> Images:
-    if look.baked:
-        return baked_images(look, new_blocks)
-    loaded = {name: _image(look, name, new_blocks) for name in look.images}
-    if look.weather:
-        field, recipe = Clouds(look.weather[0]), recipes.of_picture("clouds", look.weather[0])
-        densities = partial(lat_lon_image, field, _CLOUD_ROWS, 1)
-        return {
-            "cloud_map": datablocks.generated(
-                "Clouds", recipe, lambda: encoded(densities(), np.uint8), new_blocks, data=True
-            )
-        }
-    if loaded or look.kind not in ("IMAGE", "CUBEMAP", "PANORAMA"):
-        return loaded
-    if look.kind == "CUBEMAP":
-        name, recipe = "Cube Grid", recipes.of_grid(None)
-    else:
-        name, recipe = "Lat-Lon Grid", recipes.of_grid(look.frame or MapFrame())
-    return {"texture": datablocks.generated(name, recipe, partial(grid_for, look), new_blocks)}
-
-
-def _image(look: Look, name: str, new_blocks: NewBlocks) -> Image:
-    """The file itself, or a packed picture where nodes could not read that."""
-    path, named = look.images[name], look.projection
-    if named is None or not (named.name == "CUBE_FACES" or name == "normal_map"):
-        image = datablocks.load(name, path, new_blocks)
-        projection_for(look, name, datablocks.size_of(image), datablocks.header_of(image).crop)
-        return image
-    file, as_faces = datablocks.resolved(path), named.name == "CUBE_FACES"
-
-    def draw() -> Array:
-        picture, what = read_image(name, file, as_faces=as_faces), f"{name} {path!r}"
-        projection = picture.projection(named, what)
-        if name != "normal_map":
-            return picture.pixels
-        check_normal_map(picture.pixels, what)
-        field = in_object_space(projection.sheets(picture.pixels), projection)
-        return _in_every_direction(field)
-
-    stamps = [stamp(name, each) for each in files_of(name, file, as_faces=as_faces)]
-    recipe = recipes.of_picture(name, str(file), stamps, astuple(named))
-    return datablocks.generated(as_text(file.stem), recipe, draw, new_blocks, data=name not in COLOR_SETTINGS)
-
-
-def _in_every_direction(normals: ImageField) -> Array:
-    """As a lat/lon picture, with the sphere's own normal where the map has none."""
-    rows = max(round(np.pi / normals.finest), 256)
-    pixels = lat_lon_image(normals, rows, 3)
-    if not normals.projection.is_whole:
-        own = projection_named("EQUIRECT").directions(
-            0, pixel_middles(2 * rows), pixel_middles(rows)[:, None]
-        )
-        pixels = np.where(pixels.any(axis=2, keepdims=True), pixels, own.reshape(pixels.shape))
-    return normal_colors(pixels)
+_TRANSLUCENT_ALPHA = 0.05  # in Solid view, so that the sphere shows through
 
 
 def material_for(look: Look, new_blocks: NewBlocks) -> Material:
-    return material_from(look, images_for(look, new_blocks), shader, "shader", new_blocks)
-
-
-def material_from(
-    look: Look, loaded: Images, surface: Shader, purpose: str, new_blocks: NewBlocks
-) -> Material:
-    """`purpose` names the surface in the recipe."""
-    recipe = recipes.of_material(look, purpose, [datablocks.outline(image) for image in loaded.values()])
+    images = images_for(look, new_blocks)
+    recipe = material_recipe(look, [datablocks.recipe_facts(image) for image in images.values()])
     if found := ownership.find(bpy.data.materials, recipe):
+        _drop_unused(images.values(), new_blocks)
         return found
-    material = new_blocks.add(bpy.data.materials.new(f"Sphere {look.kind.title()}"))
-    is_sky = look.kind in ("CLOUDS", "ATMOSPHERE")
-    material.diffuse_color = *look.color, 0.05 if is_sky else 1  # so that Solid view shows the ground
-    if is_sky:
-        material.surface_render_method = "BLENDED"
-    if (look.kind in ("PANORAMA", "ATMOSPHERE", "TERRAIN") or "night_map" in loaded) and hasattr(
-        material, "cycles"
-    ):
-        material.cycles.emission_sampling = "NONE"  # sampling so large a light is slow
-    graph = Graph(ensure_node_tree(material), new_blocks)
-    graph.node("ShaderNodeOutputMaterial", {"Surface": surface(graph, look, loaded)})
-    graph.arrange()
-    for node in reversed(list(graph.tree.nodes)):  # solid shading and texture painting show the active image
-        if "texture" in loaded and getattr(node, "image", None) == loaded["texture"]:
-            graph.tree.nodes.active = node
+    build = NODE_BUILDERS[type(look)]
+    material = new_material(look, images, lambda graph: build(graph, look, images), new_blocks)
     ownership.remember(material, recipe)
     return material
+
+
+def material_recipe(look: Look, image_facts: Sequence[Any]) -> str:
+    return recipes.written("material", shader="shader", image_sizes=image_facts, **look.recipe())
+
+
+def _drop_unused(images: Iterable[Image], new_blocks: NewBlocks) -> None:
+    """Remove the images that were just made, if the material that was found has equal ones of its own."""
+    for image in [each for each in images if each in new_blocks.blocks and not each.users]:
+        new_blocks.blocks.remove(image)
+        bpy.data.images.remove(image)
+
+
+def new_material(
+    look: Look, images: Images, surface: Callable[[Graph], Value], new_blocks: NewBlocks
+) -> Material:
+    """Return a material with the look's name and options, and with the nodes that `surface` builds."""
+    material = new_blocks.add(bpy.data.materials.new(f"Sphere {look.label}"))
+    material.diffuse_color = *look.color, _TRANSLUCENT_ALPHA if look.is_translucent else 1
+    if look.is_translucent:
+        material.surface_render_method = "BLENDED"
+    if look.is_emissive and hasattr(material, "cycles"):
+        material.cycles.emission_sampling = "NONE"  # sampling so large a light is slow
+    graph = Graph(ensure_node_tree(material), new_blocks)
+    graph.node("ShaderNodeOutputMaterial", {"Surface": surface(graph)})
+    graph.arrange()
+    if color_map := images.get(COLOR_MAP):  # solid shading and texture painting show the active image
+        nodes = graph.tree.nodes
+        nodes.active = next(node for node in nodes if getattr(node, "image", None) == color_map)
+    return material
+
+
+def is_made_for(material: Material, look: Look | None) -> bool:
+    """Return whether Spheres made the material for this look, and it is unedited."""
+    if look is None or not ownership.is_unedited(material):
+        return False
+    if not (saved := ownership.recipe_values(material)):
+        return False
+    wanted = json.loads(material_recipe(look, []))
+    for name, path in saved.get("images", {}).items():
+        if _is_same_file_moved(path, look.textures.paths.get(name, "")):
+            wanted["images"][name] = path
+    ignored = {"image_sizes"} | ownership.unrecorded_keys(material, wanted)
+    return all(saved.get(key) == wanted.get(key) for key in {*saved, *wanted} - ignored)
+
+
+def _is_same_file_moved(saved: str, wanted: str) -> bool:
+    """Return whether a path from the .blend file may since have been mended into the wanted one."""
+    return (
+        saved.startswith("//") and PureWindowsPath(saved[2:]).name == PureWindowsPath(wanted.lstrip("/")).name
+    )
+
+
+def edited_ramps(material: Material, look: Look) -> dict[str, Stops]:
+    """Return the look's editable ramps as they are in the material now."""
+    nodes: Any = material.node_tree.nodes if material.node_tree else ()
+    return {
+        node.label: tuple((stop.position, *stop.color) for stop in node.color_ramp.elements)
+        for node in nodes
+        if node.type == "VALTORGB" and node.label in look.editable_ramps()
+    }

@@ -1,81 +1,68 @@
-"""The nodes of the TERRAIN material."""
+"""These are the nodes of the terrain look. They add grain and bumps that are finer than the mesh."""
 
-from dataclasses import replace
-from typing import Any, cast
+from collections.abc import Mapping
 
-from bpy.types import Material
-
-from ...looks.look import Look
-from ...looks.palettes import PALETTES_BY_NAME, Palette, shade
+from ...looks.ramps import Stops
+from ...looks.terrain import TERRAIN_ATTRIBUTE, TerrainLook, shade
 from ..nodes.coordinates import direction_of
-from ..nodes.graph import Graph, Value, in_world
+from ..nodes.graph import Graph, Sockets, Value, in_world
+from ..nodes.lookups import Images, lookup_for, texels
+from .lit import lit_surface
 
 
 class _OnNodes:
-    def __init__(self, graph: Graph, palette: Palette) -> None:
-        self._graph, self._palette = graph, palette
-        self.mix = graph.mix
+    def __init__(self, graph: Graph, ramps: Mapping[str, Stops]) -> None:
+        self._graph, self._ramps = graph, ramps
 
     def ramp(self, label: str, place: Value) -> tuple[Value, Value]:
-        return self._graph.ramp(label, place, self._palette.ramps[label])
+        return self._graph.ramp(label, place, self._ramps[label])
 
-    def step(self, value: Value, low: float, high: float) -> Value:
-        return self._graph.step(value, low, high)
+    def mix(self, fraction: Value, start: Value, end: Value) -> Value:
+        return self._graph.mix(fraction, start, end)
+
+    def smoothstep(self, value: Value, low: float, high: float) -> Value:
+        return self._graph.smoothstep(value, low, high)
 
 
-def terrain_inputs(graph: Graph, look: Look) -> dict[int | str, Any]:
-    """For a Principled BSDF."""
-    assert look.palette and look.to_sphere
-    palette = PALETTES_BY_NAME[look.palette]
+def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
+    assert look.space
+    palette, found = look.palette, texels(graph, images, lookup_for(graph, look))
     with graph.frame("Height, tint and latitude, from the mesh"):
-        height, tint, polar = graph.separate(graph.attribute("terrain", "Vector"))
+        height, tint, polar = graph.separate(graph.attribute(TERRAIN_ATTRIBUTE, "Vector"))
     with graph.frame("Slope"):
         up = direction_of(graph, look)
-        level = in_world(graph, graph.normal(look.to_sphere, up))
-        shown = graph.value("ShaderNodeNewGeometry", output="Normal")
-        slope = graph.vector("LENGTH", graph.vector("CROSS_PRODUCT", shown, level))
+        smooth_normal = in_world(graph, graph.normal(look.space.to_sphere, up))
+        normal = graph.value("ShaderNodeNewGeometry", output="Normal")
+        slope = graph.vector("LENGTH", graph.vector("CROSS_PRODUCT", normal, smooth_normal))
     if not look.is_tiled:
         with graph.frame("Grain, finer than the mesh"):
             grain = graph.noise(up, 26, 5, 0.68)
-            height, tint = height + grain * (abs(height) * 0.35 + 0.05), tint + grain * 0.75
+            height = height + grain * (abs(height) * 0.35 + 0.05)
+            tint = tint + grain * 0.75
     with graph.frame("Colours"):
-        found = shade(_OnNodes(graph, palette), palette, (height, tint, polar), slope)
-    inputs: dict[int | str, Any] = {
-        "Base Color": found.color,
-        "Roughness": found.roughness,
-        "Specular IOR Level": found.sea * 0.25 * (not palette.glow) + 0.05,
+        shown = shade(_OnNodes(graph, look.editable_ramps()), palette, height, tint, polar, slope)
+    own: Sockets = {
+        "Base Color": shown.color,
+        "Roughness": shown.roughness,
+        "Specular IOR Level": 0.05 if palette.glow else shown.sea * 0.25 + 0.05,  # only water shines
     }
     if not look.is_tiled:
         with graph.frame("Bumps, finer than the mesh"):
             size = graph.vector("LENGTH", graph.value("ShaderNodeTexCoord", output="Object"))
-            if look.palette == "MOON":
+            if palette.is_airless:
                 grain = grain * 0.5 + _pits(graph, up, 19) * 0.8 + _pits(graph, up, 47) * 0.35
-            bumps = {
-                "Height": grain,
-                "Distance": size * (abs(height) * 0.012 + 0.002),
-                "Strength": 1 - found.sea,
-            }
-            inputs["Normal"] = graph.value("ShaderNodeBump", cast(dict, bumps))
+            distance = size * (abs(height) * 0.012 + 0.002)
+            own["Normal"] = graph.value(
+                "ShaderNodeBump", {"Height": grain, "Distance": distance, "Strength": 1 - shown.sea}
+            )
     if palette.glow:
-        inputs["Emission Color"] = graph.mix(found.sea, (0, 0, 0, 1), found.color)
-        inputs["Emission Strength"] = palette.glow
-    return inputs
+        own["Emission Color"] = graph.mix(shown.sea, (0, 0, 0, 1), shown.color)
+        own["Emission Strength"] = palette.glow
+    return lit_surface(graph, look, found, own)
 
 
 def _pits(graph: Graph, up: Value, scale: float) -> Value:
-    """Small craters, of the size that each one's cell draws."""
+    """Return the heights of small craters, each of the size that its cell draws."""
     cells = graph.node("ShaderNodeTexVoronoi", {"Vector": up, "Scale": scale}).outputs
     out = Value(graph, cells["Distance"]) / (graph.separate(Value(graph, cells["Color"]))[0] * 0.33 + 0.08)
-    return graph.step(out, 0.2, 1, -1, 0.3) - graph.step(out, 0.95, 1.5, 0, 0.3)
-
-
-def palette_in(material: Material | None, name: str) -> Palette:
-    """With the ramps as they are in the material now."""
-    palette = PALETTES_BY_NAME[name]
-    nodes: Any = material.node_tree.nodes if material and material.node_tree else ()
-    edited = {
-        node.label: tuple((stop.position, *stop.color) for stop in node.color_ramp.elements)
-        for node in nodes
-        if node.type == "VALTORGB" and node.label in palette.ramps
-    }
-    return replace(palette, ramps={**palette.ramps, **edited})
+    return graph.smoothstep(out, 0.2, 1, -1, 0.3) - graph.smoothstep(out, 0.95, 1.5, 0, 0.3)

@@ -1,10 +1,12 @@
-"""A new surface into a mesh: in place of all that it holds, or layer by layer beside someone's edits."""
+"""A new surface goes into a mesh: in place of all that it holds, or layer by layer beside someone's edits."""
 
 from collections.abc import Callable, Iterable
 
 import numpy as np
 from bpy.types import Mesh, Object
 
+from ...building.checking import MeshFacts
+from ...building.part import Geometry, Part
 from ...mesh.arrays import Array
 from ...mesh.surface import Surface, attributes_of
 from ..versions import is_marked
@@ -12,10 +14,11 @@ from . import attributes, fingerprint, normals
 from .writers import MeshWriter, write_layer
 
 _THINNEST = "_spheres_thinnest_wall"
+_DIGEST = "_spheres_digest"  # of the geometry that the mesh was last written from
 
 
 def thinnest_wall(objects: Iterable[Object]) -> float | None:
-    """As they were built."""
+    """Return the thinnest of these objects' walls as they were built, if any is a shell."""
     return min((obj.data[_THINNEST] for obj in objects if is_marked(obj.data, _THINNEST)), default=None)
 
 
@@ -26,11 +29,30 @@ def _note_wall(mesh: Mesh, surface: Surface) -> None:
         del mesh[_THINNEST]
 
 
-def replace_geometry(mesh: Mesh, build: Callable[[], Surface]) -> None:
+def is_written_from(mesh: Mesh, geometry: Geometry) -> bool:
+    """Return whether writing the geometry again would change nothing. The mesh may have been edited since."""
+    return bool(geometry.digest) and mesh.get(_DIGEST) == geometry.digest
+
+
+def facts_of(mesh: Mesh) -> MeshFacts:
+    return MeshFacts(len(mesh.polygons), mesh.get(_THINNEST))
+
+
+def write_part(mesh: Mesh, part: Part, edited: set[str] | None) -> None:
+    """Write the part's surface beside the `edited` layers or, if that is None, in place of all."""
+    mesh[_DIGEST] = ""  # so that a mesh which fails midway is written again
+    if edited is None:
+        _replace_geometry(mesh, part.local_surface)
+    else:
+        _update_layers(mesh, part.local_surface(), edited)
+    mesh[_DIGEST] = part.geometry.digest
+
+
+def _replace_geometry(mesh: Mesh, build: Callable[[], Surface]) -> None:
     surface = build()
     source, writer = fingerprint.of_surface(surface), MeshWriter(surface)
     _note_wall(mesh, surface)
-    del surface
+    del surface  # the writer frees each array as soon as Blender has it
     if mesh.vertices:
         mesh.clear_geometry()
     writer.write(mesh)
@@ -48,8 +70,8 @@ def has_topology(mesh: Mesh, surface: Surface) -> bool:
     )
 
 
-def update_layers(mesh: Mesh, surface: Surface, edited: set[str]) -> None:
-    """Writes only what is outdated. The mesh has the surface's topology, and none of that is `edited`."""
+def _update_layers(mesh: Mesh, surface: Surface, edited: set[str]) -> None:
+    """Write only what is outdated. The mesh has the surface's topology, and none of that is `edited`."""
     source = fingerprint.of_surface(surface)
     _note_wall(mesh, surface)
     if not (outdated := fingerprint.outdated_layers(mesh, source)):
@@ -77,7 +99,7 @@ def update_layers(mesh: Mesh, surface: Surface, edited: set[str]) -> None:
 
 
 def _in_edge_order(mesh: Mesh, surface: Surface, values: Array) -> Array:
-    """Some of Blender's tools number the edges anew."""
+    """Return the values in the mesh's order of edges, since some of Blender's tools number them anew."""
     result = np.empty_like(values)
     result[attributes.read(mesh, ".corner_edge")] = values[surface.corner_edges]
     return result

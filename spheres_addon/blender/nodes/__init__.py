@@ -1,1 +1,1 @@
-"""Node trees, and the pieces that several materials share."""
+"""Node trees are written here, with the pieces that several materials share."""

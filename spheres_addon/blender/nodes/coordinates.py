@@ -1,4 +1,4 @@
-"""Nodes that find the place in a picture: from the UVs, or from the direction in any projection."""
+"""These nodes find the place in an image: from the UVs, or from the direction in any projection."""
 
 from dataclasses import dataclass
 from math import e, pi, radians
@@ -13,21 +13,23 @@ from .graph import Graph, Value
 
 @dataclass(frozen=True)
 class Place:
+    """It gives the coordinates in an image, and says how they behave."""
+
     u: Value
     v: Value
     wraps: tuple[bool, bool] = (False, False)
     jumps: bool = False  # within a face, which EEVEE would blur into a line
-    covered: Value | None = None  # 0 where the picture has nothing
+    covered: Value | None = None  # 0 where the image has nothing
     has_poles: bool = False
 
 
 def direction_of(graph: Graph, look: Look) -> Value:
-    assert look.to_sphere
-    return graph.direction(look.to_sphere, graph.value("ShaderNodeTexCoord", output="Object"))
+    assert look.space
+    return graph.direction(look.space.to_sphere, graph.value("ShaderNodeTexCoord", output="Object"))
 
 
 def towards(graph: Graph, latitude: Value, longitude: Value) -> Value:
-    """In radians."""
+    """Return the direction of a latitude and longitude in radians."""
     across = graph.math("COSINE", latitude)
     x, y = (across * graph.math(operation, longitude) for operation in ("COSINE", "SINE"))
     return graph.combine(x, y, graph.math("SINE", latitude))
@@ -44,9 +46,10 @@ def _turns_and_v(graph: Graph, direction: Value, frame: MapFrame) -> tuple[Value
 
 
 def map_place(graph: Graph, look: Look) -> tuple[Value, Value]:
-    """u and v: the mesh's own, or on a lat/lon image worked out for each pixel."""
+    """Return u and v: the mesh's own, or on a lat/lon image those worked out for each pixel."""
     u, v, _ = graph.separate(graph.value("ShaderNodeTexCoord", output="UV"))
-    if not (look.per_pixel and (frame := look.frame)):
+    mapping = look.textures.mapping
+    if not (mapping.per_pixel and (frame := mapping.frame)):
         return u, v
     turns, v = _turns_and_v(graph, direction_of(graph, look), frame)
     # The whole turns come from the mesh's u, so that u never jumps within a face.
@@ -55,14 +58,14 @@ def map_place(graph: Graph, look: Look) -> tuple[Value, Value]:
 
 
 def within_cell(graph: Graph, place: Value, cells: int, pixels: int) -> Value:
-    """Half a pixel in from its borders, so that no other cell bleeds through."""
+    """Return the place kept half a pixel from its cell's borders, so that no other cell bleeds through."""
     cell = graph.clamp(graph.math("FLOOR", place * cells), 0, cells - 1)
     edge = 0.5 * cells / pixels
     return (cell + graph.clamp(place * cells - cell, edge, 1 - edge)) / cells
 
 
 def projected(graph: Graph, direction: Value, projection: Projection, width: int) -> Place:
-    """As `Projection.places` finds it, in a picture of this width."""
+    """Return the place that `Projection.places` finds, in an image of this width."""
     if projection.is_cube:
         return _on_cube(graph, direction, projection, width)
     if projection.is_lat_lon:
@@ -98,7 +101,8 @@ def _on_cube(graph: Graph, direction: Value, projection: Projection, width: int)
         return sum(others, first)
 
     axes = CUBE_FACES.copy()
-    axes[UPSIDE_DOWN_FACE, :2] *= -1 if projection.name == "CUBE_TALL_CROSS" else 1
+    if projection.name == "CUBE_TALL_CROSS":
+        axes[UPSIDE_DOWN_FACE, :2] *= -1
     right, up, depth = (graph.vector("DOT_PRODUCT", direction, of_face(axes[:, k])) for k in range(3))
     columns, rows = columns_and_rows(projection.cells)
     edge = 0.5 * columns / width  # half a pixel in, so that no other cell bleeds through
@@ -109,7 +113,7 @@ def _on_cube(graph: Graph, direction: Value, projection: Projection, width: int)
 
 
 def right_eye(graph: Graph) -> Value:
-    """1 in the right eye's view of a stereo render.
+    """Return 1 in the right eye's view of a stereo render.
 
     No node knows the eye. But that eye's rays pass to the right of the camera's own place, at about the
     distance between the eyes, and this holds for spherical stereo too.

@@ -1,4 +1,4 @@
-"""Shader and geometry node trees, written as arithmetic."""
+"""Shader and geometry node trees are written as arithmetic."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,13 +8,16 @@ from typing import Any, cast
 import bpy
 from bpy.types import NodeSocket, NodeTree
 
-from ...looks.look import Rows
-from ...looks.palettes import Stops
+from ...looks.ramps import Stops
+from ...looks.space import Rows
 from ..transaction import NewBlocks
+
+# These are values for a node's inputs, by each one's index or name.
+Sockets = dict[int | str, Any]
 
 
 class Value:
-    """An output socket that holds a number or a vector."""
+    """It wraps an output socket that holds a number or a vector."""
 
     def __init__(self, graph: "Graph", socket: NodeSocket) -> None:
         self.graph, self.socket = graph, socket
@@ -57,7 +60,7 @@ class Graph:
         self._made: list[Any] = []
         tree.nodes.clear()
 
-    def node(self, kind: str, inputs: dict[int | str, Any] | None = None, **properties: Any) -> Any:
+    def node(self, kind: str, inputs: Sockets | None = None, **properties: Any) -> Any:
         node: Any = self.tree.nodes.new(kind)
         node.select = False
         self._made.append(node)
@@ -71,7 +74,7 @@ class Graph:
         return node
 
     def value(
-        self, kind: str, inputs: dict[int | str, Any] | None = None, output: int | str = 0, **properties: Any
+        self, kind: str, inputs: Sockets | None = None, output: int | str = 0, **properties: Any
     ) -> Value:
         return Value(self, self.node(kind, inputs, **properties).outputs[output])
 
@@ -79,7 +82,7 @@ class Graph:
         return self.value("ShaderNodeMath", dict(enumerate(operands)), operation=operation)
 
     def vector(self, operation: str, *operands: Any) -> Value:
-        output = int(operation in ("DOT_PRODUCT", "LENGTH"))
+        output = 1 if operation in ("DOT_PRODUCT", "LENGTH") else 0  # the second output is a number
         return self.value("ShaderNodeVectorMath", dict(enumerate(operands)), output, operation=operation)
 
     def combine(self, *parts: Any) -> Value:
@@ -93,7 +96,7 @@ class Graph:
 
     @contextmanager
     def frame(self, label: str) -> Iterator[None]:
-        """The nodes that are made within are shown together, under this label."""
+        """Show the nodes that are made within the block together, under this label."""
         first = len(self._made)
         yield
         self._frames[label] = self._made[first:]
@@ -106,23 +109,18 @@ class Graph:
     def noise(
         self, place: Value, scale: float, detail: float, roughness: float, distortion: float = 0
     ) -> Value:
-        """Around 0."""
-        return (
-            self.value(
-                "ShaderNodeTexNoise",
-                {
-                    "Vector": place,
-                    "Scale": scale,
-                    "Detail": detail,
-                    "Roughness": roughness,
-                    "Distortion": distortion,
-                },
-            )
-            - 0.5
-        )
+        """Return Blender's noise, shifted so that its mean is 0."""
+        inputs: Sockets = {
+            "Vector": place,
+            "Scale": scale,
+            "Detail": detail,
+            "Roughness": roughness,
+            "Distortion": distortion,
+        }
+        return self.value("ShaderNodeTexNoise", inputs) - 0.5
 
     def ramp(self, label: str, place: Value, stops: Stops) -> tuple[Value, Value]:
-        """The colour and the alpha."""
+        """Return the colour and the alpha of a new ramp."""
         node = self.node("ShaderNodeValToRGB", {0: place}, label=label)
         elements = node.color_ramp.elements
         elements.remove(elements[1])
@@ -131,20 +129,20 @@ class Graph:
             elements.new(position).color = color
         return Value(self, node.outputs[0]), Value(self, node.outputs[1])
 
-    def mix(self, share: Any, start: Any, end: Any) -> Value:
-        """Of colours."""
-        return self.value("ShaderNodeMix", {0: share, 6: start, 7: end}, 2, data_type="RGBA")
+    def mix(self, fraction: Any, start: Any, end: Any) -> Value:
+        """Return the blend of two colours."""
+        return self.value("ShaderNodeMix", {0: fraction, 6: start, 7: end}, 2, data_type="RGBA")
 
-    def step(self, value: Value, low: Any, high: Any, start: Any = 0.0, end: Any = 1.0) -> Value:
-        """From `start` at `low` smoothly to `end` at `high`."""
-        inputs: dict[int | str, Any] = dict(enumerate((value, low, high, start, end)))
+    def smoothstep(self, value: Value, low: Any, high: Any, start: Any = 0.0, end: Any = 1.0) -> Value:
+        """Return a value that goes smoothly from `start` at `low` to `end` at `high`."""
+        inputs: Sockets = dict(enumerate((value, low, high, start, end)))
         return self.value("ShaderNodeMapRange", inputs, interpolation_type="SMOOTHSTEP")
 
     def scaled(self, vector: Any, factor: Any) -> Value:
         return self.value("ShaderNodeVectorMath", {0: vector, 3: factor}, operation="SCALE")
 
     def driven(self, label: str, expression: str, **paths: str) -> Value:
-        """From properties of the scene. Blender runs a driver this simple with scripts switched off too."""
+        """Return a value that follows the scene's properties. So simple a driver needs no scripts."""
         value = self.value("ShaderNodeValue", label=label)
         driver = cast(bpy.types.FCurve, value.socket.driver_add("default_value")).driver
         for name, path in paths.items():
@@ -156,19 +154,19 @@ class Graph:
         return value
 
     def direction(self, to_sphere: Rows, position: Value) -> Value:
-        """From the sphere's centre, as a unit vector on the unscaled shape."""
+        """Return the direction from the sphere's centre, as a unit vector on the unscaled shape."""
         parts = (self.vector("DOT_PRODUCT", position, row[:3]) + row[3] for row in to_sphere)
         return self.vector("NORMALIZE", self.combine(*parts))
 
     def normal(self, to_sphere: Rows, on_sphere: Value) -> Value:
-        """A normal of the unscaled shape, in the object's space."""
+        """Return a normal of the unscaled shape in the object's space."""
         columns = list(zip(*to_sphere, strict=True))[:3]
         return self.vector(
             "NORMALIZE", self.combine(*(self.vector("DOT_PRODUCT", on_sphere, each) for each in columns))
         )
 
     def arrange(self) -> None:
-        """Each node goes left of all that it feeds. A node is always made after those that feed it."""
+        """Put each node left of all that it feeds. A node is always made after those that feed it."""
         depths: Counter[str] = Counter()
         links = sorted(self.tree.links, key=lambda link: -self.tree.nodes.find(link.to_node.name))
         for link in links:

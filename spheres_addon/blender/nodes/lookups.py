@@ -1,4 +1,4 @@
-"""Nodes that read an image as a viewer shows it: upright, in its tiles, and with one eye's half."""
+"""These nodes read an image as a viewer shows it: upright, in its tiles, and with one eye's half."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from bpy.types import Image
 
 from ...files.image_files import TURNS
-from ...looks.look import Look, eyes, projection_for
+from ...looks.look import Look
+from ...looks.mapping import ImageMapping
 from ...projection.charts import CELLS, columns_and_rows
 from ...projection.image_layouts import Projection, projection_named
 from ..images.datablocks import header_of, size_of, tile_grid
@@ -23,6 +24,7 @@ class Texel(NamedTuple):
 
 
 Lookup = Callable[[str, Image], Texel]  # of a setting's image
+Images = dict[str, Image]  # by setting, or by map
 _POLAR_CAP = 0.42  # from the equator, in v
 
 
@@ -37,16 +39,17 @@ def texture_node(
 
 
 def lookup_for(graph: Graph, look: Look, moved: Place | None = None) -> Lookup:
-    """A panorama gives its own place on the map, which scrolling has `moved`."""
+    """Return what reads the look's images. A panorama gives its own place, which scrolling has `moved`."""
+    mapping = look.textures.mapping
 
     @cache
     def direction() -> Value:
-        if moved is None or look.frame is None:
+        if moved is None or mapping.frame is None:
             return direction_of(graph, look)
         v = graph.math("FRACT", moved.v) if moved.wraps[1] else moved.v
-        latitude = (v * look.frame.height + (look.frame.bottom - 0.5)) * pi
+        latitude = (v * mapping.frame.height + (mapping.frame.bottom - 0.5)) * pi
         return towards(
-            graph, latitude, moved.u * (2 * pi * look.frame.width) + radians(look.frame.centre - 180)
+            graph, latitude, moved.u * (2 * pi * mapping.frame.width) + radians(mapping.frame.centre - 180)
         )
 
     @cache
@@ -56,31 +59,41 @@ def lookup_for(graph: Graph, look: Look, moved: Place | None = None) -> Lookup:
         if moved:
             return moved
         u, v = map_place(graph, look)
-        if look.cells:
-            columns, rows = columns_and_rows(CELLS[look.cells])
+        if mapping.cells:
+            columns, rows = columns_and_rows(CELLS[mapping.cells])
             return Place(within_cell(graph, u, columns, width), within_cell(graph, v, rows, height))
         return Place(
-            u, v, (look.frame is not None and look.frame.width == 1, False), has_poles=bool(look.frame)
+            u,
+            v,
+            (mapping.frame is not None and mapping.frame.width == 1, False),
+            has_poles=bool(mapping.frame),
         )
 
     def lookup(name: str, image: Image) -> Texel:
         size, header = size_of(image), header_of(image)
-        is_restated = name == "normal_map" and look.projection
+        # A normal map in a projection was redrawn as a lat/lon image when it was loaded.
+        is_redrawn = name == "normal_map" and mapping.projection
         projection = (
-            projection_named("EQUIRECT") if is_restated else projection_for(look, name, size, header.crop)
+            projection_named("EQUIRECT")
+            if is_redrawn
+            else look.textures.projection_for(name, size, header.crop)
         )
-        if not (projection or look.frame or look.cells or header.orientation > 1 or image.source == "TILED"):
+        if not (
+            projection or mapping.frame or mapping.cells or header.orientation > 1 or image.source == "TILED"
+        ):
             return texture_node(graph, image, None, extension="EXTEND")
-        found = place(projection, size[0] // eyes(look)[0], size[1])
+        found = place(projection, size[0] // mapping.eyes[0], size[1])
         if name != "texture":
             found = replace(found, has_poles=False)
-        return _read(graph, look, image, found, "Closest" if projection and projection.is_cube else "Cubic")
+        return _read(
+            graph, mapping, image, found, "Closest" if projection and projection.is_cube else "Cubic"
+        )
 
     return lookup
 
 
-def _read(graph: Graph, look: Look, image: Image, place: Place, alpha_filter: str) -> Texel:
-    u, v, jumps = _in_file(graph, look, image, place)
+def _read(graph: Graph, mapping: ImageMapping, image: Image, place: Place, alpha_filter: str) -> Texel:
+    u, v, jumps = _in_file(graph, mapping, image, place)
     if image.source == "TILED":
         columns, rows = tile_grid(image)
         texel = texture_node(graph, image, graph.combine(u * columns, v * rows), extension="EXTEND")
@@ -93,17 +106,20 @@ def _read(graph: Graph, look: Look, image: Image, place: Place, alpha_filter: st
     else:
         texel = texture_node(graph, image, graph.combine(u, v))
         if place.has_poles:  # where u runs so fast that EEVEE would show a dot of the whole image's mean
-            near_pole = graph.step(abs(place.v - 0.5), _POLAR_CAP, _POLAR_CAP + 0.04)
+            near_pole = graph.smoothstep(abs(place.v - 0.5), _POLAR_CAP, _POLAR_CAP + 0.04)
             texel = Texel(graph.mix(near_pole, texel.color, _unblurred(graph, image, u, v)), texel.alpha)
     if (covered := place.covered) is None:
         return texel
     return Texel(graph.mix(covered, (0, 0, 0, 1), texel.color), lambda: texel.alpha() * covered)
 
 
-def _in_file(graph: Graph, look: Look, image: Image, place: Place) -> tuple[Value, Value, bool]:
-    """Blender repeats an image both ways or neither. Where it must not, stop half a pixel from the edge."""
+def _in_file(graph: Graph, mapping: ImageMapping, image: Image, place: Place) -> tuple[Value, Value, bool]:
+    """Return u and v in the image as it is stored, and whether they jump within a face.
+
+    Blender repeats an image both ways or neither. Where it must not, they stop half a pixel from the edge.
+    """
     parts, jumps = [place.u, place.v], place.jumps
-    for axis, (wraps, size, count) in enumerate(zip(place.wraps, size_of(image), eyes(look), strict=True)):
+    for axis, (wraps, size, count) in enumerate(zip(place.wraps, size_of(image), mapping.eyes, strict=True)):
         if wraps and (count > 1 or image.source == "TILED"):
             parts[axis], wraps, jumps = graph.math("FRACT", parts[axis]), False, True
         if not wraps:
@@ -116,10 +132,21 @@ def _in_file(graph: Graph, look: Look, image: Image, place: Place) -> tuple[Valu
 
 
 def _unblurred(graph: Graph, image: Image, u: Value, v: Value) -> Value:
-    """EEVEE blurs an Image Texture where its UV jumps, but no Environment Texture: aim one at (u, v)."""
+    """Return the colour at (u, v) from an Environment Texture, which EEVEE does not blur where UVs jump."""
     aim = towards(graph, (v - 0.5) * pi, (0.5 - u) * (2 * pi))
     return texture_node(graph, image, aim, "ShaderNodeTexEnvironment").color
 
 
 def label_of(name: str) -> str:
     return name.replace("_", " ").title()
+
+
+def texels(graph: Graph, images: Images, lookup: Lookup) -> dict[str, Texel]:
+    """Return each image's texel, and label its nodes."""
+    found = {}
+    for name, image in images.items():
+        found[name] = lookup(name, image)
+        for node in graph.tree.nodes:
+            if getattr(node, "image", None) == image and not node.label:
+                node.label = label_of(name)
+    return found

@@ -1,13 +1,13 @@
-"""Materials and node groups that are made once for each recipe, and are left alone once edited by hand."""
+"""A material or a node group is made once for each recipe, and is left alone once it is edited by hand."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import bpy
 from bpy.types import ID, NodeLink, NodeTree, bpy_struct
 
-from ...looks import recipes
+from .. import old_files
 from ..images import datablocks
 from ..snapshot import editable, own_keys, plain
 from ..versions import is_marked
@@ -18,19 +18,7 @@ _NO_EDITS = {
     *("use_nodes", "subsurface_method", "use_backface_culling_lightprobe_volume"),  # changed by Blender 5
     "frame_current",  # of a movie
 }
-_PARTS = "image_user", "texture_mapping", "color_mapping", "color_ramp", "cycles", "lineart"
-
-# What format 1 made, and left out of its snapshots.
-_FORMAT_1 = {
-    ": image_user.frame_start": 1,
-    ": image_user.frame_offset": 0,
-    ": texture_mapping.translation": [0, 0, 0],
-    ": texture_mapping.rotation": [0, 0, 0],
-    ": texture_mapping.scale": [1, 1, 1],
-    "muted links": 0,
-    "keys": [],
-}
-_FORMAT_1_DRIVER = "False SCRIPTED (frame - 1) * fps_base / fps, fps = render.fps, fps_base = render.fps_base"
+_SUBSTRUCTURES = "image_user", "texture_mapping", "color_mapping", "color_ramp", "cycles", "lineart"
 
 
 def _tree(block: ID) -> Any:
@@ -44,11 +32,11 @@ def _plain(value: Any) -> Any:
 
 
 def _options(owner: bpy_struct, base: type[bpy_struct] | None, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """The editable properties that the owner has beyond those of its base type, and those of its parts."""
+    """Yield the editable properties that the owner has beyond its base type's, and those nested in it."""
     for name in editable(owner, base):
         if name not in _NO_EDITS:
             yield prefix + name, _plain(getattr(owner, name))
-    for name in _PARTS:
+    for name in _SUBSTRUCTURES:
         if (part := getattr(owner, name, None)) is not None:
             yield from _options(part, None, f"{prefix}{name}.")
     if isinstance(owner, bpy.types.ColorRamp):
@@ -103,18 +91,33 @@ def has_recipe(block: ID) -> bool:
 
 
 def recipe_of(block: ID) -> str | None:
-    return recipes.current(block[_RECIPE]) if is_marked(block, _RECIPE) else None
+    return old_files.upgraded_recipe(block[_RECIPE]) if is_marked(block, _RECIPE) else None
+
+
+def recipe_values(block: ID) -> dict[str, Any]:
+    """Return the keys and values of the block's recipe, or none if that cannot be read."""
+    recipe = recipe_of(block) or ""
+    return json.loads(recipe) if recipe.startswith("{") else {}
+
+
+def subject_of(block: ID) -> str:
+    """Return the word for what the block was made as, such as "ripple"."""
+    return recipe_values(block).get("what", "")
 
 
 def is_unedited(block: ID) -> bool:
-    """Another version of Blender has other properties, so only those that both have are compared."""
+    """Return whether Spheres made the block in this file, and it is still as it was made."""
     if not has_recipe(block) or block.library:
         return False
-    then, now = json.loads(block[_SNAPSHOT]), _snapshot(block)
-    if "drivers" not in then:
-        then = {key: made for key in now for name, made in _FORMAT_1.items() if key.endswith(name)} | then
-        then["drivers"] = [_FORMAT_1_DRIVER] * then["animated"]
+    now = _snapshot(block)
+    then = old_files.completed_snapshot(json.loads(block[_SNAPSHOT]), now)
+    # Another version of Blender has other properties, so only those that both have are compared.
     return all(then[key] == now[key] for key in then.keys() & now.keys())
+
+
+def unrecorded_keys(block: ID, wanted: Mapping[str, Any]) -> set[str]:
+    """Return the keys of a wanted recipe that the block's own is too old to hold."""
+    return old_files.unrecorded_keys(block[_RECIPE], wanted)
 
 
 def find(blocks: Iterable[Any], recipe: str) -> Any:
@@ -126,7 +129,7 @@ def remember(block: ID, recipe: str) -> None:
 
 
 def release(block: ID) -> None:
-    """For a block that was just replaced. Ours goes, with its images; someone's own work is kept."""
+    """Remove a block that was just replaced, with its images. If it is someone's own work, keep it."""
     if block is None or block.users:
         return
     if not is_unedited(block):

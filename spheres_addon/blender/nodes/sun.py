@@ -1,4 +1,4 @@
-"""The direction of the scene's sun, for shaders. Drivers read it, so it works without the add-on."""
+"""Shaders get the direction of the scene's sun. Drivers read it, so it works without the add-on."""
 
 from typing import Any
 
@@ -11,12 +11,12 @@ from ..transaction import NewBlocks
 from . import ownership
 from .graph import Graph, Value
 
-_RECIPE = recipes.of_picture("sun")
+_RECIPE = recipes.of_facts("sun")
 _NODE = "Towards the Sun"
 
 
 def sun_group(new_blocks: NewBlocks) -> NodeTree:
-    """Its output is the zero vector while the scene has no sun."""
+    """Return the group that gives the direction, which is the zero vector while the scene has no sun."""
     if not (found := _groups()):
         tree: Any = new_blocks.add(bpy.data.node_groups.new("Sphere Sun", "ShaderNodeTree"))
         tree.interface.new_socket("Direction", in_out="OUTPUT", socket_type="NodeSocketVector")
@@ -42,7 +42,7 @@ def _is_sun(obj: Any) -> bool:
 
 @persistent
 def follow(scene: Scene, *others: object) -> None:
-    """Keeps the sun that it has while that is in the scene, and else takes the strongest."""
+    """Keep the sun that the group has while that is in the scene, and else take the strongest."""
     for tree in (each for each in _groups() if _NODE in each.nodes):
         curves = tree.animation_data.drivers if tree.animation_data else ()
         own = next((each.targets[0].id for curve in curves for each in curve.driver.variables), None)
@@ -64,10 +64,17 @@ def _aim(node: Any, sun: Object | None) -> None:
 
 
 def sunlight(graph: Graph, normal: Value) -> tuple[Value, Value]:
-    """The sine of the sun's height over a surface, and 1 if there is a sun."""
+    """Return the sine of the sun's height over a surface, and 1 if there is a sun."""
     sun = graph.value("ShaderNodeGroup", node_tree=sun_group(graph.new_blocks))
     return graph.vector("DOT_PRODUCT", sun, normal), graph.vector("LENGTH", sun)
 
 
 _handlers: Any = bpy.app.handlers
 HANDLERS = (_handlers.depsgraph_update_post, follow), (_handlers.render_init, follow)
+
+
+def night_lights(graph: Graph, lights: Value) -> Value:
+    """Return the lights where the sun does not shine, and black elsewhere."""
+    with graph.frame("Only where the sun does not shine"):
+        height, has_sun = sunlight(graph, graph.value("ShaderNodeNewGeometry", output="Normal"))
+        return graph.mix(graph.smoothstep(height + has_sun - 1, -0.16, 0.02), lights, (0, 0, 0, 1))

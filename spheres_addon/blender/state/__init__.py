@@ -1,1 +1,1 @@
-"""A sphere's objects and stored settings, and the reconciler that keeps them in step."""
+"""A sphere has objects and stored settings, which the reconciler keeps in step."""

@@ -1,4 +1,4 @@
-"""Which objects of the file are a sphere's parts."""
+"""An assembly says which objects of the file are a sphere's parts."""
 
 import re
 from collections import defaultdict
@@ -11,12 +11,13 @@ import bpy
 from bpy.types import ID, Collection, Object
 
 from ...building.names import with_ending
-from ...building.parts import CAMERA_KEY, GROUND, ROOT_KEY, Part, Role, parts_by_key
+from ...building.part import BODY_ROLES, ROOT_KEY, Part, Role
+from ...building.parts import parts_by_key
+from .. import old_files
 from ..mesh.attributes import mesh_of
 from ..transaction import NewBlocks
 from ..versions import is_marked
 from . import stored
-from .camera import FRAMING
 
 PARTS = "_spheres_parts"
 
@@ -34,7 +35,7 @@ class Relatives:
 
     @cached_property
     def on_vertices(self) -> dict[Object, list[Object]]:
-        """The objects that are parented or bound to each object's vertices."""
+        """Return the objects that are parented or bound to each object's vertices."""
         found = defaultdict(list)
         for obj in bpy.data.objects:
             if obj.parent_type in ("VERTEX", "VERTEX_3") and obj.parent:
@@ -57,13 +58,13 @@ class Relatives:
         return found
 
     def sharing(self, obj: Object) -> list[Object]:
-        """The objects that show this one's data, itself included."""
+        """Return the objects that show this one's data, itself included."""
         return self._users[obj.data] if obj.data.users > 1 else [obj]
 
 
 @dataclass
 class Assembly:
-    """A sphere in the file: the parts that it was built to have, and the objects that it has for them."""
+    """It is a sphere in the file: the parts that it was built to have, and its objects for them."""
 
     root: Object
     built: dict[str, Part]
@@ -71,7 +72,8 @@ class Assembly:
 
     @classmethod
     def of(cls, root: Object, relatives: Relatives | None = None) -> Self:
-        built, objects = parts_by_key(stored.as_built(root)), {ROOT_KEY: root}
+        built = parts_by_key(stored.as_built(root))
+        objects = {ROOT_KEY: root}
         children = [each for each in root.get(PARTS, ()) if each and each.parent == root]
         if len(children) < len(built) - 1:  # the list is from another root, or there is none
             children = (relatives or Relatives()).children[root]
@@ -86,25 +88,29 @@ class Assembly:
         return {key: obj for key, obj in self.objects.items() if obj.type == "MESH"}
 
     @property
-    def ground(self) -> list[Object]:
-        """The meshes that things can stand on."""
+    def body(self) -> list[Object]:
+        """Return the meshes of the sphere itself, which things can stand on."""
         return [
             obj
             for key, obj in self.meshes.items()
-            if self.built[key].role in GROUND and mesh_of(obj).polygons
+            if self.built[key].role in BODY_ROLES and mesh_of(obj).polygons
         ]
 
     @cached_property
     def collections(self) -> Sequence[Collection]:
         return self.root.users_collection
 
-    def add(self, part: Part, data: ID, new_blocks: NewBlocks) -> None:
-        obj = new_blocks.add(bpy.data.objects.new(name_for(self.root.name, part), data))
-        obj.parent, record = self.root, stored.record_of(obj)
-        record.part, record.role = part.key, part.role
-        if part.role is Role.CHUNK:
-            record.chunk = part.key
+    def add(self, part: Part, name: str, data: ID | None, new_blocks: NewBlocks) -> None:
+        obj = new_blocks.add(bpy.data.objects.new(name, data))
         configure(obj, part)
+        if part.role is Role.COLLIDER:
+            obj.matrix_world = self.root.matrix_basis @ obj.matrix_basis
+        else:
+            obj.parent = self.root
+            record = stored.record_of(obj)
+            record.part, record.role = part.key, part.role
+            if part.role is Role.CHUNK:
+                record.chunk = part.key
         self.objects[part.key] = obj
         self.link(part.key)
 
@@ -113,7 +119,7 @@ class Assembly:
             collection.objects.link(self.objects[key])
 
     def is_deleted(self, key: str, relatives: Relatives) -> bool:
-        """The root's list of its parts keeps a deleted one in the file, outside every collection."""
+        """Return whether the user deleted a part. The root's list keeps it in the file, in no collection."""
         return (
             key != ROOT_KEY
             and self.objects[key] not in relatives.in_collections
@@ -121,7 +127,7 @@ class Assembly:
         )
 
     def list_parts(self) -> None:
-        """Append and Link follow a parent's pointers, but know nothing of its children."""
+        """List the parts on the root, since Append and Link follow pointers but not children."""
         if parts := [obj for key, obj in self.objects.items() if key != ROOT_KEY]:
             if list(self.root.get(PARTS, ())) != parts:
                 self.root[PARTS] = parts
@@ -129,7 +135,7 @@ class Assembly:
             del self.root[PARTS]
 
     def linked_duplicates(self, relatives: Relatives) -> list["Assembly"]:
-        """The other spheres that show one of this one's meshes."""
+        """Return the other spheres that show one of this one's meshes."""
         users = (user for obj in self.meshes.values() for user in relatives.sharing(obj) if user != obj)
         roots = dict.fromkeys(stored.root_of(user) for user in users if not user.library)
         return [
@@ -140,30 +146,31 @@ class Assembly:
 
 
 def lists_parts(user: ID, part: Object) -> bool:
-    """Whether it is the part's root, or a copy of that."""
+    """Return whether the user is the part's root, or a copy of that."""
     return is_marked(user, PARTS) and getattr(user, "parent", None) != part
 
 
 def configure(obj: Object, part: Part) -> None:
-    """The options of a new object. From then on they are the user's."""
-    if part.key != ROOT_KEY and part.surface:  # so that it moves only with the whole
-        obj.lock_location = obj.lock_rotation = obj.lock_scale = (True,) * 3
+    """Set the options of a new object. From then on they are the user's."""
+    if any(part.origin):
+        obj.location = part.origin
+    if part.role is Role.COLLIDER:
+        obj.display_type = "WIRE"
+    elif part.key != ROOT_KEY and part.geometry:  # so that it moves only with the whole
+        obj.lock_location = obj.lock_rotation = obj.lock_scale = (True, True, True)
     if not part.casts_shadow:
         obj.visible_shadow = False
 
 
 def _claim(obj: Object) -> tuple[str, str]:
-    """The key and role of the part that an object says it is. Format 1 marked each role in its own way."""
+    """Return the key and role of the part that an object says it is, if it still has the type for that."""
     record = stored.record_of(obj)
-    if obj.type == "CAMERA" and is_marked(obj, FRAMING):
-        return CAMERA_KEY, Role.CAMERA
-    if obj.type != "MESH":
-        return "", ""
-    return (record.chunk, Role.CHUNK) if record.chunk else (record.part, record.role)
+    key, role = (record.part, record.role) if record.part else old_files.claimed_part(obj, record.chunk)
+    return (key, role) if obj.type == ("CAMERA" if role == Role.CAMERA else "MESH") else ("", "")
 
 
 def name_for(root_name: str, part: Part) -> str:
-    """Short enough to keep its ending. A level of detail stays last, where engines look for it."""
+    """Return a name that is short enough to keep its ending. A level of detail stays last, for engines."""
     if part.role is Role.CAMERA:
         return f"{root_name} {part.key}"
     stem, level = re.split(r"(?=(?:_LOD\d+)?$)", root_name, maxsplit=1)

@@ -1,4 +1,4 @@
-"""The camera at a panorama's centre. It follows the settings only in what the user has left as it was."""
+"""A panorama has a camera at its centre, which follows the settings only in what the user has left alone."""
 
 import json
 from math import atan, radians, tan
@@ -9,11 +9,12 @@ import numpy as np
 from bpy.types import ID, Camera, Object
 from mathutils import Vector
 
-from ...building.parts import Framing
 from ...errors import warn
 from ...looks import recipes
 from ...projection.coordinates import directions, signed_scale
+from ...settings.framing import Framing
 from ...settings.types.grid_types import WHOLE_IMAGE
+from .. import old_files
 from ..snapshot import editable, plain
 from ..transaction import NewBlocks
 from ..versions import animated_paths, is_marked
@@ -23,7 +24,7 @@ _WRITTEN = "_spheres_written"  # the values that Spheres last gave it
 _WIDEST = radians(150)
 _AIM = "rotation_euler", "lens"
 
-Values = dict[str, Any]
+Properties = dict[str, Any]
 
 
 def new_camera(name: str, new_blocks: NewBlocks) -> Camera:
@@ -32,17 +33,15 @@ def new_camera(name: str, new_blocks: NewBlocks) -> Camera:
     return camera
 
 
-def update_camera(
-    camera: Object, framing: Framing, radius: float, old_radius: float, *, discard: bool
-) -> None:
-    """A new one becomes the scene's only if that has none."""
-    recipe, wanted, written = recipes.of_framing(framing), _clipping(framing, radius), {}
+def update_camera(camera: Object, framing: Framing, old_radius: float, *, discard: bool) -> None:
+    """Make the camera follow the framing. A new one becomes the scene's camera only if that has none."""
     if is_marked(camera, FRAMING):
         written = _written(camera, old_radius)
     else:
+        written = {}
         bpy.context.scene.camera = bpy.context.scene.camera or camera
-    edited = _edited(camera, written)
-    if recipes.current(camera.get(FRAMING, "{}")) != recipe:
+    recipe, wanted, edited = recipes.of_framing(framing), _clipping(framing), _edited(camera, written)
+    if old_files.upgraded_recipe(camera.get(FRAMING, "")) != recipe:
         if edited & set(_AIM) and not discard:
             warn(f"{camera.name!r} stays as you set it: Rebuild aims it at the mask")
         else:
@@ -67,7 +66,10 @@ def camera_edits(camera: Object, radius: float) -> list[str]:
     finally:
         bpy.data.cameras.remove(fresh)
     lens = cast(Camera, camera.data)
-    changed += ["depth of field"] * lens.dof.use_dof + ["background"] * bool(lens.background_images)
+    if lens.dof.use_dof:
+        changed.append("depth of field")
+    if lens.background_images:
+        changed.append("background")
     return [f"its own {name}" for name in (*sorted(_edited(camera, written)), *changed)]
 
 
@@ -75,29 +77,31 @@ def _owner(camera: Object, name: str) -> ID:
     return camera if name == "rotation_euler" else camera.data
 
 
-def _written(camera: Object, radius: float) -> Values:
+def _written(camera: Object, radius: float) -> Properties:
     if is_marked(camera, _WRITTEN):
         return json.loads(camera[_WRITTEN])
-    framing = recipes.as_framing(camera[FRAMING])  # format 1 kept no more
-    return _clipping(framing, radius) | _aim(camera, framing)
+    framing = old_files.saved_framing(camera[FRAMING], radius)
+    return _clipping(framing) | _aim(camera, framing)
 
 
-def _edited(camera: Object, written: Values) -> set[str]:
-    return {
-        name
-        for name, value in written.items()
-        if name in animated_paths(_owner(camera, name))
-        or not np.allclose(getattr(_owner(camera, name), name), value, rtol=1e-5, atol=1e-5 * (name in _AIM))
-    }
+def _edited(camera: Object, written: Properties) -> set[str]:
+    """Return the names of the properties that are animated, or no longer as they were written."""
+
+    def is_edited(name: str) -> bool:
+        owner, slack = _owner(camera, name), 1e-5 if name in _AIM else 0
+        is_same = np.allclose(getattr(owner, name), written[name], rtol=1e-5, atol=slack)
+        return name in animated_paths(owner) or not is_same
+
+    return set(filter(is_edited, written))
 
 
-def _clipping(framing: Framing, radius: float) -> Values:
-    sizes = [radius * factor for factor in framing.axis_scale]
+def _clipping(framing: Framing) -> Properties:
+    sizes = [framing.radius * factor for factor in framing.axis_scale]
     return {"clip_start": min(0.1, min(sizes) / 100), "clip_end": max(1000, max(sizes) * 100)}
 
 
-def _aim(camera: Object, framing: Framing) -> Values:
-    """Level, and looking at the middle of the mask. All of the mask is in view, if a lens can show that."""
+def _aim(camera: Object, framing: Framing) -> Properties:
+    """Return an upright aim at the middle of the mask. All of it is in view, if a lens can show that."""
     frame, (left, bottom, right, top) = framing.frame, framing.mask
     u, v = np.meshgrid(np.linspace(left, right, 33), np.linspace(bottom, top, 33))
     rays = directions(frame.latitude(v), frame.longitude(u)) * signed_scale(

@@ -1,4 +1,4 @@
-"""Results about one object that are too slow to work out at every redraw."""
+"""This caches results about one object that are too slow to work out at every redraw."""
 
 from collections.abc import Callable
 from typing import Any

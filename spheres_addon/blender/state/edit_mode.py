@@ -1,23 +1,24 @@
 """A sphere joins the mesh that is being edited."""
 
-from typing import Any, cast
+from typing import Any
 
 import bmesh
 import bpy
 import numpy as np
-from bpy.types import Material, Mesh, NodesModifier, Object
+from bpy.types import Material, Mesh, Object
 from mathutils import Matrix
 
-from ...building.parts import GROUND, one_piece, parts_by_key
+from ...building.part import BODY_ROLES
+from ...building.parts import one_piece, parts_by_key
 from ...errors import SphereError, warn
-from ...looks.look import look_of, ripple_of
+from ...looks.catalogue import look_of, modifiers_of
 from ...settings.sphere import Sphere
 from ..images.inputs import inputs_for
 from ..materials.library import material_for
 from ..mesh.attributes import mesh_of
 from ..mesh.merging import merge_surface, restate_normals
 from ..nodes import ownership
-from ..nodes.ripple import remove_ripple, ripple_group, ripple_modifiers
+from ..nodes.modifiers import add_modifier, group_for, own_modifiers, remove_own_modifiers
 from ..transaction import all_or_nothing
 from .edits import listed
 
@@ -25,14 +26,7 @@ from .edits import listed
 def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
     if obj.matrix_world.determinant() == 0:
         raise SphereError(f"{obj.name!r} is scaled to nothing, so no sphere fits in it")
-    if getattr(sphere, "camera", False):
-        warn("a camera can be added only in Object Mode")
-    if sphere.bake:
-        warn("bake works only in Object Mode")
-    if left_out := [
-        key for key, part in parts_by_key(sphere).items() if part.surface and part.role not in GROUND
-    ]:
-        warn(f"{listed(left_out).lower()} can be added only in Object Mode")
+    _warn_of_what_is_left_out(sphere)
     matrix = obj.matrix_world.inverted() @ world_matrix
     with all_or_nothing() as new_blocks:
         look = look_of(sphere, np.array(matrix))
@@ -45,9 +39,19 @@ def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
     bm.select_history.clear()
     bm.normal_update()
     bmesh.update_edit_mesh(mesh_of(obj))
-    if (ripple := ripple_of(sphere, np.array(matrix))) and not ripple_modifiers(obj, material):
-        modifier = cast(NodesModifier, obj.modifiers.new("Ripple", "NODES"))
-        modifier.node_group = ripple_group(ripple, new_blocks, only=material)
+    if not own_modifiers(obj, material):
+        for modifier in modifiers_of(sphere, np.array(matrix)):
+            add_modifier(obj, modifier.name, group_for(modifier, new_blocks, only=material))
+
+
+def _warn_of_what_is_left_out(sphere: Sphere) -> None:
+    if sphere.framing():
+        warn("a camera can be added only in Object Mode")
+    if sphere.bake:
+        warn("bake works only in Object Mode")
+    parts = parts_by_key(sphere).values()
+    if others := [part.key for part in parts if part.geometry and part.role not in BODY_ROLES]:
+        warn(f"{listed(others).lower()} can be added only in Object Mode")
 
 
 def _ready_bmesh(mesh: Mesh, sphere: Sphere) -> Any:
@@ -62,11 +66,11 @@ def _ready_bmesh(mesh: Mesh, sphere: Sphere) -> Any:
 
 
 def _slot_for(obj: Object, material: Material | None) -> int:
-    """Undo in Edit Mode leaves the slots alone, so a redo takes over the one that it filled before."""
+    """Return the material's slot. Undo in Edit Mode leaves slots alone, so a redo reuses its own."""
     slots = mesh_of(obj).materials
     if (spare := _spare_slot(obj)) is not None:
         old = slots[spare]
-        remove_ripple(obj, old)
+        remove_own_modifiers(obj, old)
         slots[spare] = material
         ownership.release(old)
         return spare if material else 0

@@ -1,4 +1,4 @@
-"""The properties at `obj.spheres`, which rebuild the sphere when they are assigned."""
+"""The properties at `obj.spheres` rebuild the sphere when they are assigned."""
 
 from contextlib import suppress
 from typing import Any, cast
@@ -13,18 +13,18 @@ from ...files.image_sets import file_exists
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
 from ..feedback import OUT_OF_MEMORY, showing_progress
-from ..images import datablocks
 from ..images.crops import with_crop
+from ..paths import resolved
 from . import saving, stored
 from .assembly import Assembly, Relatives
 from .edits import Held
-from .properties import as_property
+from .properties import as_properties
 from .reconciler import rebuild
 from .window import follow_in_redo_panel, show_textures
 
 
 def _changed(group: PropertyGroup, context: Context) -> None:
-    """An exception here would never reach whoever assigned the value, so a refusal is left in `error`."""
+    """Follow an assignment. A refusal is left in `error`, since an exception would reach no caller."""
     root = cast(Object, group.id_data)
     if stored.is_quiet() or not stored.record_of(root).built:
         return
@@ -61,7 +61,7 @@ def _follow(root: Object) -> None:
 
 
 def _is_in_use(root: Object) -> bool:
-    """In Edit or Sculpt Mode a mesh's true arrays are elsewhere, even when another object is being edited."""
+    """Return whether one of its meshes is in Edit or Sculpt Mode, where the true arrays are elsewhere."""
     active = bpy.context.view_layer.objects.active
     if root.mode == "OBJECT" and (active is None or active.mode == "OBJECT"):
         return False
@@ -77,17 +77,20 @@ def _postpone(root: Object, sphere: Sphere) -> None:
 
 
 def _is_relinking(sphere: Sphere, before: Sphere) -> bool:
-    """A new path must lead to a file. It is kept while other files are lost, so that each can be mended."""
+    """Return whether the change waits for other lost files, so that each can be mended in turn.
+
+    A new path that leads to no file is refused.
+    """
     for name, path in sphere.paths().items() - before.paths().items():
-        stamp(name, datablocks.resolved(path))
-    lost = [name for name, path in sphere.paths().items() if not file_exists(datablocks.resolved(path))]
+        stamp(name, resolved(path))
+    lost = [name for name, path in sphere.paths().items() if not file_exists(resolved(path))]
     if waits := bool(lost) and sphere.paths() != before.paths():
         warn(f"the change waits for {' and '.join(lost)}, which cannot be found")
     return waits
 
 
 def _group_for(sphere_type: type[Sphere]) -> type[PropertyGroup]:
-    members = {name: as_property(each, update=_changed) for name, each in sphere_type.settings().items()}
+    members = as_properties(sphere_type, {}, update=_changed)
     return type(f"Spheres{sphere_type.__name__}", (PropertyGroup,), {"__annotations__": members})
 
 

@@ -1,4 +1,4 @@
-"""Where things stand on a sphere as it is built: between latitude and longitude and the world."""
+"""Things stand on a sphere as it is built, at a latitude and longitude that they keep when it changes."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -18,7 +18,7 @@ from .assembly import Assembly, Relatives
 
 
 def frame_at(assembly: Assembly, position: GlobePosition) -> Matrix:
-    """In world space, on the mesh."""
+    """Return the frame of a place on the mesh, in world space."""
     place = np.array([position.latitude]), np.array([position.longitude])
     (frame,) = _frames(assembly, *place, on_mesh=True)
     if np.isnan(frame).any():
@@ -31,13 +31,13 @@ def frame_at(assembly: Assembly, position: GlobePosition) -> Matrix:
 
 
 def _frames(assembly: Assembly, latitudes: Floats, longitudes: Floats, *, on_mesh: bool) -> Floats:
-    """4 × 4 for each place: on the mesh, or else at the radius, with Z away from the centre and Y north."""
+    """Return a 4 × 4 for each place, on the mesh or else at the radius. Z is outward, and Y is north."""
     root = assembly.root
     sphere, world = stored.as_built(root), np.array(root.matrix_world)
     if np.linalg.det(world) == 0:
         raise SphereError(f"{root.name!r} is scaled to nothing")
     outward, north = (directions(latitudes + turn, longitudes) * sphere.signed_scale() for turn in (0, 90))
-    points = outer_points(root, assembly.ground, outward) if on_mesh else sphere.radius * outward
+    points = outer_points(root, assembly.body, outward) if on_mesh else sphere.radius * outward
     z = normalised(outward @ world[:3, :3].T)
     x = normalised(np.cross(north @ world[:3, :3].T, z))
     frames = np.tile(np.eye(4), (len(z), 1, 1))
@@ -46,7 +46,7 @@ def _frames(assembly: Assembly, latitudes: Floats, longitudes: Floats, *, on_mes
 
 
 def lat_lon_on(root: Object, points: Floats) -> tuple[Floats, Floats]:
-    """Of points in world space."""
+    """Return the latitudes and longitudes of points in world space."""
     world = np.array(root.matrix_world)
     return lat_lon(
         (points - world[:3, 3]) @ np.linalg.pinv(world[:3, :3]).T / stored.as_built(root).signed_scale()
@@ -54,7 +54,7 @@ def lat_lon_on(root: Object, points: Floats) -> tuple[Floats, Floats]:
 
 
 def _both_frames(assembly: Assembly, place: tuple[Floats, Floats]) -> Floats:
-    """On the mesh, and at the radius. Over a gap, or on a disabled sphere, the first is NaN."""
+    """Return the frames on the mesh and at the radius. Over a gap, or if it is disabled, the first is NaN."""
     frames = np.full((2, len(place[0]), 4, 4), np.nan)
     for row, on_mesh in enumerate((True, False)):
         with suppress(SphereError):
@@ -64,19 +64,18 @@ def _both_frames(assembly: Assembly, place: tuple[Floats, Floats]) -> Floats:
 
 @contextmanager
 def keeping_placed(assemblies: list[Assembly], relatives: Relatives) -> Iterator[None]:
-    """What was placed keeps its latitude, longitude, altitude and bearing, however it was moved since."""
+    """Keep each placed object's latitude, longitude, altitude and bearing while the meshes change."""
     with ExitStack() as afterwards:
         for assembly in assemblies:
-            if placed_objects := [
-                child for child in relatives.children[assembly.root] if stored.record_of(child).placed
-            ]:
+            children = relatives.children[assembly.root]
+            if placed_objects := [child for child in children if stored.record_of(child).placed]:
                 afterwards.enter_context(_carrying(assembly, placed_objects))
         yield
 
 
 @contextmanager
 def _carrying(assembly: Assembly, placed_objects: list[Object]) -> Iterator[None]:
-    """All rays are cast before anything moves, since after each move Blender evaluates the scene again."""
+    """Move the objects with the surface. All rays are cast first, as each move re-evaluates the scene."""
     bpy.context.evaluated_depsgraph_get()
     # A hidden object's own matrix_world is stale.
     spaces = [assembly.root.matrix_world @ placed.matrix_parent_inverse for placed in placed_objects]

@@ -1,19 +1,20 @@
-"""Makes the scene match a sphere's list of parts. Only this creates, reuses or removes a part.
+"""The reconciler makes the scene match a sphere's list of parts, and touches only what has changed.
 
-Everything that can be refused or held comes first, then the meshes, then the objects. That order also keeps
-the time linear: Blender looks through all objects whenever a mesh gets a material.
+Nothing else creates, reuses or removes a part. Everything that can be refused or held comes first, then
+the meshes, then the objects. That order also keeps the time linear: Blender looks through all objects
+whenever a mesh gets a material.
 """
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import bpy
 from bpy.types import Collection, Material, Mesh, Object
 from mathutils import Matrix
 
-from ...building.parts import ROOT_KEY, Part, Role, checked_parts, parts_of
+from ...building.checking import MeshFacts, checked_parts
+from ...building.part import ROOT_KEY, Part
+from ...building.parts import parts_of
 from ...errors import SphereError
 from ...looks.look import Look
 from ...progress import NOTICEABLE_FACES, advance
@@ -21,25 +22,22 @@ from ...settings.sphere import Sphere
 from ..images.inputs import inputs_for
 from ..materials.library import material_for
 from ..mesh.attributes import mesh_of
-from ..mesh.updating import replace_geometry, update_layers
-from ..nodes import ownership
-from ..nodes.ripple import ripple_group, update_ripple
+from ..mesh.updating import facts_of, is_written_from, write_part
 from ..transaction import NewBlocks, all_or_nothing
 from . import edits, stored
 from .assembly import Assembly, Relatives, configure, name_for
-from .camera import new_camera, update_camera
 from .edits import Held
+from .objects import match_objects, remove_surplus, restore_deleted
 from .placement import keeping_placed
+from .removals import part_edits
 from .slots import Restyling, restyle
-
-_HOLDER_SIZE = 1.25  # radii
 
 
 @dataclass(frozen=True)
 class _MeshUpdate:
     part: Part
     mesh: Mesh
-    kept: set[str] | None = None  # the edited layers that stay; with None, all is replaced
+    edited: set[str] | None = None  # the layers that stay; with None, all is replaced
 
 
 def create(sphere: Sphere, name: str, collection: Collection, matrix: Matrix) -> Assembly:
@@ -48,180 +46,209 @@ def create(sphere: Sphere, name: str, collection: Collection, matrix: Matrix) ->
         parts = checked_parts(sphere, inputs_for(sphere))
         materials = _materials(parts, new_blocks)
         meshes = {
-            part.key: _new_mesh(part, name, [materials[part.look]] if part.look else [], new_blocks)
+            part.key: _new_mesh(name_for(name, part), _slots_for(part, materials), new_blocks)
             for part in parts
-            if part.surface
+            if part.geometry
         }
-        _write([_MeshUpdate(part, meshes[part.key]) for part in parts if part.surface], sphere)
+        _write([_MeshUpdate(part, meshes[part.key]) for part in parts if part.geometry], sphere)
         root = new_blocks.add(bpy.data.objects.new(name_for(name, parts[0]), meshes.get(ROOT_KEY)))
         root.matrix_world = matrix
         configure(root, parts[0])
         collection.objects.link(root)
         assembly = Assembly(root, {}, {ROOT_KEY: root})
         assembly.collections = [collection]
-        _match(assembly, sphere, parts, meshes, new_blocks)
+        match_objects(assembly, sphere, parts, meshes, new_blocks)
     return assembly
 
 
-def rebuild(root: Object, sphere: Sphere, *, discard: bool = False, reread: bool = False) -> None:
-    """With its linked duplicates. Unless told to `discard` edits, it raises `Held` sooner than lose one.
-
-    To `reread` is to make the materials anew too, for files that have changed.
-    """
-    relatives = Relatives()
-    own = Assembly.of(root, relatives)
-    if root.library or any(obj.data.library for obj in own.meshes.values()):
-        raise SphereError(f"{root.name!r} is linked from another file, and cannot be changed")
-    sphere, old = stored.anchored(sphere), stored.as_built(root)
-    assemblies = [own, *own.linked_duplicates(relatives)]
-    parts = checked_parts(sphere, inputs_for(sphere))
-    wanted = {part.key: part for part in parts}
-    shown = {
-        mesh_of(obj): (obj, wanted[key])
-        for each in reversed(assemblies)
-        for key, obj in each.meshes.items()
-        if key in wanted and not obj.data.library
-    }
-    if not discard:
-        _check_parts(assemblies, wanted, relatives)
-    updates = [
-        _MeshUpdate(part, mesh, None if discard else _kept(obj, part, relatives))
-        for mesh, (obj, part) in shown.items()
-    ]
-    old_looks = {part.role: part.look for part in own.built.values()}
-    new_looks = {part.role for part in parts if part.look != old_looks.get(part.role, part.look)}
-
+def add_part(assembly: Assembly, part: Part, name: str) -> None:
+    """Add a mesh that the sphere's settings do not ask for, such as an export's collider."""
     with all_or_nothing() as new_blocks:
-        fellows = {own.built[key].role: mesh_of(obj).materials[:] for key, obj in own.meshes.items()}
-        restyled = {
-            part.role
-            for part in parts
-            if discard or reread or part.role in new_looks or part.role not in fellows
-        }
-        materials = _materials([part for part in parts if part.role in restyled], new_blocks)
-        meshes = {update.part.key: update.mesh for update in updates}
-        for part in parts:
-            if part.surface and part.key not in meshes:
-                slots = fellows.get(part.role, [materials[part.look]] if part.look in materials else [])
-                meshes[part.key] = _new_mesh(part, root.name, slots, new_blocks)
-                updates.append(_MeshUpdate(part, meshes[part.key]))
-        with keeping_placed(assemblies, relatives):
-            for obj, _ in shown.values() if discard else ():
-                edits.discard(obj, relatives)
-            _rewrite(updates, sphere, old)
-            for each in assemblies:
-                for key in [key for key in each.objects if key in wanted and each.is_deleted(key, relatives)]:
-                    each.link(key)
-                _remove_surplus(each, wanted, relatives)
-                _match(each, sphere, parts, meshes, new_blocks, discard=discard)
-    changes = [
-        Restyling(obj, old_looks.get(wanted[key].role), materials.get(wanted[key].look))
-        for each in assemblies
-        for key, obj in each.meshes.items()
-        if wanted[key].role in restyled and not obj.data.library
-    ]
-    restyle(changes, Relatives(), explain=bool(new_looks))
+        mesh = _new_mesh(name, _slots_for(part, _materials([part], new_blocks)), new_blocks)
+        write_part(mesh, part, None)
+        assembly.add(part, name, mesh, new_blocks)
+    assembly.built[part.key] = part
 
 
-def _check_parts(assemblies: list[Assembly], wanted: Mapping[str, Part], relatives: Relatives) -> None:
-    for each in assemblies:
-        if deleted := edits.deleted_chunks(each, relatives):
-            raise Held(each.root, deleted)
-        surplus = [key for key in each.objects if key not in wanted and not each.is_deleted(key, relatives)]
-        for obj, found in edits.part_edits(each, surplus, relatives):
-            raise Held(obj, found)
+def rebuild(root: Object, sphere: Sphere, *, discard: bool = False, reread: bool = False) -> None:
+    """Make a sphere and its linked duplicates match new settings.
+
+    Unless it is told to `discard` edits, it raises `Held` sooner than lose one. To `reread` is to make every
+    mesh and material again, for files that have changed.
+    """
+    _Rebuild(root, stored.anchored(sphere), discard=discard, redo_all=discard or reread).run()
 
 
-def _kept(obj: Object, part: Part, relatives: Relatives) -> set[str] | None:
-    if not (found := edits.mesh_edits(obj, relatives)):
-        return None
-    edits.check_mesh(obj, found, part.surface())
-    return found.layers
+class _Rebuild:
+    """Making one plans the change, and may refuse it. Only `run` touches the scene."""
+
+    def __init__(self, root: Object, sphere: Sphere, *, discard: bool, redo_all: bool) -> None:
+        self._sphere, self._discard, self._redo_all = sphere, discard, redo_all
+        self._relatives = Relatives()
+        self._own = Assembly.of(root, self._relatives)
+        if root.library or any(obj.data.library for obj in self._own.meshes.values()):
+            raise SphereError(f"{root.name!r} is linked from another file, and cannot be changed")
+        self._assemblies = [self._own, *self._own.linked_duplicates(self._relatives)]
+        self._users = _mesh_users(self._assemblies)
+        self._parts = checked_parts(sphere, inputs_for(sphere), self._facts_if_unchanged)
+        self._wanted = {part.key: part for part in self._parts}
+        if not discard:
+            self._check_removals()
+        self._updates = [
+            _MeshUpdate(part, mesh, self._edited_layers(obj, part))
+            for part in self._parts
+            for mesh, obj in self._users.get(part.key, {}).items()
+            if self._is_outdated(mesh, part)
+        ]
+        self._predecessors = _predecessors(self._own, self._parts)
+
+    def run(self) -> None:
+        has_new_looks = any(map(self._has_new_look, self._parts))
+        restyled = self._parts_to_restyle()
+        old_looks = {key: self._own.built[old].look for key, old in self._predecessors.items()}
+        with all_or_nothing() as new_blocks:
+            materials = _materials(restyled.values(), new_blocks)
+            meshes = self._meshes(materials, new_blocks)
+            with keeping_placed(self._assemblies, self._relatives):
+                self._write_meshes()
+                for each in self._assemblies:
+                    restore_deleted(each, self._wanted, self._relatives)
+                    remove_surplus(each, self._wanted, self._relatives)
+                    match_objects(each, self._sphere, self._parts, meshes, new_blocks, discard=self._discard)
+        changes = [
+            Restyling(obj, old_looks.get(key), materials.get(restyled[key].look))
+            for each in self._assemblies
+            for key, obj in each.meshes.items()
+            if key in restyled and not obj.data.library
+        ]
+        restyle(changes, Relatives(), explain=has_new_looks)
+
+    def _is_outdated(self, mesh: Mesh, part: Part) -> bool:
+        return self._redo_all or not is_written_from(mesh, part.geometry)
+
+    def _facts_if_unchanged(self, part: Part) -> MeshFacts | None:
+        meshes = list(self._users.get(part.key, ()))
+        if not meshes or any(self._is_outdated(mesh, part) for mesh in meshes):
+            return None
+        return facts_of(meshes[0])
+
+    def _check_removals(self) -> None:
+        """Raise `Held` if a part that must go has work on it, or if deleted chunks would come back."""
+        for each in self._assemblies:
+            if edits.has_deleted_chunks(each, self._relatives):
+                raise Held(each.root, [edits.DELETED_CHUNKS])
+            surplus = [
+                key
+                for key in each.objects
+                if key not in self._wanted and not each.is_deleted(key, self._relatives)
+            ]
+            for obj, found in part_edits(each, surplus, self._relatives):
+                raise Held(obj, found)
+
+    def _edited_layers(self, obj: Object, part: Part) -> set[str] | None:
+        """Return the layers that stay, or None if all can be replaced. Raise `Held` for a lost edit."""
+        if self._discard or not (found := edits.mesh_edits(obj, self._relatives)):
+            return None
+        edits.check_mesh(obj, found, part.local_surface())
+        return found.layers
+
+    def _has_new_look(self, part: Part) -> bool:
+        old_key = self._predecessors.get(part.key)
+        return old_key is not None and self._own.built[old_key].look != part.look
+
+    def _parts_to_restyle(self) -> dict[str, Part]:
+        rewritten = {each.part.key for each in self._updates}
+
+        def needs_material(part: Part) -> bool:
+            if self._redo_all or part.key not in self._predecessors or self._has_new_look(part):
+                return True
+            # A file may have changed under the same settings, and a bake must still fit its mesh.
+            return part.key in rewritten and part.look is not None and part.look.is_baked
+
+        return {part.key: part for part in self._parts if part.geometry and needs_material(part)}
+
+    def _meshes(self, materials: Mapping[Look | None, Material], new_blocks: NewBlocks) -> dict[str, Mesh]:
+        """Return a mesh for each key. A new one gets its predecessor's materials and an update."""
+        meshes = {key: next(iter(users)) for key, users in self._users.items()}
+        for part in self._parts:
+            if part.geometry and part.key not in meshes:
+                old_key = self._predecessors.get(part.key)
+                if old_key is None:
+                    slots = _slots_for(part, materials)
+                else:
+                    slots = mesh_of(self._own.objects[old_key]).materials[:]
+                meshes[part.key] = _new_mesh(name_for(self._own.root.name, part), slots, new_blocks)
+                self._updates.append(_MeshUpdate(part, meshes[part.key]))
+        return meshes
+
+    def _write_meshes(self) -> None:
+        """Replace the meshes one by one. If memory runs out midway, build the old ones again."""
+        if self._discard:
+            for key in self._users.keys() & self._wanted.keys():
+                for obj in self._users[key].values():
+                    edits.discard(obj, self._relatives)
+        try:
+            _write(self._updates, self._sphere)
+        except MemoryError:
+            old = stored.as_built(self._own.root)
+            before = {part.key: part for part in parts_of(old, inputs_for(old))}
+            _write(
+                [
+                    replace(each, part=before[each.part.key])
+                    for each in self._updates
+                    if each.part.key in before
+                ],
+                old,
+            )
+            raise
 
 
-def _materials(parts: list[Part], new_blocks: NewBlocks) -> dict[Look | None, Material]:
+def _mesh_users(assemblies: list[Assembly]) -> dict[str, dict[Mesh, Object]]:
+    """Return the meshes of each key that can be changed, each with the first object that shows it."""
+    users: dict[str, dict[Mesh, Object]] = {}
+    seen: set[Mesh] = set()
+    for assembly in assemblies:
+        for key, obj in assembly.meshes.items():
+            if (mesh := mesh_of(obj)) not in seen and not mesh.library:
+                seen.add(mesh)
+                users.setdefault(key, {})[mesh] = obj
+    return users
+
+
+def _predecessors(assembly: Assembly, parts: list[Part]) -> dict[str, str]:
+    """Return the key of the old mesh whose materials each part takes over, if there is one.
+
+    That is the part's own. A new part takes those of another with its role, so new chunks match the old.
+    """
+    meshes = assembly.meshes
+    by_role = {assembly.built[key].role: key for key in meshes}
+    found = {part.key: part.key if part.key in meshes else by_role.get(part.role) for part in parts}
+    return {key: old_key for key, old_key in found.items() if old_key is not None}
+
+
+def _materials(parts: Iterable[Part], new_blocks: NewBlocks) -> dict[Look | None, Material]:
     return {
         look: material_for(look, new_blocks) for look in dict.fromkeys(part.look for part in parts) if look
     }
 
 
-def _new_mesh(part: Part, root_name: str, materials: Sequence[Material], new_blocks: NewBlocks) -> Mesh:
-    mesh = new_blocks.add(bpy.data.meshes.new(name_for(root_name, part)))
+def _slots_for(part: Part, materials: Mapping[Look | None, Material]) -> list[Material]:
+    return [materials[part.look]] if part.look else []
+
+
+def _new_mesh(name: str, materials: Sequence[Material], new_blocks: NewBlocks) -> Mesh:
+    mesh = new_blocks.add(bpy.data.meshes.new(name))
     for material in materials:
         mesh.materials.append(material)
     return mesh
 
 
 def _write(updates: list[_MeshUpdate], sphere: Sphere) -> None:
+    if not updates:
+        return
     faces = sphere.face_count()
-    report = advance if len(updates) > 1 or faces > NOTICEABLE_FACES else lambda task, share: None
+    report = advance if len(updates) > 1 or faces > NOTICEABLE_FACES else lambda task, fraction: None
     for done, update in enumerate(updates):
         report(f"building {faces:,} faces", done / len(updates))
-        if update.kept is None:
-            replace_geometry(update.mesh, update.part.surface)
-        else:
-            update_layers(update.mesh, update.part.surface(), update.kept)
+        write_part(update.mesh, update.part, update.edited)
     report(f"building {faces:,} faces", 1)
-
-
-def _rewrite(updates: list[_MeshUpdate], sphere: Sphere, old: Sphere) -> None:
-    """Meshes are replaced one by one. If memory runs out midway, the old ones are built again."""
-    try:
-        _write(updates, sphere)
-    except MemoryError:
-        before = {part.key: part for part in parts_of(old, inputs_for(old))}
-        _write(
-            [replace(each, part=before[each.part.key]) for each in updates if each.part.key in before], old
-        )
-        raise
-
-
-def _remove_surplus(assembly: Assembly, wanted: Mapping[str, Part], relatives: Relatives) -> None:
-    surplus = [assembly.objects.pop(key) for key in assembly.objects.keys() - wanted.keys()]
-    if not surplus:
-        return
-    for obj in surplus:
-        for child in relatives.children[obj]:
-            world = child.matrix_world.copy()
-            child.parent, child.parent_type = assembly.root, "OBJECT"
-            child.matrix_parent_inverse = (
-                assembly.root.matrix_world.inverted_safe() @ world @ child.matrix_basis.inverted_safe()
-            )
-    looks = {slot.material for obj in surplus for slot in obj.material_slots}
-    bpy.data.batch_remove([*surplus, *(obj.data for obj in surplus if obj.data.users == 1)])
-    for material in looks:
-        ownership.release(material)
-
-
-def _match(
-    assembly: Assembly,
-    sphere: Sphere,
-    parts: list[Part],
-    meshes: Mapping[str, Mesh],
-    new_blocks: NewBlocks,
-    *,
-    discard: bool = False,
-) -> None:
-    """Adds the missing objects, and brings all but meshes and materials in line with the parts."""
-    root, is_unedited = assembly.root, cache(ownership.is_unedited)
-    old_radius = stored.as_built(root).radius if assembly.built else root.empty_display_size / _HOLDER_SIZE
-    if parts[0].role is Role.HOLDER and math.isclose(
-        root.empty_display_size, _HOLDER_SIZE * old_radius, rel_tol=1e-5
-    ):
-        root.empty_display_size = _HOLDER_SIZE * sphere.radius
-    groups = {each: ripple_group(each, new_blocks) for each in {part.ripple for part in parts} if each}
-    for part in parts:
-        is_new = part.key not in assembly.objects
-        if is_new:
-            data = new_camera(name_for(root.name, part), new_blocks) if part.framing else meshes[part.key]
-            assembly.add(part, data, new_blocks)
-        obj, before = assembly.objects[part.key], assembly.built.get(part.key)
-        if part.framing:
-            update_camera(obj, part.framing, sphere.radius, old_radius, discard=discard)
-        elif part.surface and (is_new or discard or not before or before.ripple != part.ripple):
-            update_ripple(obj, groups.get(part.ripple), is_unedited)
-    for group in groups.values():
-        ownership.release(group)
-    assembly.built = {part.key: part for part in parts}
-    assembly.list_parts()
-    stored.store(root, sphere)

@@ -1,4 +1,4 @@
-"""Save As and Append. Blender mends its own `//` paths then, but not those in stored settings."""
+"""On Save As and Append, Blender mends its own `//` paths. This mends those in stored settings."""
 
 import os
 from contextlib import suppress
@@ -13,14 +13,17 @@ from bpy.types import Object
 from ...errors import SphereError
 from ...files.image_sets import file_exists
 from ...settings.sphere import Sphere
-from ..images.datablocks import portable_path, resolved
-from ..versions import is_marked
+from .. import old_files
+from ..paths import portable_path, resolved
 from . import stored
-from .assembly import PARTS, Assembly, Relatives
+from .assembly import Assembly, Relatives
 
 
 def _findable(sphere: Sphere, folder: Path) -> Sphere:
-    """An absolute path is right for a saved copy too, where the open file stays in its old folder."""
+    """Return the sphere with an absolute path for each file that the new folder would lose.
+
+    An absolute path is right for a saved copy too, where the open file stays in its old folder.
+    """
     changes: dict = {
         name: str(resolved(path))
         for name, path in sphere.paths().items()
@@ -32,7 +35,7 @@ def _findable(sphere: Sphere, folder: Path) -> Sphere:
 
 
 def adopt(root: Object) -> None:
-    """Once for an appended sphere: its `//` paths started at the file that it came from."""
+    """Mend an appended sphere's `//` paths, once. They started at the file that it came from."""
     record = stored.record_of(root)
     if root.library or '"//' not in record.accepted + record.built:
         return
@@ -68,7 +71,7 @@ def _before_saving(destination: str, *rest: object) -> None:
     for root in _spheres():
         with suppress(SphereError):
             adopt(root)
-            if not is_marked(root, PARTS):  # format 1 kept no list
+            if old_files.may_lack_part_list(root):
                 Assembly.of(root, relatives).list_parts()
             if destination and folder != Path(bpy.data.filepath).parent:
                 stored.amend(root, partial(_findable, folder=folder))

@@ -28,9 +28,8 @@ _seen = _Seen()
 def _follow_scene(scene: Scene, graph: Depsgraph) -> None:
     layer = graph.view_layer
     has_changed = (len(layer.objects), scene.session_uid) != (_seen.objects, _seen.scene)
-    _welcome(
-        [each.id.original for each in graph.updates if isinstance(each.id, Object)] if has_changed else []
-    )
+    if has_changed:
+        _adopt_newcomers([each.id.original for each in graph.updates if isinstance(each.id, Object)])
     if len(layer.objects) < _seen.objects:
         _remove_leftovers()
     _seen.objects, _seen.scene = len(layer.objects), scene.session_uid
@@ -38,8 +37,8 @@ def _follow_scene(scene: Scene, graph: Depsgraph) -> None:
         _select_whole(layer)
 
 
-def _welcome(newcomers: list[Object]) -> None:
-    """Append does not mend stored paths, and Link puts only the chosen object in the scene."""
+def _adopt_newcomers(newcomers: list[Object]) -> None:
+    """Complete the spheres that arrived. Append mends no stored path, and Link brings only the root."""
     relatives = Relatives()
     for root in (obj for obj in newcomers if stored.record_of(obj).built):
         with suppress(SphereError):  # from a newer release
@@ -47,12 +46,13 @@ def _welcome(newcomers: list[Object]) -> None:
             if root.library and not any(each.library for each in root.users_collection):
                 assembly = Assembly.of(root, relatives)
                 absent = [key for key in assembly.objects if assembly.is_deleted(key, relatives)]
-                for key in absent if len(absent) == len(assembly.objects) - 1 else ():
-                    assembly.link(key)
+                if len(absent) == len(assembly.objects) - 1:
+                    for key in absent:
+                        assembly.link(key)
 
 
 def _select_whole(layer: bpy.types.ViewLayer) -> None:
-    """Once for each selection, so that a part can be deselected again."""
+    """Select the parts with their root, once for each selection, so that a part can be deselected again."""
     root = layer.objects.active
     is_chosen = root is not None and is_marked(root, PARTS) and root.select_get(view_layer=layer)
     if is_chosen and root.session_uid != _seen.selected_root and root.mode == "OBJECT":
@@ -67,7 +67,7 @@ def _is_part(obj: Object) -> bool:
 
 
 def _remove_leftovers() -> None:
-    """Delete only unlinks a part, since the root points to it. Once that has gone too, nothing uses it."""
+    """Remove the parts of deleted spheres. Delete only unlinks a part, since its root points to it."""
     leftovers = [obj for obj in bpy.data.objects if not obj.users and not obj.parent and _is_part(obj)]
     if leftovers:
         bpy.data.batch_remove(leftovers)

@@ -1,5 +1,6 @@
-"""The first material slot of a sphere's meshes."""
+"""The first material slot of each of a sphere's meshes follows its look."""
 
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -7,8 +8,8 @@ import bpy
 from bpy.types import Material, Object
 
 from ...errors import warn
-from ...looks import recipes
 from ...looks.look import Look
+from ..materials.library import is_made_for
 from ..mesh.attributes import mesh_of
 from ..nodes import ownership
 from .assembly import Relatives
@@ -21,7 +22,7 @@ class Restyling(NamedTuple):
 
 
 def restyle(changes: list[Restyling], relatives: Relatives, *, explain: bool) -> None:
-    """A first slot takes its new material only if it is empty, or holds the one that Spheres put there."""
+    """Give each first slot its new material, if it is empty or holds the one that Spheres put there."""
     fresh = {each.material for each in changes if each.material and not each.material.users}
     is_replaceable = cache(is_made_for)
     successors: dict[Material, Material | None] = {}
@@ -30,22 +31,32 @@ def restyle(changes: list[Restyling], relatives: Relatives, *, explain: bool) ->
         old = slots[0] if slots else None
         if old == material:
             continue
-        if old is not None and not is_replaceable(old, old_look):
-            if explain:
-                warn(f"your own material {old.name!r} stays: to replace it, remove it and rebuild")
-            continue
-        if old:
-            successors[old] = material
-        if not slots:
-            slots.append(material)
-        elif (
-            material
-            or len(slots) > 1
-            or any(user.material_slots[0].link == "OBJECT" for user in relatives.sharing(obj))
-        ):
-            slots[0] = material
-        else:
-            slots.clear()
+        if old is None or is_replaceable(old, old_look):
+            _fill_first_slot(obj, material, relatives)
+            if old:
+                successors[old] = material
+        elif explain:
+            warn(f"your own material {old.name!r} stays: to replace it, remove it and rebuild")
+    _release_replaced(successors, fresh)
+
+
+def _fill_first_slot(obj: Object, material: Material | None, relatives: Relatives) -> None:
+    """Put the material there. An emptied slot goes, unless it keeps other materials in their places."""
+    slots = mesh_of(obj).materials
+    if not slots:
+        slots.append(material)
+    elif (
+        material
+        or len(slots) > 1
+        or any(user.material_slots[0].link == "OBJECT" for user in relatives.sharing(obj))
+    ):
+        slots[0] = material
+    else:
+        slots.clear()
+
+
+def _release_replaced(successors: Mapping[Material, Material | None], fresh: set[Material]) -> None:
+    """Remove what is no longer used. A name that the user chose passes to the material's new successor."""
     chosen_names = {
         new: old.name
         for old, new in successors.items()
@@ -56,9 +67,3 @@ def restyle(changes: list[Restyling], relatives: Relatives, *, explain: bool) ->
     for material, name in chosen_names.items():
         if name not in bpy.data.materials:
             material.name = name
-
-
-def is_made_for(material: Material, look: Look | None) -> bool:
-    return (
-        bool(look) and ownership.is_unedited(material) and recipes.shows(ownership.recipe_of(material), look)
-    )

@@ -1,4 +1,4 @@
-"""Reading and writing the settings that an object keeps at `obj.spheres`."""
+"""An object keeps its settings at `obj.spheres`. They are read and written here."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -11,17 +11,18 @@ from bpy.types import Context, Object
 
 from ...errors import SphereError
 from ...files.paths import resolve_path
+from ...settings.declaration import as_json
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
-from .properties import as_typed, values_of
+from .properties import as_typed, assign, values_of
 
 VERSION = 1
 
-_writers: list[None] = []
+_quiet_depth = 0
 
 
 class Record(Protocol):
-    """`obj.spheres`, as `live.SpheresRecord` declares it. It also has a group of settings for each type."""
+    """It types `obj.spheres`, which `live.SpheresRecord` declares with a group of settings for each type."""
 
     type: str
     version: int
@@ -43,20 +44,21 @@ def record_of(obj: Object) -> Record:
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """Assignments made here are not a user's, and rebuild nothing."""
-    _writers.append(None)
+    """Rebuild nothing for the assignments that are made within, since they are not a user's."""
+    global _quiet_depth
+    _quiet_depth += 1
     try:
         yield
     finally:
-        _writers.pop()
+        _quiet_depth -= 1
 
 
 def is_quiet() -> bool:
-    return bool(_writers)
+    return _quiet_depth > 0
 
 
 def anchored(sphere: Sphere) -> Sphere:
-    """With paths that still lead to their files from another working folder."""
+    """Return the sphere with paths that still lead to their files from another working folder."""
     changes: dict = {
         name: str(resolve_path(path, Path.cwd()))
         for name, path in sphere.paths().items()
@@ -66,28 +68,26 @@ def anchored(sphere: Sphere) -> Sphere:
 
 
 def _as_json(sphere: Sphere) -> str:
-    return json.dumps([sphere.type_name, sphere.values()])
+    return as_json([sphere.type_name, sphere.values()])
 
 
 def accept(obj: Object, sphere: Sphere) -> None:
-    """Sets every setting, so that a later change of a default leaves the object alone."""
-    record, values = record_of(obj), sphere.values()
-    group = getattr(record, sphere.type_name)
+    """Set every setting, so that a later change of a default leaves the object alone."""
+    record = record_of(obj)
     with quietly():
-        for name, value in values.items():
-            setattr(group, name, value)
+        assign(getattr(record, sphere.type_name), sphere)
         record.type = sphere.type_name
     record.version, record.accepted = VERSION, _as_json(sphere)
 
 
 def store(obj: Object, sphere: Sphere) -> None:
-    """For an object whose mesh has just been built from these settings."""
+    """Record that the object's meshes have just been built from these settings."""
     accept(obj, sphere)
     record_of(obj).built, record_of(obj).error = record_of(obj).accepted, ""
 
 
 def amend(obj: Object, change: Callable[[Sphere], Sphere]) -> None:
-    """Restates the stored settings without a rebuild. A value that has just been assigned stays."""
+    """Change the stored paths without a rebuild. A value that has just been assigned stays."""
     record, accepted, built = record_of(obj), as_accepted(obj), as_built(obj)
     amended, group = change(accepted), getattr(record, accepted.type_name)
     with quietly():
@@ -121,7 +121,7 @@ def as_set(obj: Object) -> Sphere:
 
 
 def root_of(obj: Object | None) -> Object | None:
-    """The object that holds the settings: the sphere itself, a part's sphere, or none."""
+    """Return the object that holds the settings: the sphere itself, a part's sphere, or None."""
     if obj is not None and obj.type == "MESH" and (record_of(obj).chunk or record_of(obj).part):
         obj = obj.parent
     return obj if obj is not None and obj.type in ("MESH", "EMPTY") and record_of(obj).built else None

@@ -1,4 +1,4 @@
-"""What keeps Blender's window in step with a sphere."""
+"""Blender's window is kept in step with a sphere."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import bpy
 from bpy.types import Object
 
 from ...settings.sphere import Sphere
+from .properties import assign
 
 _last_added: list[int] = []
 
@@ -15,12 +16,11 @@ def note_added(root: Object) -> None:
 
 
 def follow_in_redo_panel(root: Object, sphere: Sphere) -> None:
-    """A redo adds the sphere anew from the panel's values, which would drop a change made elsewhere."""
+    """Copy a change to the redo panel. A redo adds the sphere from the panel's values, and would drop it."""
     operators = bpy.context.window_manager.operators
     last = operators[-1] if operators and _last_added == [root.session_uid] else None
     if last and last.bl_idname.startswith("SPHERES_OT_add_"):
-        for name, value in sphere.values().items():
-            setattr(last.properties, name, value)
+        assign(last.properties, sphere)
 
 
 def _shadings() -> list[Any]:
@@ -29,7 +29,7 @@ def _shadings() -> list[Any]:
 
 
 def show_textures() -> None:
-    """Solid view then shows images, and everything else in its material's colour as before."""
+    """Make Solid view show images. Everything else keeps its material's colour."""
     for shading in _shadings():
         if shading.color_type == "MATERIAL":
             shading.color_type = "TEXTURE"

@@ -1,1 +1,1 @@
-"""Operators, panels and menus."""
+"""These are the operators, panels and menus."""

@@ -1,4 +1,4 @@
-"""One Add operator for each sphere type."""
+"""Each sphere type and each preset has an Add operator."""
 
 from typing import Any, ClassVar, cast
 
@@ -12,13 +12,14 @@ from ...settings.placement import Placement
 from ...settings.presets import PRESETS, Preset
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
-from ..images.crops import RANGE, with_crop
-from ..images.datablocks import resolved
+from ...settings.types.grid_types import RANGE_SETTINGS
+from ..images.crops import with_crop
 from ..mesh.updating import thinnest_wall
+from ..paths import resolved
 from ..state import stored
 from ..state.assembly import Assembly
 from ..state.edit_mode import add_in_edit_mode
-from ..state.properties import as_property, values_of
+from ..state.properties import as_properties, as_property, values_of
 from ..state.reconciler import create
 from ..state.window import note_added, show_materials, show_textures
 from .operator_base import RefusingOperator
@@ -46,10 +47,9 @@ class AddSphere(RefusingOperator):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
-        draw_settings(layout, context, self.sphere_type, self, unfolded="World" * bool(self.preset.values))
-        if (root := stored.root_of(context.active_object)) and (
-            least := thinnest_wall(Assembly.of(root).ground)
-        ):
+        draw_settings(layout, context, self.sphere_type, self, unfolded="World" if self.preset.values else "")
+        root = stored.root_of(context.active_object)
+        if root and (least := thinnest_wall(Assembly.of(root).body)):
             layout.label(text=f"Thinnest wall: {as_length(least)}")
         if body := folded_panel(layout, "Transform"):
             for name in Placement.settings():
@@ -57,7 +57,7 @@ class AddSphere(RefusingOperator):
 
     def run(self, context: Context) -> None:
         sphere = self.sphere_type(**values_of(self.sphere_type, self))
-        is_ranged = any(self.properties.is_property_set(name) for name in RANGE if hasattr(self, name))
+        is_ranged = sphere.follows_crop and any(map(self.properties.is_property_set, RANGE_SETTINGS))
         if self.options.is_repeat or not is_ranged:
             sphere = with_crop(sphere)
         matrix = _placement(self.properties, context)
@@ -70,7 +70,7 @@ class AddSphere(RefusingOperator):
 
 
 def _placement(properties: OperatorProperties, context: Context) -> Matrix:
-    """Fills in what the caller left out, as Blender's primitives do.
+    """Return the new object's matrix. Fill in what the caller left out, as Blender's primitives do.
 
     Blender's own helper for this ignores an `align` given without a rotation, and needs a window.
     """
@@ -89,7 +89,7 @@ def _placement(properties: OperatorProperties, context: Context) -> Matrix:
 
 
 def _forget_lost_files(properties: OperatorProperties, sphere_type: type[Sphere]) -> None:
-    """Blender fills in the last run's values. A refusal would leave no redo panel to mend them in."""
+    """Unset the last run's lost paths, since a refusal would leave no redo panel to mend them in."""
     for name, setting in sphere_type.settings().items():
         last_path = setting.is_path and not properties.is_property_set(name) and getattr(properties, name)
         if last_path and not file_exists(resolved(last_path)):
@@ -118,13 +118,11 @@ def _make_active(context: Context, assembly: Assembly) -> None:
 
 
 def _operator_for(name: str, preset: Preset) -> type[AddSphere]:
-    """A world has an operator of its own, since Blender remembers each one's last settings."""
+    """Return an Add operator. A world has its own, since Blender remembers each operator's last settings."""
     sphere_type = preset.sphere_type
     defaults = sphere_type(**preset.values).values()
     placement, each_time = Placement.settings(), {"SKIP_SAVE", "SKIP_PRESET"}
-    properties = {
-        key: as_property(each, default=defaults[key]) for key, each in sphere_type.settings().items()
-    } | {
+    properties = as_properties(sphere_type, defaults) | {
         "align": as_property(placement["align"], options={"SKIP_SAVE"}, update=_forget_rotation),
         "location": as_property(placement["location"], options=each_time, subtype="TRANSLATION"),
         "rotation": as_property(

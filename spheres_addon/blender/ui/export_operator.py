@@ -1,4 +1,4 @@
-"""File > Export > Sphere."""
+"""These operators export a sphere and its struts."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,16 +7,16 @@ from typing import Any
 import bpy
 from bpy.types import Context, Event, OperatorProperties
 
-from ...building.struts import struts_of
 from ...errors import SphereError
 from ...files.writing import write_text
 from ...outputs.assets import Asset
 from ...outputs.formats import FORMATS
+from ...outputs.strut_list import strut_list
 from ...settings.declaration import Choice, Kind, Setting
 from ...settings.sphere import Sphere
 from ..export.from_scene import check_outputs, export_sphere
-from ..images.datablocks import resolved
 from ..images.inputs import inputs_for
+from ..paths import resolved
 from ..state import stored
 from ..state.properties import as_property, values_of
 from .operator_base import RefusingOperator, in_object_mode
@@ -88,7 +88,7 @@ class SPHERES_OT_export_struts(RefusingOperator):
         if path.suffix.lower() != ".csv":
             raise SphereError(f"struts {str(path)!r} must end in .csv")
         check_outputs(root, [path])
-        write_text(path, struts_of(sphere, inputs_for(sphere)).as_csv())
+        write_text(path, strut_list(sphere, inputs_for(sphere)))
         if not sphere.snaps:
             getattr(record, record.type).mark_struts = True
         self.report({"INFO"}, f"Wrote {path}")

@@ -1,4 +1,4 @@
-"""The operator that converts a picture in the open file."""
+"""This operator converts an image in the open file."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from ...outputs.image_conversion import Conversion, converted
 from ...settings.declaration import Setting
 from ..images import datablocks
 from ..images.reading import read_image
+from ..paths import resolved
 from ..state.properties import as_property, values_of
 from ..transaction import all_or_nothing
 from .operator_base import RefusingOperator
@@ -47,13 +48,13 @@ class SPHERES_OT_convert_image(RefusingOperator):
         if image is None or not all(image.size):
             raise SphereError(f"image must name a picture in this file, not {name!r}")
         if conversion.source == "CUBE_FACES":
-            picture = read_image("image", datablocks.resolved(image.filepath), as_faces=True)
+            source = read_image("image", resolved(image.filepath), as_faces=True)
         else:
-            picture = datablocks.image_data_of("image", image)
+            source = datablocks.image_data_of("image", image)
         is_data = image.colorspace_settings.is_data
         if is_data and conversion.content == "COLOR":
             conversion = replace(conversion, content="DATA")
-        pixels = converted(picture, conversion, f"image {image.name!r}", add_alpha=True)
+        pixels = converted(source, conversion, f"image {image.name!r}", add_alpha=True)
         words = FACE_WORDS if conversion.target == "CUBE_FACES" else (conversion.target.lower(),)
         with all_or_nothing() as new_blocks:
             for word, part in zip(words, np.split(pixels, len(words), axis=1), strict=True):

@@ -1,4 +1,4 @@
-"""The entries in Blender's own menus."""
+"""Spheres adds these entries to Blender's own menus."""
 
 import bpy
 from bpy.types import Context, Menu

@@ -1,4 +1,4 @@
-"""The operators that work on anyone's mesh."""
+"""These operators work on anyone's mesh."""
 
 from typing import Any
 
@@ -10,8 +10,8 @@ from ...outputs import sculpt_map
 from ...settings.sphere import Sphere
 from ..export.from_scene import check_outputs
 from ..export.sculpt_export import write_sculpt_map
-from ..images import datablocks
 from ..mesh.uv_repair import fix_uvs, star_shaped_surface
+from ..paths import resolved
 from ..state import stored
 from ..state.properties import as_property, as_typed
 from .operator_base import RefusingOperator, active_mesh_object, in_object_mode
@@ -51,7 +51,7 @@ class SPHERES_OT_export_sculpt_map(RefusingOperator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
-        obj, path = active_mesh_object(context), datablocks.resolved(self.filepath)
+        obj, path = active_mesh_object(context), resolved(self.filepath)
         size = sculpt_map.SIZE.checked(self.size)
         sculpt_map.check_path(path)
         if root := stored.root_of(obj):

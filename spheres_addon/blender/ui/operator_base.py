@@ -1,4 +1,4 @@
-"""What every operator here shares: a refusal is reported, and is no crash."""
+"""Every operator here reports a refusal, and does not crash on one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -39,7 +39,7 @@ def active_mesh_object(context: Context) -> Any:
 
 @contextmanager
 def in_object_mode(obj: Object) -> Iterator[None]:
-    """The active object's mesh holds its true arrays only outside Edit and Sculpt Mode."""
+    """Leave Edit or Sculpt Mode for the block, since only then does the mesh hold its true arrays."""
     mode = obj.mode
     if mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")

@@ -1,4 +1,4 @@
-"""The active mesh's vertices, normals and tangents, drawn in the viewport."""
+"""The overlay draws the active mesh's vertices, normals and tangents in the viewport."""
 
 from dataclasses import replace
 from functools import cache, partial
@@ -21,8 +21,9 @@ COLORS = {"vertices": (0, 1, 1, 1), "normals": (0, 1, 0, 1), "tangents": (1, 0, 
 
 
 def _redraw(settings: PropertyGroup, context: Context) -> None:
-    for area in context.screen.areas if context.screen else ():
-        area.tag_redraw()
+    if context.screen:
+        for area in context.screen.areas:
+            area.tag_redraw()
 
 
 class SpheresOverlay(PropertyGroup):
@@ -52,7 +53,7 @@ class SPHERES_PT_overlay(Panel):
 
 
 def overlay_points(mesh: Mesh, kind: str) -> Floats:
-    """The dots, or the two ends of each line, in the object's space."""
+    """Return the dots, or the two ends of each line, in the object's space."""
     if not mesh.polygons:
         return attributes.read(mesh, "position") if kind == "vertices" and mesh.vertices else np.empty((0, 3))
     surface = attributes.read_surface(mesh)
@@ -72,7 +73,7 @@ def overlay_points(mesh: Mesh, kind: str) -> Floats:
     else:
         return np.empty((0, 3))
 
-    # One line for each vertex, and more only where its corners disagree.
+    # Each vertex gets one line, and more only where its corners disagree.
     first_corner = np.zeros(len(surface.positions), np.int32)
     first_corner[surface.corner_verts] = np.arange(len(vectors))
     first_corner = gather(first_corner, surface.corner_verts)

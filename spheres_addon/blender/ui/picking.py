@@ -1,4 +1,4 @@
-"""Reading latitude and longitude under the mouse."""
+"""This operator reads the latitude and longitude under the mouse."""
 
 from typing import Any, NamedTuple
 
@@ -7,10 +7,9 @@ from bpy.types import Context, Event, Object, Operator
 from bpy_extras import view3d_utils
 from mathutils import Vector
 
-from ...building.parts import SKY
+from ...building.part import SKY_ROLES
 from ...errors import SphereError
 from ...outputs.tiles import tile_at
-from ...settings.types.tile_types import Tiled
 from ..state import stored
 from ..state.placement import lat_lon_on
 from .sidebar import entered_position
@@ -33,13 +32,13 @@ class Picked(NamedTuple):
 
 
 def picked(context: Context, origin: Vector, direction: Vector) -> Picked | None:
-    """The first sphere along a ray. A placed object answers with the spot where it stands."""
+    """Return the place on the first sphere along a ray. A placed object answers with where it stands."""
     graph = context.evaluated_depsgraph_get()
     for _ in range(_MOST_OBSTACLES):
         hit, point, _, _, obj, _ = context.scene.ray_cast(graph, origin, direction)
         if not hit:
             break
-        if stored.record_of(obj.original).role in SKY:
+        if stored.record_of(obj.original).role in SKY_ROLES:
             origin = point + direction * (1e-5 * max(point.length, 1))
             continue
         if placed := _placed(obj.original):
@@ -51,7 +50,7 @@ def picked(context: Context, origin: Vector, direction: Vector) -> Picked | None
 
 
 def _placed(obj: Object) -> Any:
-    """The placed object that this is, or is a part of."""
+    """Return the placed object that this is, or is a part of."""
     while obj.parent and not stored.record_of(obj).placed:
         obj = obj.parent
     return obj if obj.parent and stored.record_of(obj.parent).built else None
@@ -59,7 +58,7 @@ def _placed(obj: Object) -> Any:
 
 def _at(root: Object, point: Vector) -> Picked:
     sphere, (latitude, longitude) = stored.as_built(root), map(float, lat_lon_on(root, np.array(point)))
-    tile = int(tile_at(sphere, latitude, longitude)) if isinstance(sphere, Tiled) else None
+    tile = int(tile_at(sphere, latitude, longitude)) if sphere.has_tiles else None
     return Picked(latitude, longitude, tile)
 
 
@@ -112,7 +111,7 @@ class SPHERES_OT_pick(Operator):
 
 
 def _ray_under_mouse(context: Context, event: Event) -> tuple[Vector, Vector] | None:
-    """None over the sidebar or a header, which lie on top of the view."""
+    """Return the ray, or None over the sidebar or a header, which lie on top of the view."""
     under = [
         region
         for region in context.area.regions

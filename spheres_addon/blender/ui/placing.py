@@ -1,4 +1,4 @@
-"""The operator that stands objects on a sphere."""
+"""This operator stands objects on a sphere."""
 
 from collections.abc import Iterator
 
@@ -36,7 +36,7 @@ class SPHERES_OT_place(RefusingOperator):
 
 
 def _objects_to_place(context: Context, assembly: Assembly) -> list[Object]:
-    """The selected objects, but for the sphere's own and those that a selected parent carries along."""
+    """Return the selected objects, but for the sphere's own and those that a selected parent carries."""
     if context.mode != "OBJECT":
         raise SphereError("objects can be placed only in Object Mode")
     root, own = assembly.root, set(assembly.objects.values())
@@ -57,6 +57,6 @@ def _ancestors(obj: Object) -> Iterator[Object]:
 
 
 def _stand(placed: Object, world: Matrix) -> None:
-    """The parent's inverse keeps a scaled sphere from squashing what stands on it."""
+    """Put the object there. The parent's inverse keeps a scaled sphere from squashing it."""
     placed.matrix_parent_inverse = placed.parent.matrix_world.inverted()
     placed.matrix_basis = placed.matrix_world = world

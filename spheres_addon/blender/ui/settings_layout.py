@@ -1,4 +1,4 @@
-"""A type's settings, drawn in a panel."""
+"""A type's settings are drawn in a panel."""
 
 import re
 import textwrap
@@ -13,9 +13,10 @@ from bpy.types import Context, UILayout, bpy_struct
 from ...building.finishing import whole_surface
 from ...errors import SphereError
 from ...settings.declaration import Setting
-from ...settings.groups.conditions import has_lat_lon_uvs
+from ...settings.groups.conditions import has_lat_lon_uvs, has_relief
 from ...settings.sphere import Sphere
 from ..state.properties import values_of
+from .record_list import draw_records
 
 Icon = Literal["NONE", "ERROR", "INFO", "CANCEL"]
 
@@ -25,7 +26,7 @@ _QUICK_TO_BUILD = 20_000  # faces
 def draw_settings(
     layout: UILayout, context: Context, sphere_type: type[Sphere], owner: bpy_struct, unfolded: str = ""
 ) -> None:
-    """The shape's settings, then a folded panel for each other group. Only what is in use is shown."""
+    """Draw the shape's settings, and a folded panel for each other group. Only what is in use is shown."""
     layout.use_property_split, layout.use_property_decorate = True, False
     fixed = {name: getattr(sphere_type, name) for name in sphere_type.fixed}
     values = SimpleNamespace(**fixed, **values_of(sphere_type, owner))
@@ -42,6 +43,9 @@ def draw_settings(
 
 
 def _draw_setting(layout: UILayout, owner: bpy_struct, setting: Setting) -> None:
+    if setting.record:
+        draw_records(layout, owner, setting)
+        return
     if setting.components:
         column = layout.column(align=True)
         for index, word in enumerate(setting.components):
@@ -55,7 +59,7 @@ def _draw_setting(layout: UILayout, owner: bpy_struct, setting: Setting) -> None
 
 
 def paragraph(layout: UILayout, context: Context, text: str, icon: Icon = "NONE") -> None:
-    """A label is clipped to one line, so the text is broken to the width of the region."""
+    """Draw the text in lines that fit the region, since a label is clipped to one line."""
     scale = context.preferences.system.ui_scale or 1
     room = (context.region.width if context.region else 0) / scale
     room = (room if room > 150 else 280) - (50 if icon == "NONE" else 75)  # a new redo panel has no width yet
@@ -66,20 +70,20 @@ def paragraph(layout: UILayout, context: Context, text: str, icon: Icon = "NONE"
 
 
 def summary(sphere_type: type[Sphere], owner: bpy_struct) -> list[str]:
-    """The face count and, for a bare sphere, its departure from the true one."""
+    """Return the face count and, for a bare sphere, its departure from the true one."""
     try:
         sphere = sphere_type(**values_of(sphere_type, owner))
     except SphereError as error:
         return [str(error)]
     lines = [_faces(sphere)]
-    if not (sphere.has_relief() or sphere.cage) and (departure := sphere.departure()) is not None:
+    if not (has_relief(sphere) or sphere.cage) and (departure := sphere.departure()) is not None:
         lines.append(f"Within {as_length(departure)} of the true surface")
     return lines
 
 
 @lru_cache(maxsize=16)
 def _faces(sphere: Sphere) -> str:
-    """The few that a pole fan or a cut adds are known only by building them."""
+    """Return the words for the face count. Those that a pole fan or a cut adds are found by building."""
     count = sphere.face_count()
     is_cut = sphere.base or sphere.halves
     if not is_cut and (not has_lat_lon_uvs(sphere) or (sphere.seam == "WRAP" and sphere.has_pole_vertices())):

@@ -1,4 +1,4 @@
-"""The Spheres tab of the 3D view's sidebar."""
+"""The 3D view's sidebar has a Spheres tab."""
 
 from bpy.types import Context, Panel, PropertyGroup
 

@@ -1,6 +1,7 @@
-"""The Sphere panel in the Properties editor, and its button."""
+"""The Properties editor has a Sphere panel, with these buttons."""
 
 import random
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,9 @@ from ..mesh.updating import thinnest_wall
 from ..state import saving, stored
 from ..state.assembly import Assembly
 from ..state.changes import until_changed
-from ..state.edits import at_stake, edits_of, listed
+from ..state.edits import edits_of, listed
 from ..state.reconciler import rebuild
+from ..state.removals import at_stake
 from .operator_base import RefusingOperator, in_object_mode
 from .settings_layout import Icon, as_length, draw_settings, paragraph
 
@@ -31,9 +33,8 @@ class SPHERES_OT_manual(Operator):
     bl_options = {"INTERNAL"}  # noqa: RUF012
 
     def execute(self, context: Context) -> set[Any]:
-        package = Path(__file__).parents[
-            2
-        ]  # the extension holds it, and a checkout has it beside the package
+        # The extension holds the manual, and a checkout has it beside the package.
+        package = Path(__file__).parents[2]
         folder = package / "docs" if (package / "docs").is_dir() else package.parent / "docs"
         return bpy.ops.wm.path_open(filepath=str(folder))
 
@@ -48,7 +49,8 @@ class SPHERES_OT_rebuild(RefusingOperator):
             with in_object_mode(context.active_object or _root(context)):
                 found = at_stake(_root(context))
             if found:
-                text = f"This discards {listed(found[:4] + ['more'] * (len(found) > 4))}."
+                shown = found if len(found) <= 4 else [*found[:4], "more"]
+                text = f"This discards {listed(shown)}."
                 return context.window_manager.invoke_confirm(
                     self,
                     event,
@@ -122,22 +124,8 @@ class SPHERES_PT_sphere(Panel):
         row.operator("spheres.rebuild", text="Rebuild", icon="FILE_REFRESH")
         row.operator("spheres.export", text="", icon="EXPORT")
         row.operator("spheres.manual", text="", icon="HELP")
-        notices: list[tuple[str, Icon]] = [(record.error, "CANCEL"), (record.warning, "ERROR")]
-        if context.mode != "OBJECT":
-            notices.append(("Outside Object Mode, changes wait for Rebuild", "INFO"))
-        elif record.accepted != record.built:
-            notices.append(("Changes wait for Rebuild" * (not record.warning), "INFO"))
-        elif found := until_changed(root, "edits", lambda: edits_of(root)):
-            notices.append(
-                (f"It has {listed(found)}. A change that would lose that waits for Rebuild", "INFO")
-            )
-        if (
-            least := until_changed(root, "wall", lambda: thinnest_wall(Assembly.of(root).ground))
-        ) is not None:
-            notices.append((f"Thinnest wall: {as_length(least)}", "INFO"))
-        for text, icon in notices:
-            if text:
-                paragraph(layout, context, text[0].upper() + text[1:], icon)
+        for text, icon in _notices(root, context):
+            paragraph(layout, context, text[0].upper() + text[1:], icon)
         settings = getattr(record, sphere_type.type_name)
         if settings.terrain != "NONE" or settings.clouds:
             layout.operator("spheres.new_seed", icon="RNDCURVE")
@@ -146,3 +134,20 @@ class SPHERES_PT_sphere(Panel):
         if stored.as_built(root).paths():
             layout.operator("spheres.reload", icon="FILE_CACHE")
         draw_settings(layout, context, sphere_type, settings)
+
+
+def _notices(root: Object, context: Context) -> Iterator[tuple[str, Icon]]:
+    record = stored.record_of(root)
+    if record.error:
+        yield record.error, "CANCEL"
+    if record.warning:
+        yield record.warning, "ERROR"
+    if context.mode != "OBJECT":
+        yield "Outside Object Mode, changes wait for Rebuild", "INFO"
+    elif record.accepted != record.built:
+        if not record.warning:  # a warning has said why already
+            yield "Changes wait for Rebuild", "INFO"
+    elif found := until_changed(root, "edits", lambda: edits_of(root)):
+        yield f"It has {listed(found)}. A change that would lose that waits for Rebuild", "INFO"
+    if (least := until_changed(root, "wall", lambda: thinnest_wall(Assembly.of(root).body))) is not None:
+        yield f"Thinnest wall: {as_length(least)}", "INFO"

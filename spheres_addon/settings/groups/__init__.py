@@ -1,1 +1,1 @@
-"""The settings that every type has, in groups. A group is also a panel, and a section of `--help`."""
+"""Every type has these groups of settings. A group is also a panel, and a section of `--help`."""

@@ -1,4 +1,4 @@
-"""When a setting is in use. These take a sphere, or a panel's values that may not make one."""
+"""These say when a setting is in use. They take a sphere, or a panel's values that may not make one."""
 
 from typing import Any
 

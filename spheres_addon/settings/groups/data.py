@@ -1,14 +1,20 @@
-"""Values, places and routes from files."""
+"""These settings bring values, places and routes from files."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from ...errors import SphereError
 from .. import choices
-from ..declaration import Declared, color_setting, path_setting, setting
+from ..declaration import Affects, color_setting, path_setting, setting
 from .conditions import has_data, has_lines
+from .group import Counts, SettingsGroup
+
+if TYPE_CHECKING:
+    from ..sphere import Sphere
 
 
 @dataclass(frozen=True, kw_only=True)
-class DataSettings(Declared):
+class DataSettings(SettingsGroup):
     group = "Data"
 
     data: str = path_setting("Data", "Values to show: a grid, a CSV with places or tile_id, or an NPY")
@@ -28,7 +34,9 @@ class DataSettings(Declared):
         components=("From", "To"),
         shown=has_data,
     )
-    colormap: str = setting("VIRIDIS", "Colors", "The colour map", choices=choices.COLORMAPS, shown=has_data)
+    colormap: str = setting(
+        "VIRIDIS", "Colors", "The colour map", choices=choices.COLORMAPS, shown=has_data, affects=Affects.BAKE
+    )
     data_height: float = setting(
         0.0,
         "Column Height",
@@ -38,7 +46,7 @@ class DataSettings(Declared):
         soft=(0, 0.5),
         shown=has_data,
     )
-    markers: str = path_setting("Markers", "Points, from CSV or GeoJSON")
+    markers: str = path_setting("Markers", "Points, from CSV or GeoJSON", affects=Affects.MARKERS)
     marker_size: float = setting(
         0.01,
         "Marker Size",
@@ -47,11 +55,14 @@ class DataSettings(Declared):
         most=1,
         soft=(0.002, 0.1),
         shown=lambda values: values.markers,
+        affects=Affects.MARKERS,
     )
     marker_color: tuple[float, float, float] = color_setting(
-        (0.9, 0.08, 0.03), "Marker Color", lambda values: values.markers
+        (0.9, 0.08, 0.03), "Marker Color", shown=lambda values: values.markers, affects=Affects.OWN_RECORD
     )
-    lines: str = path_setting("Lines", "Lines and outlines from GeoJSON, or a CSV of routes")
+    lines: str = path_setting(
+        "Lines", "Lines and outlines from GeoJSON, or a CSV of routes", affects=Affects.LINES
+    )
     arc_height: float = setting(
         0.0,
         "Arc Height",
@@ -60,12 +71,19 @@ class DataSettings(Declared):
         most=10,
         soft=(0, 0.5),
         shown=lambda values: values.lines,
+        affects=Affects.LINES,
     )
     line_color: tuple[float, float, float] = color_setting(
-        (1.0, 0.72, 0.12), "Line Color", lambda values: values.lines
+        (1.0, 0.72, 0.12), "Line Color", shown=lambda values: values.lines, affects=Affects.OWN_RECORD
     )
     graticule: float = setting(
-        0.0, "Graticule", "Degrees between parallels and meridians; 0 is off", least=0, most=180, soft=(0, 45)
+        0.0,
+        "Graticule",
+        "Degrees between parallels and meridians; 0 is off",
+        least=0,
+        most=180,
+        soft=(0, 45),
+        affects=Affects.GRATICULE,
     )
     line_width: float = setting(
         0.002,
@@ -75,4 +93,26 @@ class DataSettings(Declared):
         most=1,
         soft=(0.0005, 0.02),
         shown=has_lines,
+        affects=Affects.LINES | Affects.GRATICULE,
     )
+
+    @staticmethod
+    def check_group(sphere: "Sphere") -> None:
+        if 0 < sphere.graticule < 0.25:
+            raise SphereError(f"graticule must be 0, or at least 0.25 degrees, not {sphere.graticule:g}")
+        low, high = sphere.data_range
+        if low >= high and sphere.data_range != (0, 0):
+            raise SphereError(f"data_range must go from a lower value to a higher, not {sphere.data_range}")
+        if sphere.material == "DATA" and not sphere.data:
+            raise SphereError("material DATA needs a file as data")
+
+    @staticmethod
+    def extra_faces(sphere: "Sphere", counts: Counts) -> int:
+        if not sphere.has_columns:
+            return 0
+        corners = counts.triangles + 2 * counts.faces  # each side of a face may get a wall
+        return corners * sphere.faces_in_quad
+
+    @property
+    def has_columns(self) -> bool:
+        return bool(self.data and self.data_height)

@@ -1,30 +1,35 @@
-"""The material and its pictures."""
+"""These settings choose the material and its images."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from ...errors import SphereError
+from ...files.image_sets import FACE
 from .. import choices
-from ..declaration import Declared, Kind, path_setting, setting
-from .conditions import has_lat_lon_uvs, has_terrain, ripples, takes_images
+from ..declaration import Affects, Kind, path_setting, setting
+from .conditions import has_lat_lon_uvs, has_terrain, has_uvs, ripples, takes_images
+from .group import SettingsGroup
+
+if TYPE_CHECKING:
+    from ..sphere import Sphere
+
 
 TEXTURE_SETTINGS = "texture", "normal_map", "bump_map", "roughness_map", "specular_map"
-
-
 COLOR_SETTINGS = "texture", "night_map"
-
-
 IMAGE_SETTINGS = *TEXTURE_SETTINGS, "height_map", "night_map", "cloud_map"
 
 
 def _image(label: str, tooltip: str) -> Any:
-    return path_setting(label, tooltip, shown=takes_images)
+    return path_setting(label, tooltip, shown=takes_images, affects=Affects.BAKE)
 
 
 @dataclass(frozen=True, kw_only=True)
-class LookSettings(Declared):
+class LookSettings(SettingsGroup):
     group = "Material"
 
-    material: str = setting("AUTO", "Material", "What the sphere looks like", choices=choices.MATERIALS)
+    material: str = setting(
+        "AUTO", "Material", "What the sphere looks like", choices=choices.MATERIALS, affects=Affects.BAKE
+    )
     palette: str = setting(
         "AUTO",
         "Palette",
@@ -33,6 +38,7 @@ class LookSettings(Declared):
         shown=lambda values: (
             values.material == "TERRAIN" or (values.material == "AUTO" and has_terrain(values))
         ),
+        affects=Affects.BAKE,
     )
     color: tuple[float, float, float] = setting(
         (0.8, 0.8, 0.8),
@@ -42,6 +48,7 @@ class LookSettings(Declared):
         soft=(0, 1),
         kind=Kind.COLOR,
         shown=lambda values: values.material in ("FLAT", "RIPPLE"),
+        affects=Affects.BAKE,
     )
     texture: str = _image("Texture", "The image that gives the colour")
     image_layout: str = setting(
@@ -64,6 +71,7 @@ class LookSettings(Declared):
         "Alpha",
         "The texture's alpha is the surface's opacity",
         shown=lambda values: takes_images(values) and values.texture,
+        affects=Affects.BAKE,
     )
     normal_map: str = _image("Normal Map", "In tangent space, with green up; for a cube map, in object space")
     bump_map: str = _image("Bump Map", "Heights that change the shading and not the mesh")
@@ -73,6 +81,7 @@ class LookSettings(Declared):
         "From black to white in the bump map, in radii",
         soft=(0, 0.1),
         shown=lambda values: takes_images(values) and values.bump_map,
+        affects=Affects.BAKE,
     )
     roughness_map: str = _image("Roughness Map", "White where the surface is matt")
     specular_map: str = _image("Specular Map", "White where the surface shines: one minus the roughness")
@@ -85,12 +94,14 @@ class LookSettings(Declared):
         soft=(0, 1),
         components=("Least", "Most"),
         shown=lambda values: takes_images(values) and (values.roughness_map or values.specular_map),
+        affects=Affects.BAKE,
     )
     per_pixel: bool = setting(
         False,
         "Per Pixel",
         "Look up latitude and longitude for each pixel, so that a coarse mesh does not bend the image",
         shown=lambda values: has_lat_lon_uvs(values) and values.material in ("AUTO", "IMAGE", "RIPPLE"),
+        affects=Affects.BAKE,
     )
     ripple_period: float = setting(
         0.5,
@@ -99,8 +110,11 @@ class LookSettings(Declared):
         positive=True,
         soft=(0.05, 3),
         shown=ripples,
+        affects=Affects.OWN_RECORD,
     )
-    ripple_speed: float = setting(1.0, "Speed", "Waves a second", soft=(-5, 5), shown=ripples)
+    ripple_speed: float = setting(
+        1.0, "Speed", "Waves a second", soft=(-5, 5), shown=ripples, affects=Affects.OWN_RECORD
+    )
     ripple_amplitude: float = setting(
         0.02,
         "Amplitude",
@@ -109,4 +123,19 @@ class LookSettings(Declared):
         most=1,
         soft=(0, 0.2),
         shown=ripples,
+        affects=Affects.OWN_RECORD,
     )
+
+    @staticmethod
+    def check_group(sphere: "Sphere") -> None:
+        textures = sphere.images().keys() - {"night_map"}
+        if {"roughness_map", "specular_map"} <= textures:
+            raise SphereError("give roughness_map or specular_map, not both")
+        through_uvs = sphere.material != "CUBEMAP" and sphere.image_layout == "UV"
+        if (sphere.material == "IMAGE" or textures) and through_uvs and not has_uvs(sphere):
+            raise SphereError(
+                "images need UVs: give a uv_layout other than NONE, an image_layout, or material CUBEMAP"
+            )
+        for name in IMAGE_SETTINGS:
+            if FACE in (path := getattr(sphere, name)) and sphere.image_layout != "CUBE_FACES":
+                raise SphereError(f"{name} {path!r} names six faces: set image_layout to CUBE_FACES")

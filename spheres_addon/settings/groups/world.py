@@ -1,14 +1,21 @@
-"""What raises the surface, and what lies over it."""
+"""These settings raise the surface, and put clouds and air over it."""
 
 from dataclasses import dataclass
+from math import log2
+from typing import TYPE_CHECKING
 
+from ...errors import SphereError
 from .. import choices
-from ..declaration import Declared, color_setting, fraction_setting, path_setting, setting
+from ..declaration import Affects, color_setting, fraction_setting, path_setting, setting
 from .conditions import has_elevation, has_height_map, has_relief, has_terrain
+from .group import Counts, SettingsGroup
+
+if TYPE_CHECKING:
+    from ..sphere import Sphere
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReliefSettings(Declared):
+class ReliefSettings(SettingsGroup):
     group = "Relief"
 
     height_map: str = path_setting(
@@ -59,9 +66,14 @@ class ReliefSettings(Declared):
         shown=lambda values: has_relief(values) and values.terrain != "CONTINENTS",
     )
 
+    @staticmethod
+    def check_group(sphere: "Sphere") -> None:
+        if len(sources := sphere.sources_of_relief()) > 1:
+            raise SphereError(f"a sphere has one source of relief: give {' or '.join(sources)}, not both")
+
 
 @dataclass(frozen=True, kw_only=True)
-class WorldSettings(Declared):
+class WorldSettings(SettingsGroup):
     group = "World"
 
     terrain: str = setting("NONE", "Terrain", "Relief from a seed", choices=choices.TERRAINS)
@@ -73,6 +85,7 @@ class WorldSettings(Declared):
         most=2**31 - 1,
         soft=(0, 1000),
         shown=lambda values: has_terrain(values) or values.clouds,
+        affects_if=has_terrain,
     )
     terrain_scale: float = setting(
         1.0,
@@ -102,11 +115,38 @@ class WorldSettings(Declared):
         shown=lambda values: values.terrain == "CONTINENTS",
     )
     clouds: float = fraction_setting(
-        0.0, "Clouds", "The share of the sky under seeded clouds", shown=lambda values: not values.cloud_map
+        0.0,
+        "Clouds",
+        "The share of the sky under seeded clouds",
+        shown=lambda values: not values.cloud_map,
+        affects=Affects.OWN_RECORD,
     )
-    cloud_map: str = path_setting("Cloud Map", "A picture of clouds: its alpha, or else its brightness")
-    atmosphere: float = fraction_setting(0.0, "Atmosphere", "The height of the air, as a share of the radius")
+    cloud_map: str = path_setting(
+        "Cloud Map", "A picture of clouds: its alpha, or else its brightness", affects=Affects.OWN_RECORD
+    )
+    atmosphere: float = fraction_setting(
+        0.0, "Atmosphere", "The height of the air, as a share of the radius", affects=Affects.OWN_RECORD
+    )
     atmosphere_color: tuple[float, float, float] = color_setting(
-        (0.16, 0.38, 1.0), "Air Color", lambda values: values.atmosphere
+        (0.16, 0.38, 1.0), "Air Color", shown=lambda values: values.atmosphere, affects=Affects.OWN_RECORD
     )
-    night_map: str = path_setting("Night Map", "Lights that show where the scene's sun does not shine")
+    night_map: str = path_setting(
+        "Night Map", "Lights that show where the scene's sun does not shine", affects=Affects.BAKE
+    )
+
+    @staticmethod
+    def check_group(sphere: "Sphere") -> None:
+        if has_terrain(sphere) and 2**sphere.terrain_detail > 2**17 * sphere.terrain_scale:
+            raise SphereError(
+                f"terrain_detail {sphere.terrain_detail} is finer than single precision at terrain_scale "
+                f"{sphere.terrain_scale:g}: at most {int(17 + log2(sphere.terrain_scale))}"
+            )
+
+    @staticmethod
+    def extra_faces(sphere: "Sphere", counts: Counts) -> int:
+        shells = [sphere.has_clouds, sphere.atmosphere]
+        return sum(2 * sphere.sky_rings() ** 2 for is_wanted in shells if is_wanted)
+
+    @property
+    def has_clouds(self) -> bool:
+        return bool(self.clouds or self.cloud_map)

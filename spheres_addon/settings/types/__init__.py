@@ -1,1 +1,1 @@
-"""The sphere types."""
+"""Each sphere type declares its own settings and its shape."""

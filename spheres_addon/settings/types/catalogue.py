@@ -1,4 +1,4 @@
-"""Every sphere type, in the menu's order."""
+"""This lists every sphere type, in the menu's order."""
 
 from ...errors import SphereError
 from ..declaration import as_word, unknown
@@ -31,7 +31,7 @@ def sphere_type(name: str) -> type[Sphere]:
 
 
 def check_not_foreign(cls: type[Sphere], name: str) -> None:
-    """Another type's setting is no misspelling, so the nearest name would be a poor hint."""
+    """Refuse another type's setting. It is no misspelling, so the nearest name would be a poor hint."""
     if name not in cls.settings() and any(name in other.settings() for other in _IN_MENU_ORDER):
         own = [key for key, each in cls.settings().items() if each.group == "Shape"]
         raise SphereError(f"{cls.type_name} has no setting {name}: its shape has {', '.join(own)}")

@@ -1,4 +1,4 @@
-"""The types that lie on a grid of meridians and parallels."""
+"""These types lie on a grid of meridians and parallels."""
 
 from dataclasses import dataclass, replace
 from math import pi, radians
@@ -7,22 +7,28 @@ from typing import Any
 import numpy as np
 
 from ...errors import SphereError
-from ...fields.field import Steps
+from ...fields.field import Steps, evaluate
+from ...fields.relief import Relief
+from ...mesh.arrays import Floats, dot
+from ...mesh.measures import area_vectors
 from ...mesh.surface import Surface
 from ...projection.coordinates import NEAR, Range
 from ...projection.frame import MERCATOR_LIMIT, MapFrame
 from ...shapes import departure
 from ...shapes.uv_sphere import polar_solid, uv_sphere
 from .. import choices
-from ..declaration import Setting, declare, redeclare, setting
+from ..declaration import Affects, Setting, always, declare, redeclare, setting
+from ..framing import Framing
+from ..groups.group import Counts
 from ..groups.look import TEXTURE_SETTINGS
-from ..sphere import Counts, Sphere
+from ..sphere import Sphere
 from ..tolerance import SphereWithTolerance, set_by_hand
 
 SEGMENTS = Setting(32, "Segments", "Faces from west to east", least=3, soft=(3, 512), shown=set_by_hand)
 RINGS = Setting(16, "Rings", "Faces from south to north", least=2, soft=(2, 256), shown=set_by_hand)
 
 WHOLE_IMAGE = (0.0, 0.0, 1.0, 1.0)
+RANGE_SETTINGS = "lat_min", "lat_max", "lon_min", "lon_max"
 
 _FINEST_STEP = 2e-5  # degrees that single precision can still tell apart
 
@@ -52,7 +58,7 @@ class UVSphere(SphereWithTolerance):
     )
 
     def ranges(self) -> tuple[Range, Range]:
-        """Latitudes, which are at a pole when very near it, and ascending longitudes."""
+        """Return the latitudes and the ascending longitudes. A latitude very near a pole is at that pole."""
         south, north = (
             float(np.copysign(90, each)) if np.radians(90 - abs(each)) <= 2 * NEAR else each
             for each in (self.lat_min, self.lat_max)
@@ -60,6 +66,16 @@ class UVSphere(SphereWithTolerance):
         span = self.lon_max - self.lon_min
         span = 360 if abs(span - 360) < 1e-4 else span % 360 if span < 0 else span
         return (south, north), (self.lon_min, self.lon_min + span)
+
+    def range_settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in (*RANGE_SETTINGS, "uv_fit")}
+
+    def lat_lon_grid(self) -> tuple[int, int] | None:
+        return self._grid(self.level)
+
+    @property
+    def is_partial(self) -> bool:
+        return self.counts().open_edges > 0
 
     def check(self) -> None:
         super().check()
@@ -95,10 +111,11 @@ class UVSphere(SphereWithTolerance):
     def counts_at(self, level: int) -> Counts:
         segments, rings = self._grid(level)
         latitudes, (west, east) = self.ranges()
-        poles, is_wedge = sum(abs(latitude) == 90 for latitude in latitudes), east - west <= 360 - 1e-9
-        return Counts(
-            segments * rings, segments * (2 * rings - poles), segments * (2 - poles) + 2 * rings * is_wedge
-        )
+        poles = sum(abs(latitude) == 90 for latitude in latitudes)
+        open_edges = segments * (2 - poles)
+        if east - west <= 360 - 1e-9:  # a wedge is open along two meridians
+            open_edges += 2 * rings
+        return Counts(segments * rings, segments * (2 * rings - poles), open_edges)
 
     def steps(self) -> Steps:
         (segments, rings), ((south, north), (west, east)) = self._grid(self.level), self.ranges()
@@ -117,6 +134,7 @@ class Panorama(UVSphere):
     """A 360° picture or movie, unlit, seen from inside"""
 
     type_name, label, icon = "panorama", "Panorama", "WORLD"
+    casts_shadow, follows_crop = False, True
     fixed = frozenset(
         {"tolerance", "cage", "uv_layout", "inside", "material", "color", "bump_depth", *TEXTURE_SETTINGS[1:]}
         | {"palette", "roughness_range", "night_map", "bake", "colormap"}
@@ -133,14 +151,28 @@ class Panorama(UVSphere):
     image_layout: str = redeclare(UVSphere, "image_layout", group="Shape")
     fisheye_angle: float = redeclare(UVSphere, "fisheye_angle", group="Shape")
     stereo: str = setting(
-        "MONO", "Stereo", "How the texture holds both eyes' pictures", choices=choices.STEREO
+        "MONO",
+        "Stereo",
+        "How the texture holds both eyes' pictures",
+        choices=choices.STEREO,
+        affects=Affects.OWN_RECORD,
     )
     per_pixel: bool = redeclare(UVSphere, "per_pixel", default=True)
     scroll_east: float = setting(
-        0.0, "Scroll East °/s", "Degrees a second that the picture moves", group="Material", soft=(-90, 90)
+        0.0,
+        "Scroll East °/s",
+        "Degrees a second that the picture moves",
+        group="Material",
+        soft=(-90, 90),
+        affects=Affects.OWN_RECORD,
     )
     scroll_north: float = setting(
-        0.0, "Scroll North °/s", "Degrees a second that the picture moves", group="Material", soft=(-90, 90)
+        0.0,
+        "Scroll North °/s",
+        "Degrees a second that the picture moves",
+        group="Material",
+        soft=(-90, 90),
+        affects=Affects.OWN_RECORD,
     )
     mask: tuple[float, float, float, float] = setting(
         WHOLE_IMAGE,
@@ -151,8 +183,11 @@ class Panorama(UVSphere):
         most=1,
         soft=(0, 1),
         components=("Left", "Bottom", "Right", "Top"),
+        affects=Affects.OWN_RECORD,
     )
-    camera: bool = setting(False, "Camera", "Add a camera at the centre, framed on the mask")
+    camera: bool = setting(
+        False, "Camera", "Add a camera at the centre, framed on the mask", affects=Affects.OWN_RECORD
+    )
 
     def check(self) -> None:
         super().check()
@@ -162,6 +197,16 @@ class Panorama(UVSphere):
         if self.stereo != "MONO" and self.image_layout == "CUBE_FACES":
             raise SphereError("stereo needs both eyes in one file, which image_layout CUBE_FACES has not")
 
+    def material_in_use(self) -> str:
+        return "PANORAMA"
+
+    def framing(self) -> Framing | None:
+        return Framing(self.map_frame(), self.mask, self.axis_scale, self.radius) if self.camera else None
+
+    def base_of_levels(self) -> Sphere:
+        """Leave out the camera, since one serves all levels."""
+        return replace(self, camera=False)
+
 
 @dataclass(frozen=True, kw_only=True)
 class PolarSolid(Sphere):
@@ -170,11 +215,12 @@ class PolarSolid(Sphere):
     type_name, label, icon = "polar_solid", "Polar Solid", "MESH_CONE"
     density = ("segments", "rings", "sides")
     fixed = frozenset({"cage"})
+    has_flat_sides = True
 
     segments: int = declare(
-        SEGMENTS, tooltip="Faces round the equator, rounded up to a multiple of the sides"
+        SEGMENTS, tooltip="Faces round the equator, rounded up to a multiple of the sides", shown=always
     )
-    rings: int = declare(RINGS, tooltip="Faces from pole to pole, rounded up to an even number")
+    rings: int = declare(RINGS, tooltip="Faces from pole to pole, rounded up to an even number", shown=always)
     sides: int = setting(4, "Sides", "Flat sides round the equator", least=3, soft=(3, 32))
     normals: str = redeclare(Sphere, "normals", default="FLAT")
 
@@ -191,3 +237,12 @@ class PolarSolid(Sphere):
     def steps(self) -> Steps:
         segments, rings = self._grid()
         return 2 * pi / segments, pi / rings
+
+    def true_radii(self, relief: Relief | None, directions: Floats) -> Floats:
+        solid = polar_solid(self.sides, 2, self.sides)
+        normals = area_vectors(solid)
+        first_corners = solid.positions[solid.corner_verts[solid.face_starts[:-1]]]
+        planes = normals / dot(normals, first_corners)[:, None]
+        return super().true_radii(relief, directions) / evaluate(
+            lambda up: (up @ planes.T).max(axis=1), directions
+        )

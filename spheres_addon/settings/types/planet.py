@@ -1,16 +1,20 @@
-"""A cube sphere in chunks."""
+"""A planet is a cube sphere in chunks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
+import numpy as np
+
 from ...errors import SphereError
+from ...fields.field import Bounds
+from ...mesh.arrays import Floats, dot, normalised
 from ...mesh.surface import Surface
 from ...shapes.cube_sphere import cube_chunk
 from ...shapes.warps import square_warp
 from ..declaration import redeclare, setting
-from ..sphere import Counts
+from ..groups.group import Counts
 from .solid_types import CubeSphere
 
 # The cube's faces in cube-map order, each named after the axis of Blender's that it faces.
@@ -36,7 +40,7 @@ class Planet(CubeSphere):
     )
 
     def faces_of(self, counts: Counts) -> int:
-        skirts = 24 * self.chunks * self.level * (1 + self.triangulate) * self.skirts
+        skirts = 24 * self.chunks * self.level * self.faces_in_quad if self.skirts else 0
         return super().faces_of(counts) + skirts
 
     def check(self) -> None:
@@ -57,3 +61,19 @@ class Planet(CubeSphere):
                 enumerate(FACE_NAMES), enumerate(spans), enumerate(spans)
             )
         }
+
+    def skirt_hem(self, bounds: Bounds) -> Callable[[Floats], Floats] | None:
+        return partial(self._hem, bounds) if self.skirts else None
+
+    def _hem(self, bounds: Bounds, rim: Floats) -> Floats:
+        """Return points below the lowest that any level's rim can lie: a chord in the deepest valley.
+
+        A rim is no great circle, so levels also part sideways. Skirts flare, and so cross beneath that gap.
+        """
+        scale = self.radius * self.signed_scale()
+        up = normalised(rim / scale)
+        middle = normalised(up.mean(axis=0))
+        outward = normalised(up * dot(up, middle)[:, None] - middle)
+        sag, flare = 1 - np.cos(0.9 / self.chunks), 0.13 / self.chunks
+        depth = bounds.high + 2 * flare if self.inside else bounds.low * (1 - sag - 2 * flare)
+        return normalised(up + outward * flare) * depth * scale

@@ -1,11 +1,12 @@
-"""The types that are defined by their vertices."""
+"""These types are defined by their vertices."""
 
 from dataclasses import dataclass
 
 from ...mesh.surface import Surface
 from ...shapes.fibonacci import fibonacci
 from ..declaration import setting
-from ..sphere import Counts, Sphere
+from ..groups.group import Counts
+from ..sphere import Sphere
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""The types that divide a regular solid."""
+"""These types divide a regular solid."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -10,7 +10,8 @@ from ...shapes.geodesic import geodesic_sphere, triangle_count
 from ...shapes.warps import square_warp, triangle_warp
 from .. import choices
 from ..declaration import Setting, declare, redeclare, setting
-from ..sphere import Counts, Sphere
+from ..groups.group import Counts
+from ..sphere import Sphere
 from ..tolerance import SphereWithTolerance, set_by_hand
 
 RESOLUTION = Setting(

@@ -1,4 +1,4 @@
-"""The types whose faces are numbered tiles."""
+"""The faces of these types are numbered tiles."""
 
 from abc import abstractmethod
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from ...errors import SphereError
-from ...fields.field import in_blocks
+from ...fields.parallel import in_blocks
 from ...mesh import tiling
 from ...mesh.arrays import Floats, Ints
 from ...mesh.surface import Surface
@@ -19,8 +19,9 @@ from ...shapes.geodesic import triangle_count
 from ...shapes.goldberg import goldberg
 from ...shapes.warps import tile_warp
 from .. import choices
-from ..declaration import declare, redeclare, setting
-from ..sphere import Counts, Sphere
+from ..declaration import always, declare, redeclare, setting
+from ..groups.group import Counts
+from ..sphere import SPHERE_AREA, Sphere
 from .solid_types import RESOLUTION, SKEW
 
 _WIDEST_GAP = 0.999
@@ -28,9 +29,18 @@ _WIDEST_GAP = 0.999
 
 @dataclass(frozen=True, kw_only=True)
 class Tiled(Sphere):
-    def tiling(self) -> Surface:
-        """The shape with its tiles joined."""
-        return self.shape()
+    has_tiles = True
+    tile_uv_area: ClassVar[float] = (
+        1.0  # the fraction of the unit square that a tile fills in the layout TILE
+    )
+
+    def as_tiled(self) -> "Tiled":
+        return self
+
+    def uv_area(self) -> float:
+        if self.uv_layout == "TILE":
+            return SPHERE_AREA / self.counts().faces / self.tile_uv_area
+        return super().uv_area()
 
     def centres(self, tiles: Surface) -> Floats:
         return tiling.tile_centres(tiles)
@@ -48,8 +58,11 @@ class Goldberg(Tiled):
 
     type_name, label, icon = "goldberg", "Goldberg", "SEQ_CHROMA_SCOPE"
     density = ("resolution", "skew")
+    tile_uv_area = 0.65
 
-    resolution: int = declare(RESOLUTION, default=4, tooltip="Steps from one pentagon to the next")
+    resolution: int = declare(
+        RESOLUTION, default=4, tooltip="Steps from one pentagon to the next", shown=always
+    )
     skew: int = declare(
         SKEW, tooltip="Steps sideways from one pentagon to the next, which twists the lattice"
     )
@@ -67,6 +80,10 @@ class Goldberg(Tiled):
     def counts(self) -> Counts:
         total = triangle_count(self.resolution, self.skew)
         return Counts(10 * total + 2, 40 * total - 4, 60 * total if self.gap else 0)
+
+    @property
+    def has_gaps(self) -> bool:
+        return self.gap > 0
 
     def has_pole_vertices(self) -> bool:
         return False
@@ -124,7 +141,7 @@ class Healpix(Tiled):
         return healpix.pixel_centres(self.nside)
 
     def solid_angles(self, tiles: Surface) -> Floats:
-        """Of the true pixels, whose sides are curves."""
+        """Return the areas of the true pixels, whose sides are curves."""
         return np.full(tiles.face_count, 4 * np.pi / tiles.face_count)
 
     def tile_at(self, latitude: Floats, longitude: Floats) -> Ints:

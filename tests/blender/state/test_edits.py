@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from in_blender import add, add_sphere, arrays, census, duplicate, evaluated_mesh, in_edit_mode
 
-from spheres_addon.blender.state.edits import at_stake, edits_of
+from spheres_addon.blender.state.edits import edits_of
+from spheres_addon.blender.state.removals import at_stake
 from spheres_addon.blender.state.stored import as_built
 
 pytestmark = pytest.mark.usefixtures("scene")

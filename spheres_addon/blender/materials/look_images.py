@@ -1,0 +1,75 @@
+"""A look's nodes read these images: the user's files, and those that are worked out and packed."""
+
+from dataclasses import astuple
+from functools import cache
+from typing import cast
+
+from bpy.types import Image
+
+from ...fields.images import in_object_space
+from ...files.cache import stamp
+from ...files.image_sets import files_of
+from ...files.paths import as_text
+from ...looks import recipes
+from ...looks.baked import BakedLook
+from ...looks.look import GeneratedImage, Look
+from ...looks.map_names import SRGB_MAPS
+from ...looks.normal_maps import as_lat_lon_colors, check_normal_map
+from ...looks.textures import Textures
+from ...mesh.arrays import Array
+from ...outputs.maps import painted_maps
+from ...settings.declaration import Affects
+from ..images import datablocks
+from ..images.inputs import file_versions, images_of, inputs_for
+from ..images.reading import read_image
+from ..nodes.lookups import Images, label_of
+from ..paths import resolved
+from ..transaction import NewBlocks
+
+
+def images_for(look: Look, new_blocks: NewBlocks) -> Images:
+    if look.is_baked:
+        wanted = _baked_images(cast(BakedLook, look))
+        return {name: datablocks.generated(each, new_blocks) for name, each in wanted.items()}
+    files = {name: _file_image(look.textures, name, new_blocks) for name in look.textures.paths}
+    return files | {
+        name: datablocks.generated(each, new_blocks) for name, each in look.generated_images().items()
+    }
+
+
+def _baked_images(look: BakedLook) -> dict[str, GeneratedImage]:
+    sphere = look.sphere
+    facts = look.recipe(), sphere.paths(), file_versions(sphere, Affects.BAKE)
+    # All maps are painted together, and only if one of them is not in the file yet.
+    maps = cache(lambda: painted_maps(look, sphere, inputs_for(sphere), images_of(look)))
+
+    def image(name: str) -> GeneratedImage:
+        recipe = recipes.of_facts(name, *facts)
+        return GeneratedImage(f"Baked {label_of(name)}", recipe, lambda: maps()[name], name not in SRGB_MAPS)
+
+    return {name: image(name) for name in look.maps}
+
+
+def _file_image(textures: Textures, name: str, new_blocks: NewBlocks) -> Image:
+    """Return the file's own image, or a packed one where nodes could not read the file as it is."""
+    path, named = textures.paths[name], textures.mapping.projection
+    as_faces = textures.mapping.has_six_files
+    if named is None or not (as_faces or name == "normal_map"):
+        image = datablocks.load(name, path, new_blocks)
+        textures.projection_for(name, datablocks.size_of(image), datablocks.header_of(image).crop)
+        return image
+    file = resolved(path)
+
+    def draw() -> Array:
+        data, what = read_image(name, file, as_faces=as_faces), f"{name} {path!r}"
+        projection = data.projection(named, what)
+        if name != "normal_map":
+            return data.pixels
+        check_normal_map(data.pixels, what)
+        return as_lat_lon_colors(in_object_space(projection.sheets(data.pixels), projection))
+
+    versions = [stamp(name, each) for each in files_of(name, file, as_faces=as_faces)]
+    recipe = recipes.of_facts(name, str(file), versions, astuple(named))
+    return datablocks.generated(
+        GeneratedImage(as_text(file.stem), recipe, draw, name not in SRGB_MAPS), new_blocks
+    )

@@ -1,0 +1,93 @@
+"""These are the reconciler's steps for objects: all but their meshes and materials."""
+
+import math
+from collections.abc import Mapping
+from functools import cache
+from typing import cast
+
+import bpy
+from bpy.types import Mesh, Object
+from mathutils import Vector
+
+from ...building.part import Empty, Geometry, Part
+from ...settings.framing import Framing
+from ...settings.sphere import Sphere
+from ..nodes import ownership
+from ..nodes.modifiers import group_for, update_modifiers
+from ..transaction import NewBlocks
+from . import stored
+from .assembly import Assembly, Relatives, name_for
+from .camera import new_camera, update_camera
+
+
+def restore_deleted(assembly: Assembly, wanted: Mapping[str, Part], relatives: Relatives) -> None:
+    for key in assembly.objects:
+        if key in wanted and assembly.is_deleted(key, relatives):
+            assembly.link(key)
+
+
+def remove_surplus(assembly: Assembly, wanted: Mapping[str, Part], relatives: Relatives) -> None:
+    """Remove the objects of the parts that are no longer wanted. Their children pass to the root."""
+    surplus = [assembly.objects.pop(key) for key in assembly.objects.keys() - wanted.keys()]
+    if not surplus:
+        return
+    for obj in surplus:
+        for child in relatives.children[obj]:
+            world = child.matrix_world.copy()
+            child.parent, child.parent_type = assembly.root, "OBJECT"
+            child.matrix_parent_inverse = (
+                assembly.root.matrix_world.inverted_safe() @ world @ child.matrix_basis.inverted_safe()
+            )
+    materials = {slot.material for obj in surplus for slot in obj.material_slots}
+    bpy.data.batch_remove([*surplus, *(obj.data for obj in surplus if obj.data.users == 1)])
+    for material in materials:
+        ownership.release(material)
+
+
+def match_objects(
+    assembly: Assembly,
+    sphere: Sphere,
+    parts: list[Part],
+    meshes: Mapping[str, Mesh],
+    new_blocks: NewBlocks,
+    *,
+    discard: bool = False,
+) -> None:
+    """Add the missing objects, bring all of them in line with their parts, and store the settings."""
+    is_unedited = cache(ownership.is_unedited)
+    modifiers = dict.fromkeys(each for part in parts for each in part.modifiers)
+    groups = {each: group_for(each, new_blocks) for each in modifiers}
+    for part in parts:
+        before = assembly.built.get(part.key) if part.key in assembly.objects else None
+        if part.key not in assembly.objects:
+            name = name_for(assembly.root.name, part)
+            assembly.add(
+                part, name, meshes[part.key] if part.geometry else new_camera(name, new_blocks), new_blocks
+            )
+        obj = assembly.objects[part.key]
+        if before and before.origin != part.origin:
+            _move_origin(obj, before, part)
+        match part.content:
+            case Framing() as framing:
+                old_radius = cast(Framing, before.content).radius if before else framing.radius
+                update_camera(obj, framing, old_radius, discard=discard)
+            case Empty(size):
+                _resize_empty(obj, cast(Empty, before.content).size if before else None, size)
+            case Geometry() if discard or not before or before.modifiers != part.modifiers:
+                update_modifiers(obj, {each.name: groups[each] for each in part.modifiers}, is_unedited)
+    for group in groups.values():
+        ownership.release(group)  # it goes if every object kept an edited group in its place
+    assembly.built = {part.key: part for part in parts}
+    assembly.list_parts()
+    stored.store(assembly.root, sphere)
+
+
+def _move_origin(obj: Object, before: Part, part: Part) -> None:
+    """Move the object with its part's origin. A distance that the user moved it by is kept."""
+    obj.location = Vector(part.origin) + (obj.location - Vector(before.origin))
+
+
+def _resize_empty(obj: Object, old_size: float | None, size: float) -> None:
+    """Give the empty its size, unless the user has chosen another."""
+    if old_size is None or math.isclose(obj.empty_display_size, old_size, rel_tol=1e-5):
+        obj.empty_display_size = size

@@ -1,0 +1,98 @@
+"""A part describes one object of the scene, without Blender."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from ..looks.catalogue import needs_terrain_attribute
+from ..looks.look import Look, Modifier
+from ..mesh.arrays import as_float32
+from ..mesh.surface import Surface
+from ..settings.declaration import Affects, as_json, changed_settings
+from ..settings.framing import Framing
+from ..settings.sphere import Sphere
+from .inputs import Inputs
+
+ROOT_KEY, CAMERA_KEY = "", "Camera"
+HALVES = {"North": 1, "South": -1}
+
+
+class Role(StrEnum):
+    """Objects store their role, so these values never change."""
+
+    BODY = "BODY"  # the sphere's own mesh
+    HOLDER = "HOLDER"  # the empty that stands for a sphere in pieces
+    CHUNK = "CHUNK"
+    HALF = "HALF"
+    BASE = "BASE"  # the cap under a planet's chunks
+    CAMERA = "CAMERA"
+    CLOUDS = "CLOUDS"
+    ATMOSPHERE = "ATMOSPHERE"
+    MARKERS = "MARKERS"
+    LINES = "LINES"
+    GRATICULE = "GRATICULE"
+    COLLIDER = "COLLIDER"  # it stands beside the root and not under it, where engines look for it
+
+
+# The body is the sphere itself, whether that is one mesh or several.
+BODY_ROLES = Role.BODY, Role.CHUNK, Role.HALF, Role.BASE
+SKY_ROLES = Role.CLOUDS, Role.ATMOSPHERE
+OVERLAY_ROLES = Role.MARKERS, Role.LINES, Role.GRATICULE
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """It describes a mesh, which is built on demand so that only one is in memory at a time."""
+
+    build: Callable[[], Surface]  # in the sphere's space
+    digest: str = ""  # of all that the mesh is made from; without one, it is always built again
+
+
+@dataclass(frozen=True)
+class Empty:
+    size: float  # as the viewport shows it
+
+
+@dataclass(frozen=True)
+class Part:
+    """The first of a sphere's parts has the key "", and is the parent of the others."""
+
+    key: str
+    role: Role
+    content: Geometry | Framing | Empty
+    look: Look | None = None
+    # The object stands here in the sphere's space, and its mesh is stored relative to that. An origin must
+    # not depend on a file, and the space of a look or a modifier must allow for it.
+    origin: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    modifiers: tuple[Modifier, ...] = ()
+    casts_shadow: bool = True
+    uv_settings: Sphere | None = None  # the settings that its UVs follow, if not those of the whole
+
+    @property
+    def geometry(self) -> Geometry | None:
+        return self.content if isinstance(self.content, Geometry) else None
+
+    def surface(self) -> Surface:
+        """Build its mesh, in the sphere's space."""
+        assert self.geometry
+        return self.geometry.build()
+
+    def local_surface(self) -> Surface:
+        """Build its mesh, relative to its origin."""
+        surface = self.surface()
+        if not any(self.origin):
+            return surface
+        return replace(surface, positions=as_float32(surface.positions - np.array(self.origin)))
+
+
+def geometry_digest(sphere: Sphere, inputs: Inputs, affecting: Affects = Affects.MESH) -> str:
+    """Return a text that is the same whenever these settings and their files are."""
+    settings = changed_settings(sphere.settings(), sphere, affecting)
+    files = [inputs.file_versions.get(name) for name in settings]
+    # The look reaches the mesh only through these two attributes.
+    has_attributes = bool(sphere.bake), needs_terrain_attribute(sphere)
+    facts = as_json([sphere.type_name, settings, files, has_attributes])
+    return hashlib.sha256(facts.encode()).hexdigest()[:24]

@@ -1,0 +1,112 @@
+"""A baked look is another look, painted once from the true surface into plain maps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from ..projection.pixels import resized
+from ..settings.declaration import Affects, changed_settings
+from ..settings.sphere import Sphere
+from .image import ImageLook
+from .look import FormatSupport, GeneratedImage, Look, PlainMaterial
+from .map_names import ALL_MAPS, COLOR_MAP, NORMAL_MAP, SRGB_MAPS, Maps
+from .mapping import ImageMapping
+from .painting import RELIEF_TILT, Painter, PaintSources, as_bytes, canvas_of, paint_canvas, texel_step
+from .ramps import Stops
+from .texture_painting import TextureSources
+from .textures import Textures
+
+
+@dataclass(frozen=True, kw_only=True)
+class BakedLook(Look):
+    is_baked = True
+
+    source: Look
+    sphere_type: type[Sphere]
+    settings: Mapping[str, Any] = field(hash=False)  # just those that the bake reads
+
+    @classmethod
+    def of_source(cls, source: Look, sphere: Sphere) -> Self:
+        settings = changed_settings(sphere.settings(), sphere, Affects.BAKE)
+        return cls(
+            color=source.color,
+            textures=source.textures,
+            source=source,
+            sphere_type=type(sphere),
+            settings=settings,
+        )
+
+    @cached_property
+    def sphere(self) -> Sphere:
+        """Return the sphere to bake. It lacks all other settings, so the bake cannot depend on them."""
+        return self.sphere_type(**self.settings)
+
+    @property
+    def label(self) -> str:
+        return self.source.label
+
+    def recipe(self) -> dict[str, Any]:
+        """Leave out the paths, which may be mended when the .blend file moves."""
+        declared = self.sphere_type.settings()
+        settings = {name: value for name, value in self.settings.items() if not declared[name].is_path}
+        return self.source.recipe() | {"baked": [self.sphere_type.type_name, settings]}
+
+    def as_image_look(self) -> Look:
+        """Return the look that shows the baked maps, which follow the UVs."""
+        mapping = replace(ImageMapping.through_uvs(self.sphere), per_pixel=False)
+        return ImageLook(
+            color=self.color, textures=Textures(mapping=mapping, has_alpha=self.textures.has_alpha)
+        )
+
+    @property
+    def is_emissive(self) -> bool:
+        return self.source.is_emissive
+
+    def test_grid(self) -> GeneratedImage | None:
+        return self.source.test_grid()
+
+    def with_ramps(self, ramps: Mapping[str, Stops]) -> Look:
+        return replace(self, source=self.source.with_ramps(ramps))
+
+    @property
+    def maps(self) -> tuple[str, ...]:
+        given = {COLOR_MAP, NORMAL_MAP, *self.source.maps}
+        return tuple(name for name in ALL_MAPS if name in given)
+
+    def painters(self, sources: PaintSources, step: float) -> list[Painter]:
+        painters = self.source.painters(sources, step)
+        # A look that reads the terrain gives its tilts already, and parted tiles are level.
+        if sources.relief and not (self.source.reads_terrain or sources.sphere.has_gaps):
+            relief = sources.relief.at_step(step)
+            relief.prepare()
+            painters.append(lambda up: {RELIEF_TILT: relief.tilts(up)})
+        return painters
+
+    def paint(self, sources: PaintSources) -> Maps:
+        sphere = sources.sphere
+        textures = TextureSources(self.textures, sphere, sources.images)
+        step = texel_step(sphere, sphere.bake)
+        painters = [textures.painter(step), *self.painters(sources, step)]
+        canvas = canvas_of(sphere, sources.surfaces(), sphere.bake, with_axes=True)
+        size = canvas.height, canvas.width
+        uv_maps = {
+            name: resized(each, *size, is_srgb=name in SRGB_MAPS) for name, each in textures.uv_maps().items()
+        }
+        detail = uv_maps.pop(NORMAL_MAP, None)
+        is_faceted = sphere.has_gaps or sphere.has_flat_sides or sphere.has_columns
+        painted = paint_canvas(canvas, sphere, painters, detail, true_normals=not is_faceted)
+        plain_color = np.broadcast_to(as_bytes(COLOR_MAP, np.array(self.color)), (*size, 3))
+        return (
+            {COLOR_MAP: plain_color}
+            | {name: as_bytes(name, each) for name, each in uv_maps.items()}
+            | painted
+        )
+
+    def plain_material(self) -> PlainMaterial:
+        return self.source.plain_material()
+
+    def export_losses(self, support: FormatSupport) -> list[str]:
+        return self.source.export_losses(support)

@@ -1,0 +1,58 @@
+"""The setting `material` picks the look of a sphere's body."""
+
+from ..errors import warn
+from ..mesh.arrays import Floats
+from ..settings.groups.look import TEXTURE_SETTINGS
+from ..settings.sphere import Sphere
+from .baked import BakedLook
+from .cube_map import CubeMapLook
+from .data import DataLook
+from .flat import FlatLook
+from .image import ImageLook
+from .look import Look, Modifier
+from .panorama import PanoramaLook
+from .ripple import RippleLook
+from .terrain import TerrainLook
+
+_LOOKS: dict[str, type[Look]] = {
+    "FLAT": FlatLook,
+    "RIPPLE": RippleLook,
+    "IMAGE": ImageLook,
+    "CUBEMAP": CubeMapLook,
+    "TERRAIN": TerrainLook,
+    "DATA": DataLook,
+    "PANORAMA": PanoramaLook,
+}
+
+
+def _look_type(sphere: Sphere) -> type[Look] | None:
+    material = sphere.material_in_use()
+    return None if material == "NONE" else _LOOKS[material]
+
+
+def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
+    """Return the look of the sphere's body, and warn of settings that it does not use.
+
+    `matrix` places the sphere within another mesh that it joins, where nothing is baked.
+    """
+    used = sphere.images()
+    if unused := [
+        name for name in (*TEXTURE_SETTINGS, "night_map") if getattr(sphere, name) and name not in used
+    ]:
+        warn(f"material {sphere.material} does not use {' or '.join(unused)}")
+    if (look_type := _look_type(sphere)) is None:
+        if sphere.material == "AUTO" and sphere.color != Sphere.color:
+            warn("color shows only with material FLAT or RIPPLE")
+        return None
+    look = look_type.of(sphere, matrix)
+    return BakedLook.of_source(look, sphere) if sphere.bake and matrix is None else look
+
+
+def modifiers_of(sphere: Sphere, matrix: Floats | None = None) -> tuple[Modifier, ...]:
+    look_type = _look_type(sphere)
+    return look_type.modifiers(sphere, matrix) if look_type else ()
+
+
+def needs_terrain_attribute(sphere: Sphere) -> bool:
+    look_type = _look_type(sphere)
+    return look_type is not None and look_type.reads_terrain

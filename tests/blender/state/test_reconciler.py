@@ -1,0 +1,143 @@
+"""The reconciler touches only what a change reaches, and takes any list of parts."""
+
+import os
+from functools import partial
+
+import bpy
+import numpy as np
+import pytest
+from in_blender import add, arrays, census
+from rendering import save
+
+from spheres_addon import Icosphere
+from spheres_addon.blender.materials import look_images
+from spheres_addon.blender.mesh.writers import MeshWriter
+from spheres_addon.building import parts
+from spheres_addon.building.finishing import whole_surface
+from spheres_addon.building.part import Geometry, Part, Role
+from spheres_addon.looks.flat import FlatLook
+
+pytestmark = pytest.mark.usefixtures("scene")
+
+
+@pytest.fixture
+def work(monkeypatch):
+    """Return the list that gets the name of each mesh that is written, and "bake" for each bake."""
+    done, write, paint = [], MeshWriter.write, look_images.painted_maps
+
+    def noted_write(writer, mesh):
+        done.append(mesh.name.removeprefix("Icosphere").lstrip("_") or "body")
+        write(writer, mesh)
+
+    def noted_paint(*arguments):
+        done.append("bake")
+        return paint(*arguments)
+
+    monkeypatch.setattr(MeshWriter, "write", noted_write)
+    monkeypatch.setattr(look_images, "painted_maps", noted_paint)
+    return done
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "wanted"),
+    [
+        ("atmosphere_color", (1, 0, 0), ""),
+        ("marker_color", (1, 0, 0), ""),
+        ("clouds", 0.7, ""),
+        ("atmosphere", 0.2, "Atmosphere"),
+        ("marker_size", 0.1, "Markers"),
+        ("line_width", 0.01, "Graticule"),
+        ("palette", "LAVA", "bake"),
+        ("bake", 24, "bake"),
+        ("seed", 5, "bake body Markers Graticule"),
+        ("radius", 2, "bake body Clouds Atmosphere Markers Graticule"),
+    ],
+)
+def test_a_change_redoes_only_what_it_reaches(name, value, wanted, work, tmp_path):
+    (tmp_path / "a.csv").write_text("lat,lon\n1,2\n")
+    world = {"terrain": "MOUNTAINS", "bake": 16, "clouds": 0.3, "atmosphere": 0.1, "graticule": 90}
+    root = add("icosphere", markers=str(tmp_path / "a.csv"), **world)
+    work.clear()
+    setattr(root.spheres.icosphere, name, value)
+    assert root.spheres.built == root.spheres.accepted
+    assert work == wanted.split()
+    assert all(image.users for image in bpy.data.images)
+
+
+def test_new_clouds_do_not_bake_a_sphere_that_has_no_terrain(work):
+    root = add("icosphere", bake=16, clouds=0.5)
+    work.clear()
+    root.spheres.icosphere.seed = 4
+    assert work == []
+
+
+def test_a_file_that_changed_reaches_the_mesh_and_the_bake_with_the_next_change(work, tmp_path):
+    heights = save(tmp_path / "a.png", np.zeros((4, 8)))
+    root = add("icosphere", height_map=heights, relief=0.5, bake=16, atmosphere=0.1)
+    save(heights, np.ones((4, 8)))
+    os.utime(heights, (1, 1))
+    work.clear()
+    root.spheres.icosphere.atmosphere_color = 1, 0, 0
+    assert "bake" in work
+    assert np.allclose(np.linalg.norm(arrays(root.data).positions, axis=1), 1.5)
+
+
+def test_a_mesh_that_failed_midway_is_not_taken_for_unchanged(no_memory_for_mesh):
+    root = add("icosphere", atmosphere=0.1)
+    no_memory_for_mesh(1)
+    root.spheres.icosphere.radius = 2
+    assert "memory" in root.spheres.error
+    root.spheres.icosphere.radius = 2
+    assert np.allclose(np.linalg.norm(arrays(root.data).positions, axis=1), 2)
+
+
+@pytest.fixture
+def moons(monkeypatch):
+    """Give every sphere two more parts of one role. The second follows `line_color` and `arc_height`."""
+
+    def source(sphere, inputs):
+        ball = Icosphere(resolution=1)
+        geometry = Geometry(partial(whole_surface, ball), f"moon {sphere.arc_height}")
+        yield Part("A", Role.LINES, geometry, FlatLook(color=(1.0, 0.0, 0.0)))
+        if sphere.line_width < 1:
+            yield Part(
+                "B", Role.LINES, geometry, FlatLook(color=sphere.line_color), (0.0, 0.1, sphere.arc_height)
+            )
+
+    monkeypatch.setattr(parts, "_SOURCES", (*parts._SOURCES, source))
+
+
+def test_two_parts_of_one_role_have_their_own_looks(moons):
+    root = add("icosphere")
+    root.spheres.icosphere.line_color = 0, 0, 1
+    assert not root.spheres.warning
+    assert [each.active_material.diffuse_color[:3] for each in root.children] == [(1, 0, 0), (0, 0, 1)]
+    assert len(bpy.data.materials) == 2
+
+
+def test_a_part_stands_at_its_origin_and_its_mesh_stays_in_place(moons):
+    root = add("icosphere", arc_height=2)
+    at_centre, moved = root.children
+    for height in 2, 3:
+        root.spheres.icosphere.arc_height = height
+        assert np.allclose(moved.location, (0, 0.1, height))
+        assert np.allclose(
+            arrays(moved.data).positions + moved.location, arrays(at_centre.data).positions, atol=1e-6
+        )
+
+
+def test_an_origin_is_no_edit(moons):
+    root = add("icosphere", arc_height=2)
+    root.spheres.icosphere.arc_height = 0.3
+    root.spheres.icosphere.line_width = 1
+    assert census()["objects"] == ["Icosphere", "Icosphere_A"]
+
+
+def test_a_move_away_from_the_origin_is_kept(moons):
+    root = add("icosphere", arc_height=2)
+    moved = root.children[1]
+    moved.location.x = 5
+    root.spheres.icosphere.arc_height = 3
+    assert np.allclose(moved.location, (5, 0.1, 3))
+    root.spheres.icosphere.line_width = 1
+    assert "its own location" in root.spheres.warning
