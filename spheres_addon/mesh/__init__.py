@@ -1,1 +1,1 @@
-"""The surface record, and what works on any surface: topology, shells, measures."""
+"""This package holds the surface record and what works on any surface: topology, shells and measures."""

@@ -1,4 +1,4 @@
-"""Whole-array helpers that are quicker or leaner than NumPy's general ones."""
+"""These whole-array helpers are quicker or leaner than NumPy's general ones."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -20,7 +20,7 @@ def blocks(count: int) -> Iterator[slice]:
 
 
 def gather(values: Array, indices: Array) -> Array:
-    """`values[indices]`, without the 64-bit copy of all the indices that NumPy would make."""
+    """Return `values[indices]`, without the 64-bit copy of all the indices that NumPy would make."""
     values = np.ascontiguousarray(values)
     result = np.empty((len(indices), *values.shape[1:]), values.dtype)
     for block in blocks(len(indices)):
@@ -29,7 +29,7 @@ def gather(values: Array, indices: Array) -> Array:
 
 
 def as_items(rows: Array) -> Array:
-    """A view with one element for each row, which NumPy masks and copies far faster than rows."""
+    """Return a view with one element for each row, which NumPy masks and copies far faster than rows."""
     if rows.ndim == 1:
         return rows
     size = rows.shape[1] * rows.itemsize
@@ -37,12 +37,12 @@ def as_items(rows: Array) -> Array:
 
 
 def select(rows: Array, which: Array | slice) -> Array:
-    """`rows[which]`, quick for a mask too."""
+    """Return `rows[which]`, quickly for a mask too."""
     return as_items(rows)[which].view(rows.dtype).reshape(-1, *rows.shape[1:])
 
 
 def empty_points(count: int) -> Array:
-    """Room for points whose x, y and z each lie together, so that work on one coordinate is quick."""
+    """Allocate points with x, y and z each contiguous, so that work on one coordinate is quick."""
     return np.empty((3, count)).T
 
 
@@ -51,7 +51,7 @@ def dot(a: Array, b: Array) -> Array:
 
 
 def cross(a: Array, b: Array) -> Array:
-    """Of rows, laid out as `empty_points` lays them out."""
+    """Return the cross products of the rows, in the memory layout of `empty_points`."""
     return np.stack([a[:, i] * b[:, j] - a[:, j] * b[:, i] for i, j in ((1, 2), (2, 0), (0, 1))]).T
 
 
@@ -64,7 +64,7 @@ def normalised(vectors: Array) -> Array:
 
 
 def as_float32(vectors: Array, factors: Array | tuple[float, ...] = (1.0, 1.0, 1.0)) -> Array:
-    """Scaled vectors as Blender stores them, rounded once."""
+    """Return the scaled vectors in single precision, as Blender stores them. They are rounded only once."""
     result = np.empty(vectors.shape, np.float32)
     for block in blocks(len(vectors)):
         for axis, factor in enumerate(factors):
@@ -79,25 +79,28 @@ def starts_of(sizes: Array) -> Array:
 
 
 def distinct(values: Array) -> Array:
-    """The sorted distinct integers. NumPy 2.3 and later hash in `unique`, which is much slower here."""
+    """Return the sorted distinct integers.
+
+    NumPy 2.3 and later hash in `unique`, which is much slower here.
+    """
     ordered = np.sort(values)
     return ordered[np.diff(ordered, prepend=-1) != 0]
 
 
 def with_zeros(values: Array, length: int) -> Array:
-    """The values, and then zeros up to this length."""
+    """Return the values, padded with zeros to this length."""
     return np.concatenate([values, np.zeros((length - len(values), *values.shape[1:]), values.dtype)])
 
 
 def runs(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """The whole numbers from each start on, joined: for each, the run that it is in, and the number."""
+    """Concatenate ranges of integers. Return the index of each element's range, and the elements."""
     counts = np.maximum(counts, 0)
     owners = np.repeat(np.arange(len(counts)), counts)
     return owners, np.arange(len(owners)) + (starts + counts - np.cumsum(counts))[owners]
 
 
 def matching(rows: Array, among: Array) -> Ints:
-    """For each row, the place of an equal one, to the bit, or −1."""
+    """Return, for each row, the index of a row in `among` that is equal to the bit, or −1."""
     if not len(among):
         return np.full(len(rows), -1)
     keys, known = (np.ascontiguousarray(each + 0).view(f"S{among[0].nbytes}")[:, 0] for each in (rows, among))

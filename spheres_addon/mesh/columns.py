@@ -1,4 +1,4 @@
-"""Faces raised as columns."""
+"""This module raises faces as columns."""
 
 from collections.abc import Callable
 
@@ -13,21 +13,24 @@ _TAPER = 0.02
 
 
 def with_columns(surface: Surface, groups: Ints, raised: Callable[[Floats, Ints], Floats]) -> Surface:
-    """The faces of each group rise together, on walls round their rim; those of group −1 stay.
+    """Raise the faces of each group together, on walls round their rim. The faces of group −1 stay.
 
-    `raised` gives the new place of each point, and is told a face that it belongs to.
+    `raised` is given points and, for each, a face that it belongs to. It returns their new positions.
     """
     loops = Loops(surface.face_starts, np.flatnonzero(groups >= 0))
     if not len(loops.faces):
         return surface
-    group, faces = loops.spread(groups[loops.faces]).astype(np.int64) << 32, loops.spread(loops.faces)
+    group = loops.spread(groups[loops.faces]).astype(np.int64) << 32
+    faces = loops.spread(loops.faces)
     verts, edges = surface.corner_verts[loops.corners], surface.corner_edges[loops.corners]
     _, firsts, tops = np.unique(group | verts, return_index=True, return_inverse=True)
+    tops = tops + len(surface.positions)
     _, sides, uses = np.unique(group | edges, return_index=True, return_counts=True)
-    start, tops = sides[uses == 1], tops + len(surface.positions)
+    start = sides[uses == 1]
     end = loops.following[start]
-    # Each narrows a little, so that no two walls lie in one place.
-    feet, (_, owners) = surface.positions[verts[firsts]], np.unique(group[firsts], return_inverse=True)
+    # Each column narrows a little, so that no two walls coincide.
+    feet = surface.positions[verts[firsts]]
+    _, owners = np.unique(group[firsts], return_inverse=True)
     middles = summed_at(owners, feet, 0) / np.bincount(owners)[:, None]
     narrowed = normalised(feet + _TAPER * (middles[owners] - feet)) * lengths(feet)[:, None]
     built = with_faces(

@@ -1,4 +1,4 @@
-"""Rectangular grids of quads, with their edges."""
+"""This module makes rectangular grids of quads, with their edges."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ def _fill_rows(target: Array, first_row: Array, step: int, rows: int) -> None:
 
 
 def quad_grid(positions: Floats, rows: int, columns: int, *, wrap: bool = False, fans: int = 0) -> Surface:
-    """`rows` × `columns` quads over vertices that run row by row, rightwards and then up.
+    """Return `rows` × `columns` quads over vertices that run row by row, rightwards and then up.
 
     The edges along the rows come first. With `wrap` the last column joins the first. The arrays end
     with room for `fans` rows of triangles and their spokes, which the caller fills.
@@ -33,9 +33,8 @@ def quad_grid(positions: Floats, rows: int, columns: int, *, wrap: bool = False,
     sides = np.stack([left, along + right, left + columns, along + left], axis=1)
     _fill_rows(corner_edges, sides, columns, rows)
     if not wrap:  # each row has one more edge across it than along it
-        corner_edges[: 4 * quads].reshape(rows, 4 * columns)[:, 1::2] += np.arange(rows, dtype=np.int32)[
-            :, None
-        ]
+        extra_edges = np.arange(rows, dtype=np.int32)[:, None]
+        corner_edges[: 4 * quads].reshape(rows, 4 * columns)[:, 1::2] += extra_edges
 
     starts = even_starts(quads + triangles, 4)
     starts[quads:] -= np.arange(triangles + 1, dtype=np.int32)

@@ -1,4 +1,4 @@
-"""How round and how even a mesh is, and which way its faces point."""
+"""This module measures how round and how even a mesh is, and which way its faces point."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ DEPARTURE_BOUND = 8 * np.pi / (3 * np.sqrt(3))
 
 
 def triangle_departures(a: Floats, b: Floats, c: Floats) -> Floats:
-    """How far inside the unit sphere the deepest point of each triangle lies."""
+    """Return how far inside the unit sphere the deepest point of each triangle lies."""
     normal = cross(b - a, c - a)
     nearest = np.abs(dot(normal, a)) / lengths(normal)
     for start, end in (a, b), (b, c), (c, a):
@@ -24,7 +24,7 @@ def triangle_departures(a: Floats, b: Floats, c: Floats) -> Floats:
 
 
 def departure(surface: Surface) -> float:
-    """The largest distance from the unit sphere to the faces, as Blender triangulates quads."""
+    """Return the largest distance from the unit sphere to the faces, as Blender triangulates quads."""
     return deepest(surface.positions, triangulated(surface).corner_verts.reshape(-1, 3))
 
 
@@ -37,13 +37,13 @@ def deepest(positions: Floats, triangles: Ints) -> float:
 
 
 def roundness(surface: Surface) -> float:
-    """The departure from the unit sphere over the least that as many triangles allow: 1 is perfect."""
+    """Return the departure from the unit sphere over the least that as many triangles allow. 1 is perfect."""
     triangles = len(surface.corner_verts) - 2 * surface.face_count
     return departure(surface) * triangles / DEPARTURE_BOUND
 
 
 def area_vectors(surface: Surface) -> Floats:
-    """Each face's normal, as long as the face is large."""
+    """Return each face's normal, with the face's area as its length."""
     result = np.empty((surface.face_count, 3))
     for size, faces, corners in faces_by_size(surface):
         verts = surface.corner_verts[corners].reshape(-1, size)
@@ -70,8 +70,9 @@ def summed_at(indices: Ints, vectors: Floats, count: int) -> Floats:
 
 
 def vertex_normals(surface: Surface) -> Floats:
-    """Blender's smooth normals: those of the faces, weighted by the angle at each corner."""
-    loops, points = Loops(surface.face_starts), gather(surface.positions, surface.corner_verts)
+    """Return Blender's smooth normals: those of the faces, weighted by the angle at each corner."""
+    loops = Loops(surface.face_starts)
+    points = gather(surface.positions, surface.corner_verts)
     onward = normalised(points[loops.following] - points)
     angles = np.arccos(np.clip(-dot(onward, onward[loops.preceding]), -1, 1))
     weighted = face_normals_at_corners(surface) * angles[:, None]
@@ -79,13 +80,15 @@ def vertex_normals(surface: Surface) -> Floats:
 
 
 def shading_normals(surface: Surface) -> Floats:
-    """At each corner, as Blender will show them."""
+    """Return the normal at each corner, as Blender will show it."""
     if surface.corner_normals is not None:
         return surface.corner_normals
     normals = vertex_normals(surface) if surface.normals is None else surface.normals
     if surface.hints.normals_at_borders:
-        border, given, normals = border_vertices(surface), normals, vertex_normals(surface)
-        normals[border] = given[border]
+        border = border_vertices(surface)
+        custom = normals[border]
+        normals = vertex_normals(surface)
+        normals[border] = custom
     at_corners = gather(normals, surface.corner_verts)
     if surface.flat_faces is None or surface.normals is not None:
         return at_corners

@@ -1,4 +1,4 @@
-"""Two walls, joined along their rims into a hollow solid."""
+"""This module joins two walls along their rims into a hollow solid."""
 
 from dataclasses import replace
 
@@ -10,12 +10,12 @@ from .topology import joined, onward_from, reversed_faces
 
 
 def both_walls(outer: Surface, inner: Surface) -> Surface:
-    """The walls have the same faces, turned the same way. The inner one is turned over, and goes last."""
+    """Join two walls that have the same faces and winding. The inner one is flipped, and goes last."""
     return joined(outer, reversed_faces(remapped(inner, {"NORMAL": np.negative})))
 
 
 def with_rims(walls: Surface) -> Surface:
-    """A flat quad from each open edge of the outer wall to the inner. It stretches that edge's UVs."""
+    """Add a flat quad from each open edge of the outer wall to the inner. It stretches that edge's UVs."""
     verts, edges = len(walls.positions) // 2, len(walls.edges) // 2
     outer_edges = walls.corner_edges[: len(walls.corner_edges) // 2]
     starts = np.flatnonzero(gather(np.bincount(outer_edges) == 1, outer_edges))
@@ -64,7 +64,10 @@ def with_rims(walls: Surface) -> Surface:
 
 
 def with_sharp_rims(shell: Surface) -> Surface:
-    """Cycles blends a smooth face into a flat neighbour unless their edge is marked, or if all edges are."""
+    """Mark the edges of flat faces as sharp.
+
+    Cycles blends a smooth face into a flat neighbour unless their edge is marked, and also if all edges are.
+    """
     if shell.flat_faces is None or shell.flat_faces.all():
         return shell
     sharp = np.zeros(len(shell.edges), bool)

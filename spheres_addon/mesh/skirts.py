@@ -1,4 +1,4 @@
-"""A wall round an open surface, which hides the crack to its neighbours."""
+"""A skirt is a wall round an open surface, which hides the crack between it and its neighbours."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ from .topology import open_sides, with_copied_points, with_faces
 
 
 def with_skirt(surface: Surface, hem: Callable[[Floats], Floats]) -> Surface:
-    """`hem` gives the point below each one of the rim. The wall stretches the rim's UVs and normals."""
+    """Add a skirt, which stretches the rim's UVs and normals. `hem` gives the point below each rim point."""
     starts, ends, faces = open_sides(surface)
     a, b = surface.corner_verts[starts], surface.corner_verts[ends]
     below = np.empty(len(surface.positions), np.int32)

@@ -1,4 +1,4 @@
-"""Work on a few faces of a large surface, with one copy of the rest and no renumbering of most of it."""
+"""This module edits a few faces of a large surface. The rest is copied once, and mostly keeps its indices."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,7 +14,7 @@ _ORIGIN = Attribute("origin", "POINT", "INT")
 
 
 def patch_of(surface: Surface, faces: Ints) -> Surface:
-    """These faces alone. Each vertex, and any later copy of it, knows which it was."""
+    """Return these faces alone. Each vertex, and any later copy of it, records its original index."""
     loops = Loops(surface.face_starts, faces)
     verts, corner_verts = np.unique(surface.corner_verts[loops.corners], return_inverse=True)
     edges, corner_edges = np.unique(surface.corner_edges[loops.corners], return_inverse=True)
@@ -31,7 +31,7 @@ def patch_of(surface: Surface, faces: Ints) -> Surface:
 
 
 def spliced(surface: Surface, kept: Bools, patch: Surface, is_lost: Bools, shared: Ints) -> Surface:
-    """The `kept` faces, and then the patch in place of all others.
+    """Return the `kept` faces, and then the patch in place of all others.
 
     `is_lost` marks the vertices that go, and their edges go too. A vertex of the patch is its origin if that
     stays and lies at the same place. `shared` has the edges that the patch may have in common with the rest.
@@ -42,13 +42,14 @@ def spliced(surface: Surface, kept: Bools, patch: Surface, is_lost: Bools, share
     found = matching(edge_keys(*verts[patch.edges].T)[:, None], edge_keys(*surface.edges[shared].T)[:, None])
     edges = np.where(found < 0, len(surface.edges) + np.cumsum(found < 0) - 1, np.append(shared, 0)[found])
     ends_lost = gather(is_lost, surface.edges.ravel())
-    points, sides = _Refill(is_lost, is_new), _Refill(ends_lost.view(np.uint16) > 0, found < 0)
+    points = _Compaction(is_lost, is_new)
+    sides = _Compaction(ends_lost.view(np.uint16) > 0, found < 0)
     bounds = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)
     joiners: dict[str, Callable[[Array, Array], Array]] = {
         "POINT": points.rows,
         "EDGE": sides.rows,
-        "FACE": partial(_runs_and, bounds),
-        "CORNER": partial(_runs_and, surface.face_starts[bounds]),
+        "FACE": partial(_concatenate_ranges, bounds),
+        "CORNER": partial(_concatenate_ranges, surface.face_starts[bounds]),
     }
     others = attributes_of(patch)
     return with_attributes(
@@ -62,7 +63,7 @@ def spliced(surface: Surface, kept: Bools, patch: Surface, is_lost: Bools, share
     )
 
 
-def _runs_and(bounds: Ints, values: Array, added: Array) -> Array:
+def _concatenate_ranges(bounds: Ints, values: Array, added: Array) -> Array:
     if 200 * len(bounds) > len(values):  # too many to copy one by one
         return np.concatenate(
             [values[runs(bounds[:, 0], np.diff(bounds)[:, 0])[1]], added], dtype=values.dtype
@@ -70,27 +71,30 @@ def _runs_and(bounds: Ints, values: Array, added: Array) -> Array:
     return np.concatenate([*(values[start:end] for start, end in bounds.tolist()), added], dtype=values.dtype)
 
 
-class _Refill:
+class _Compaction:
     """Rows are added at the end, and then the last ones move into the places of those that are lost."""
 
     def __init__(self, is_lost: Bools, is_added: Bools) -> None:
-        self._is_added, lost = is_added, np.flatnonzero(is_lost)
+        lost = np.flatnonzero(is_lost)
         total = len(is_lost) + np.count_nonzero(is_added)
+        self._is_added = is_added
         self._count = total - len(lost)
-        self._holes, stays = lost[lost < self._count], np.ones(len(lost), bool)
+        self._holes = lost[lost < self._count]
+        stays = np.ones(len(lost), bool)
         stays[lost[lost >= self._count] - self._count] = False
-        self._movers, self._places = np.flatnonzero(stays), np.zeros(len(lost), np.int32)
-        self._places[self._movers] = self._holes
+        self._moved_rows = np.flatnonzero(stays)
+        self._new_indices = np.zeros(len(lost), np.int32)
+        self._new_indices[self._moved_rows] = self._holes
 
     def rows(self, values: Array, of_patch: Array) -> Array:
         result = np.ascontiguousarray(np.concatenate([values, of_patch[self._is_added]], dtype=values.dtype))
         items = as_items(result)
-        items[self._holes] = items[self._count :][self._movers]
+        items[self._holes] = items[self._count :][self._moved_rows]
         return result[: self._count]
 
     def renumber(self, indices: Ints) -> Ints:
-        """In place."""
+        """Replace the indices of the rows that have moved, in place."""
         flat = indices.reshape(-1)
         moved = np.flatnonzero(flat >= self._count)
-        flat[moved] = self._places.take(flat[moved] - self._count)
+        flat[moved] = self._new_indices.take(flat[moved] - self._count)
         return indices

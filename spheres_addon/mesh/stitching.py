@@ -1,4 +1,4 @@
-"""A closed surface from copies of one patch. Only the patch's rim is ever searched."""
+"""This module makes a closed surface from copies of one patch. Only the patch's rim is ever searched."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from .topology import find_edges
 
 
 class Stitching:
-    """Numbers the vertices of all copies: first those on the rims, by key, then each copy's own."""
+    """This numbers the vertices of all copies: first those on the rims, by key, then each copy's own."""
 
     def __init__(self, patch: Surface) -> None:
         self.patch = patch
@@ -19,7 +19,7 @@ class Stitching:
         self.inner = np.flatnonzero(inside)
 
     def join(self, rim_keys: Ints) -> Surface:
-        """The surface, still without positions. Rim vertices, (copies, rim), with one key become one."""
+        """Return the surface without positions. Rim vertices with equal keys, (copies, rim), are merged."""
         patch, copies = self.patch, len(rim_keys)
         _, self._rim_sources, rim_verts = np.unique(rim_keys.ravel(), return_index=True, return_inverse=True)
         verts = _numbered(self.rim, rim_verts.reshape(copies, -1), self.inner)
@@ -42,14 +42,20 @@ class Stitching:
         )
 
     def points(self, rim_points: Floats) -> tuple[Floats, Floats]:
-        """Positions with the rims, (copies, rim, 3), filled in, and a (3, copies, inner) view of the rest."""
+        """Return positions with the rims filled in, and a (3, copies, inner) view of the rest.
+
+        `rim_points` has the shape (copies, rim, 3).
+        """
         copies, shared = len(rim_points), len(self._rim_sources)
         positions = empty_points(shared + copies * len(self.inner))
         positions[:shared] = rim_points.reshape(-1, 3)[self._rim_sources]
         return positions, positions.T[:, shared:].reshape(3, copies, len(self.inner))
 
     def turned(self, rim_points: Floats, weights: Array, bases: Floats) -> Floats:
-        """Positions where each copy's inner points are `weights`, (inner, 3), of its three base vectors."""
+        """Return all positions.
+
+        Each copy's inner points are `weights`, (inner, 3), of its three base vectors.
+        """
         positions, inner = self.points(rim_points)
         columns = np.ascontiguousarray(weights.T)
         for copy, basis in enumerate(bases):
@@ -58,7 +64,7 @@ class Stitching:
 
 
 def _numbered(shared: Ints, shared_numbers: Ints, own: Array) -> Ints:
-    """For each copy, the number in the whole of each of the patch's items."""
+    """Return, for each copy, the index in the whole surface of each of the patch's vertices or edges."""
     copies = len(shared_numbers)
     ranks = np.zeros(len(shared) + len(own), np.int32)
     ranks[own] = np.arange(len(own), dtype=np.int32)

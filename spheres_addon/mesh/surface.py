@@ -1,4 +1,4 @@
-"""The plain record that every step reads and that the Blender writers take."""
+"""A surface is the plain record that every step reads and that the Blender writers take."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -11,7 +11,7 @@ from .arrays import Array, Bools, Floats, Ints, starts_of
 
 @dataclass(frozen=True)
 class Attribute:
-    """One row of a surface's table. Steps and writers loop over the table, and name no attribute."""
+    """An attribute is one row of a surface's table. Steps and writers loop over the table, and name none."""
 
     layer: str  # its name in Blender
     domain: Literal["POINT", "EDGE", "FACE", "CORNER"]
@@ -28,7 +28,7 @@ def _declare(*row: Any, **details: Any) -> Any:
 
 @dataclass(frozen=True)
 class Hints:
-    """What a shape knows about itself and later steps could not find, or not as quickly."""
+    """Hints hold what a shape knows about itself and later steps could not find, or not as quickly."""
 
     faceted: bool = False  # the faces are the true surface, and not chords of a sphere
     map_points: Callable[[], Floats] | None = None  # a quicker `coordinates.map_points` of the positions
@@ -44,12 +44,12 @@ class Hints:
 
 @dataclass(eq=False)
 class Surface:
-    """A polygon mesh, laid out as Blender lays out its own. Indices are int32.
+    """A surface is a polygon mesh, laid out as Blender lays out its own. Indices are int32.
 
     A step takes a surface and returns another. The two may share arrays, so neither is changed in place.
     """
 
-    # (vertices, 3): floats, but whole numbers in a patch that is yet to be placed
+    # The shape is (vertices, 3). The type is loose because a patch that is yet to be placed holds integers.
     positions: Array = field(metadata={"attribute": Attribute("position", "POINT", "FLOAT_VECTOR")})
     corner_verts: Ints  # (corners,) anticlockwise, seen from the front
     face_starts: Ints  # (faces + 1,) face f has the corners face_starts[f]:face_starts[f + 1]
@@ -106,7 +106,10 @@ def with_attributes(surface: Surface, table: Mapping[Attribute, Array], **others
 
 
 def remapped(surface: Surface, changes: Mapping[str, Change], **others: Any) -> Surface:
-    """With each attribute changed as its domain, or its kind of vector, says. `others` are set outright."""
+    """Apply to each attribute the change for its kind of vector, or else for its domain.
+
+    `others` are set outright.
+    """
     table = {
         each: change(values)
         for each, values in attributes_of(surface).items()
@@ -124,12 +127,13 @@ def even_starts(face_count: int, size: int) -> Ints:
 
 
 def faces_by_size(surface: Surface) -> Iterator[tuple[int, Array | slice, Array | slice]]:
-    """Each face size that occurs, with selectors for those faces and for their corners."""
+    """Yield each face size that occurs, with selectors for those faces and for their corners."""
     sizes = surface.face_sizes
     if not len(sizes):
         return
     least, most = int(sizes.min()), int(sizes.max())
-    for size in range(least, most + 1) if most - least < 8 else np.flatnonzero(np.bincount(sizes)).tolist():
+    candidates = range(least, most + 1) if most - least < 8 else np.flatnonzero(np.bincount(sizes)).tolist()
+    for size in candidates:
         chosen = sizes == size
         first, count = int(chosen.argmax()), int(np.count_nonzero(chosen))
         if count and chosen[first : first + count].all():
@@ -140,16 +144,16 @@ def faces_by_size(surface: Surface) -> Iterator[tuple[int, Array | slice, Array 
 
 
 class Loops:
-    """The corners of some faces, in a row, with the steps from one to another."""
+    """This lists the corners of some faces in one array, with each corner's neighbours in its face."""
 
     def __init__(self, face_starts: Ints, faces: Ints | None = None) -> None:
         self.faces = np.arange(len(face_starts) - 1) if faces is None else faces
         self.sizes = face_starts[self.faces + 1] - face_starts[self.faces]
         bounds = starts_of(self.sizes)
         self.firsts, lasts = bounds[:-1], bounds[1:] - 1
-        places = np.arange(bounds[-1])
-        self.corners = places + self.spread(face_starts[self.faces] - self.firsts)
-        self.following, self.preceding = places + 1, places - 1
+        indices = np.arange(bounds[-1])
+        self.corners = indices + self.spread(face_starts[self.faces] - self.firsts)
+        self.following, self.preceding = indices + 1, indices - 1
         self.following[lasts], self.preceding[self.firsts] = self.firsts, lasts
 
     def spread(self, per_face: Array) -> Array:
@@ -163,7 +167,7 @@ class Loops:
 
 
 def faces_of(surface: Surface, corners: Array) -> Ints:
-    """The faces that hold the given ascending corners, once each."""
+    """Return the faces that hold the given ascending corners, once each."""
     faces = np.searchsorted(surface.face_starts, corners.astype(np.int32), side="right") - 1
     return faces[np.diff(faces, prepend=-1) != 0]
 

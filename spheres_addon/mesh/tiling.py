@@ -1,4 +1,4 @@
-"""What can be done with any closed surface whose faces are convex tiles."""
+"""These functions work on any closed surface whose faces are convex tiles."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ def tile_centres(surface: Surface) -> Floats:
 
 
 def parted(surface: Surface, gap: float) -> Surface:
-    """Each tile with corners of its own, moved towards its centre by this share of the way."""
+    """Give each tile corners of its own, moved towards its centre by the fraction `gap`."""
     centres, corners = tile_centres(surface), gather(surface.positions, surface.corner_verts)
     own = np.arange(len(corners), dtype=np.int32)
     edges = np.stack([own, own + 1], axis=1)
@@ -31,13 +31,16 @@ def parted(surface: Surface, gap: float) -> Surface:
 
 
 def corner_table(surface: Surface) -> tuple[Array, Array]:
-    """A row of corners for each face, where a smaller face starts over, and which entries are its own."""
-    places, sizes = np.arange(surface.face_sizes.max(), dtype=np.int32), surface.face_sizes[:, None]
-    return surface.face_starts[:-1, None] + places % sizes, places < sizes
+    """Return a row of corners for each face, and a mask of the entries that are not padding.
+
+    A smaller face is padded by starting over.
+    """
+    columns, sizes = np.arange(surface.face_sizes.max(), dtype=np.int32), surface.face_sizes[:, None]
+    return surface.face_starts[:-1, None] + columns % sizes, columns < sizes
 
 
 def neighbours(surface: Surface) -> Ints:
-    """For each face, the face across each of its edges in turn, and then −1."""
+    """Return, for each face, the face across each of its edges in turn, padded with −1."""
     faces = np.repeat(np.arange(surface.face_count), surface.face_sizes)
     across = np.bincount(surface.corner_edges, faces).astype(np.int32)[surface.corner_edges] - faces
     table, own = corner_table(surface)
@@ -45,18 +48,20 @@ def neighbours(surface: Surface) -> Ints:
 
 
 def solid_angles(surface: Surface) -> Floats:
-    loops, a = Loops(surface.face_starts), gather(surface.positions, surface.corner_verts)
+    loops = Loops(surface.face_starts)
+    a = gather(surface.positions, surface.corner_verts)
     b, c = a[loops.following], loops.spread(tile_centres(surface))
     halves = np.arctan2(dot(cross(a - c, b - c), c), 1 + dot(a, b) + dot(b, c) + dot(c, a))
     return 2 * loops.reduce(np.add, halves)
 
 
 class TileFinder:
-    """Starts at a tile in the same cell of a grid, and steps over edges until it is inside."""
+    """A search starts at a tile in the same cell of a grid, and steps over edges until it is inside."""
 
     def __init__(self, surface: Surface) -> None:
         verts = surface.corner_verts[corner_table(surface)[0]].T
-        self._across, points = neighbours(surface), surface.positions
+        points = surface.positions
+        self._across = neighbours(surface)
         self._sides = np.stack(
             [cross(points[a], points[b]).T for a, b in zip(verts, np.roll(verts, -1, axis=0), strict=True)]
         )
@@ -66,7 +71,7 @@ class TileFinder:
         self._grid = size, starts  # as one, since threads share it
 
     def expect(self, count: int) -> None:
-        """For so many directions, a grid pays that is fine enough for most to start in their own tile."""
+        """Refine the grid so that most searches start in their own tile, if `count` searches repay it."""
         if (size := int(np.sqrt(min(count / 10, 16 * len(self._across)) / 6))) > 2 * self._grid[0]:
             face, s, t = np.indices((6, size, size)).reshape(3, -1)
             local = np.stack([np.ones(len(s)), (2 * s + 1) / size - 1, (2 * t + 1) / size - 1], axis=1)
@@ -74,9 +79,11 @@ class TileFinder:
             self._grid = size, self.faces_at(middles * (1 - face[:, None] % 2 * 2))
 
     def faces_at(self, directions: Floats) -> Ints:
-        faces, (size, starts) = np.empty(len(directions), np.int32), self._grid
+        size, starts = self._grid
+        faces = np.empty(len(directions), np.int32)
         for block in blocks(len(faces)):
-            walking, (x, y, z) = np.arange(block.start, block.stop), np.ascontiguousarray(directions[block].T)
+            walking = np.arange(block.start, block.stop)
+            x, y, z = np.ascontiguousarray(directions[block].T)
             here = starts[_cells(directions[block], size)].astype(np.intp)
             while len(walking):
                 faces[walking] = here

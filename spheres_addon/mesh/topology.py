@@ -1,4 +1,4 @@
-"""Finding edges, and local changes that keep them right without a search of the whole mesh."""
+"""This module finds edges, and keeps them right through local changes without searching the whole mesh."""
 
 from dataclasses import replace
 from functools import partial
@@ -30,13 +30,13 @@ def _edges_of(keys: Ints) -> Ints:
 
 
 def find_edges(ends: Ints, other_ends: Ints) -> tuple[Ints, Ints]:
-    """The distinct edges among pairs of vertices, and which of them each pair is."""
+    """Return the distinct edges among pairs of vertices, and the index of each pair's edge."""
     keys, which = np.unique(edge_keys(ends, other_ends), return_inverse=True)
     return _edges_of(keys), which.astype(np.int32)
 
 
 def from_faces(positions: Floats, faces: Ints) -> Surface:
-    """A surface from rows of vertex indices, for shapes that do not know their edges."""
+    """Return a surface from rows of vertex indices, for shapes that do not know their edges."""
     corner_verts = faces.astype(np.int32).ravel()
     edges, corner_edges = find_edges(corner_verts, np.roll(faces, -1, axis=1).ravel())
     return Surface(positions, corner_verts, even_starts(*faces.shape), edges, corner_edges)
@@ -47,17 +47,17 @@ def with_points(positions: Floats, added: Floats) -> Floats:
 
 
 def rejoin(edges: Ints, released: Ints, ends: Ints, other_ends: Ints) -> tuple[Ints, Ints]:
-    """All edges once the pairs of vertices take the place of the `released` ones, and each pair's edge.
+    """Replace the `released` edges by these pairs of vertices. Return all edges, and each pair's edge.
 
     An edge that is still wanted keeps its index; new ones fill the gaps, then go at the end.
     """
     released = distinct(released)
     old_keys = edge_keys(edges[released, 0], edges[released, 1])
     keys, which = np.unique(edge_keys(ends, other_ends), return_inverse=True)
-    places = np.minimum(np.searchsorted(keys, old_keys), len(keys) - 1)
-    kept = keys[places] == old_keys
+    matches = np.minimum(np.searchsorted(keys, old_keys), len(keys) - 1)
+    kept = keys[matches] == old_keys
     indices = np.full(len(keys), -1, np.int32)
-    indices[places[kept]] = released[kept]
+    indices[matches[kept]] = released[kept]
     new = indices < 0
     growth = len(keys) - len(released)
     indices[new] = np.concatenate([released[~kept], len(edges) + np.arange(growth)])
@@ -67,7 +67,7 @@ def rejoin(edges: Ints, released: Ints, ends: Ints, other_ends: Ints) -> tuple[I
 
 
 def divide_faces(surface: Surface, points: Floats, parents: Ints, sizes: Ints, verts: Ints) -> Surface:
-    """Replaces faces that have no UVs yet by pieces, which go last and inherit their parent's data.
+    """Replace faces that have no UVs yet by pieces, which go last and inherit their parent's data.
 
     The pieces have `sizes` corners each, at `verts`, where `points` are numbered after the old vertices.
     """
@@ -94,7 +94,7 @@ def divide_faces(surface: Surface, points: Floats, parents: Ints, sizes: Ints, v
 
 
 def reversed_faces(surface: Surface) -> Surface:
-    """Every face turned over. It keeps its first corner, and so its diagonals."""
+    """Flip every face. Each keeps its first corner, and so its diagonals."""
     starts = surface.face_starts
     back = np.repeat(starts[:-1] + starts[1:] - 1, surface.face_sizes) - np.arange(starts[-1], dtype=np.int32)
     order = back + 1
@@ -108,8 +108,9 @@ def reversed_faces(surface: Surface) -> Surface:
 
 
 def joined(first: Surface, second: Surface) -> Surface:
-    """Two surfaces with the same attributes as one, without welding."""
-    others, verts = attributes_of(second), len(first.positions)
+    """Join two surfaces that have the same attributes, without welding."""
+    others = attributes_of(second)
+    verts = len(first.positions)
     return with_attributes(
         first,
         {each: np.concatenate([values, others[each]]) for each, values in attributes_of(first).items()},
@@ -122,7 +123,7 @@ def joined(first: Surface, second: Surface) -> Surface:
 
 
 def transformed(surface: Surface, matrix: Floats) -> Surface:
-    """Under a 4 × 4 matrix. Where that mirrors, the faces keep their side."""
+    """Apply a 4 × 4 matrix. If it mirrors, the faces are flipped so that their fronts stay in front."""
     linear = matrix[:3, :3]
     moved = remapped(
         surface,
@@ -136,7 +137,7 @@ def transformed(surface: Surface, matrix: Floats) -> Surface:
 
 
 def border_vertices(surface: Surface) -> Ints:
-    """The ends of the edges that have one face."""
+    """Return the ends of the edges that have one face."""
     if surface.hints.rim is not None:
         return surface.hints.rim
     # Round a face, an edge runs forwards or backwards; its other face, if any, runs the other way.
@@ -148,21 +149,20 @@ def border_vertices(surface: Surface) -> Ints:
 
 
 def open_sides(surface: Surface) -> tuple[Ints, Ints, Ints]:
-    """For each edge that has one face: the corners at its start and its end, and that face."""
+    """Return, for each edge that has one face, the corners at its start and its end, and that face."""
     starts = np.flatnonzero(gather(np.bincount(surface.corner_edges) == 1, surface.corner_edges))
     return starts, *onward_from(surface, starts)
 
 
 def onward_from(surface: Surface, corners: Ints) -> tuple[Ints, Ints]:
-    """The corner after each of these, and its face."""
+    """Return the corner that follows each of these, and its face."""
     faces = np.searchsorted(surface.face_starts, corners.astype(np.int32), side="right") - 1
-    return np.where(
-        corners + 1 == surface.face_starts[faces + 1], surface.face_starts[faces], corners + 1
-    ), faces
+    is_last = corners + 1 == surface.face_starts[faces + 1]
+    return np.where(is_last, surface.face_starts[faces], corners + 1), faces
 
 
 def with_copied_points(surface: Surface, originals: Ints, positions: Floats) -> Surface:
-    """With more vertices, which have these others' data and no face yet."""
+    """Add vertices that have the attributes of the `originals`, and no face yet."""
     return remapped(
         surface,
         {"POINT": lambda data: np.concatenate([data, data[originals]])},
@@ -173,7 +173,7 @@ def with_copied_points(surface: Surface, originals: Ints, positions: Floats) -> 
 def with_faces(
     surface: Surface, verts: Ints, sizes: Ints, corners: Ints, faces: Ints, shared: Ints
 ) -> Surface:
-    """With more faces, which take the data of other `corners` and `faces`. They may use `shared` edges."""
+    """Add faces that take the attributes of other `corners` and `faces`. They may use the `shared` edges."""
     onward = verts[Loops(starts_of(sizes)).following]
     shared = shared[np.isin(edge_keys(*surface.edges[shared].T), edge_keys(verts, onward))]
     edges, new_edges = rejoin(surface.edges, shared, verts, onward)
@@ -195,37 +195,42 @@ def with_faces(
     )
 
 
+def _used_and_renumbered(indices: Ints, count: int) -> tuple[Bools, Ints]:
+    """Return a mask of the `count` items that the indices use, and each item's index among those."""
+    is_used = np.zeros(count, bool)
+    for block in blocks(len(indices)):
+        is_used[indices[block]] = True
+    return is_used, np.cumsum(is_used, dtype=np.int32) - 1
+
+
 def only_faces(surface: Surface, kept: Bools) -> Surface:
-    """Without the other faces, and the vertices and edges that only they used. The order stays."""
+    """Remove the other faces, and the vertices and edges that only they used. The order stays."""
     sizes = surface.face_sizes
     corners = np.repeat(kept, sizes)
-    indices, used, numbers = [surface.corner_verts[corners], surface.corner_edges[corners]], [], []
-    for each, count in zip(indices, (len(surface.positions), len(surface.edges)), strict=True):
-        used.append(flags := np.zeros(count, bool))
-        for block in blocks(len(each)):
-            flags[each[block]] = True
-        numbers.append(np.cumsum(flags, dtype=np.int32) - 1)
-    masks = {"POINT": used[0], "EDGE": used[1], "FACE": kept, "CORNER": corners}
+    corner_verts, corner_edges = surface.corner_verts[corners], surface.corner_edges[corners]
+    used_verts, vert_numbers = _used_and_renumbered(corner_verts, len(surface.positions))
+    used_edges, edge_numbers = _used_and_renumbered(corner_edges, len(surface.edges))
+    masks = {"POINT": used_verts, "EDGE": used_edges, "FACE": kept, "CORNER": corners}
     grid = surface.hints.grid_points
     return remapped(
         surface,
         {domain: partial(select, which=mask) for domain, mask in masks.items()},
-        corner_verts=gather(numbers[0], indices[0]),
-        corner_edges=gather(numbers[1], indices[1]),
+        corner_verts=gather(vert_numbers, corner_verts),
+        corner_edges=gather(edge_numbers, corner_edges),
         face_starts=starts_of(sizes[kept]),
-        edges=gather(numbers[0], select(surface.edges, used[1]).ravel()).reshape(-1, 2),
+        edges=gather(vert_numbers, select(surface.edges, used_edges).ravel()).reshape(-1, 2),
         hints=replace(
             surface.hints,
             map_points=None,
             columns=0,
             rim=None,
-            grid_points=None if grid is None else grid[used[0]],
+            grid_points=None if grid is None else grid[used_verts],
         ),
     )
 
 
 def repeated(surface: Surface, positions: Floats) -> Surface:
-    """A bare shape, as often as it takes to use these positions."""
+    """Repeat a shape without attributes as often as it takes to use these positions."""
     copies = np.arange(len(positions) // len(surface.positions), dtype=np.int32)[:, None]
     verts = copies * len(surface.positions)
     return Surface(

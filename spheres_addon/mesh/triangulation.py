@@ -1,4 +1,4 @@
-"""Convex faces into triangles."""
+"""This module divides convex faces into triangles."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ def _copy_columns(source: Array, columns: list[int], target: Array) -> None:
 
 
 def triangulated(surface: Surface) -> Surface:
-    """Fans from each face's first corner, which is also how Blender draws a quad.
+    """Divide each face into a fan from its first corner, which is also how Blender draws a quad.
 
     The triangles come in the order of their faces' sizes, then of their faces.
     """

@@ -1,4 +1,4 @@
-"""Lines round a sphere as closed tubes of four sides."""
+"""This module turns lines round a sphere into closed tubes of four sides."""
 
 import numpy as np
 
@@ -7,15 +7,15 @@ from .surface import Surface, even_starts
 
 
 def tubes(points: Floats, is_first: Bools, width: float) -> Surface:
-    """Each line has two points or more, and none twice in a row. A corner of the section points up."""
-    is_last, steps = (
-        np.roll(is_first, -1),
-        normalised(np.diff(points, axis=0, append=2 * points[-1:]) + 1e-30),
-    )
-    forth = np.where(is_last[:, None], np.roll(steps, 1, axis=0), steps)
-    along = forth + 0.999 * np.where(
-        is_first[:, None], forth, np.roll(steps, 1, axis=0)
-    )  # so a hairpin has one
+    """Return a tube for each line, with one corner of its section pointing up.
+
+    Each line must have two points or more, and none twice in a row.
+    """
+    is_last = np.roll(is_first, -1)
+    steps = normalised(np.diff(points, axis=0, append=2 * points[-1:]) + 1e-30)
+    outgoing = np.where(is_last[:, None], np.roll(steps, 1, axis=0), steps)
+    # The incoming step counts a little less, so that a hairpin bend still has a direction.
+    along = outgoing + 0.999 * np.where(is_first[:, None], outgoing, np.roll(steps, 1, axis=0))
     left = normalised(cross(points, along) + 1e-30)
     up = normalised(cross(along, left))
     positions = np.empty((len(points), 4, 3), np.float32)
@@ -23,7 +23,8 @@ def tubes(points: Floats, is_first: Bools, width: float) -> Surface:
         positions[:, corner] = points + axis * (sign * width / 2)
     rings = np.arange(4 * len(points), dtype=np.int32).reshape(-1, 4)  # both its vertices and its edges
     here = rings[~is_last]
-    beside, lengthwise = np.roll(here, -1, axis=1), rings.size + rings[: len(here)]
+    beside = np.roll(here, -1, axis=1)
+    lengthwise = rings.size + rings[: len(here)]
     walls = np.stack([here, beside, beside + 4, here + 4], axis=2)
     wall_edges = np.stack([here, np.roll(lengthwise, -1, axis=1), here + 4, lengthwise], axis=2)
     verts = np.concatenate([walls, rings[is_first, ::-1], rings[is_last]], axis=None)
