@@ -1,4 +1,4 @@
-"""Fits the warps of ROUNDEST, EQUAL_AREA and Goldberg, and prints `spheres_addon/shapes/fitted.py`.
+"""Fit the warps of ROUNDEST, EQUAL_AREA and Goldberg, and print `spheres_addon/shapes/fitted.py`.
 
 It needs SciPy. Released coefficients are frozen, since users' meshes depend on them.
 """
@@ -25,7 +25,7 @@ TRIANGLE_UNKNOWNS = sum(warps.TRIANGLE_TERMS) - 1
 SQUARE_UNKNOWNS = sum(warps.SQUARE_TERMS)
 COARSE = [(n, 0) for n in range(3, 8)]
 COARSE_SKEWED = [(n, k) for n in range(2, 6) for k in range(1, n + 1) if n + k <= 6]
-# Where each range of resolutions starts, and the lattices that stand for it.
+# Each range of resolutions is keyed by its start, and lists the lattices that stand for it.
 RANGES = {
     8: [(8, 0), (11, 0), (15, 0)],
     16: [(16, 0), (22, 0), (31, 0)],
@@ -40,7 +40,8 @@ TILE_RANGES = {
     32: [(32, 0), (128, 0), (19, 19), (64, 64), (30, 11)],
 }
 
-HEADER = '''"""Coefficients of the fitted spacings, from scripts/fit_warps.py. Released ones never change."""
+HEADER = '''\
+"""These coefficients of the fitted spacings come from scripts/fit_warps.py. Released ones never change."""
 
 from typing import NamedTuple
 
@@ -54,7 +55,7 @@ class Fits(NamedTuple):
 
 
 def triangle_measures(solid: solids.Solid, lattice: Lattice) -> Callable[[Array], tuple[Array, Array]]:
-    """From coefficients to each triangle's roundness and area, for one of each set of equal triangles."""
+    """Return a function from coefficients to roundness and area, for one of each set of equal triangles."""
     weights, triangles = geodesic.unlike_triangles(*lattice)
     faces = len(solid.faces) * geodesic.triangle_count(*lattice)
 
@@ -68,42 +69,43 @@ def triangle_measures(solid: solids.Solid, lattice: Lattice) -> Callable[[Array]
 
 
 def minimise_worst(groups: Callable[[Array], list[Array]], start: Array) -> Array:
-    """Minimises the sum of each group's largest value, by linear programs within a trust region."""
+    """Minimise the sum of each group's largest value, by linear programs within a trust region."""
 
     def cost(point: Array) -> float:
         return sum(group.max() for group in groups(point))
 
-    point, reach = start, 0.05
+    point, trust_radius = start, 0.05
     for _ in range(120):
         values = groups(point)
-        flat, owner = np.concatenate(values), np.repeat(np.arange(len(values)), [len(v) for v in values])
+        flat = np.concatenate(values)
+        owner = np.repeat(np.arange(len(values)), [len(v) for v in values])
         slopes = np.stack(
             [(np.concatenate(groups(point + 1e-5 * axis)) - flat) / 1e-5 for axis in np.eye(len(point))], 1
         )
         # The terms are nearly dependent, so the region is a box along the directions of equal effect.
         _, strengths, axes = np.linalg.svd(slopes / np.sqrt(len(flat)), full_matrices=False)
         basis = axes.T / np.maximum(strengths, 0.003)
-        active = flat > np.array([v.max() for v in values])[owner] - 10 * reach
+        active = flat > np.array([v.max() for v in values])[owner] - 10 * trust_radius
         step = linprog(
             np.r_[np.zeros(basis.shape[1]), np.ones(len(values))],
             np.hstack([slopes @ basis, -np.eye(len(values))[owner]])[active],
             -flat[active],
-            bounds=[(-reach, reach)] * basis.shape[1] + [(None, None)] * len(values),
+            bounds=[(-trust_radius, trust_radius)] * basis.shape[1] + [(None, None)] * len(values),
         ).x[: basis.shape[1]]
         if cost(trial := point + basis @ step) < cost(point) - 1e-7:
-            point, reach = trial, min(reach * 1.5, 0.05)
-        elif (reach := reach / 3) < 1e-6:
+            point, trust_radius = trial, min(trust_radius * 1.5, 0.05)
+        elif (trust_radius := trust_radius / 3) < 1e-6:
             break
     return point
 
 
 def least_squares_fit(residuals: Measure, unknowns: int, restraint: float) -> Array:
-    """The restraint picks the mildest warp where many would do."""
+    """Fit by least squares. The restraint picks the mildest warp where many would do."""
     return least_squares(lambda c: np.r_[residuals(c), restraint * c], np.zeros(unknowns), diff_step=1e-6).x
 
 
 def roundest(solid: solids.Solid, lattices: list[Lattice]) -> Array:
-    """The least departure, where the spread of areas also counts a little, to keep the faces even."""
+    """Fit for the least departure. The spread of areas also counts a little, to keep the faces even."""
     parts = [triangle_measures(solid, lattice) for lattice in lattices]
 
     evenness = (0.1 if len(solid.faces) == 20 else 0.01) if len(lattices) > 1 else 0.001
@@ -124,7 +126,7 @@ def roundest(solid: solids.Solid, lattices: list[Lattice]) -> Array:
 
 
 def equal_area(lattices: list[Lattice]) -> Array:
-    """Many warps give equal areas. This takes the roundest whose areas agree to a few thousandths."""
+    """Fit the roundest warp whose areas agree to a few thousandths. Many warps give equal areas."""
 
     def quadrants(coefficients: Array) -> Iterator[tuple[Array, Array]]:
         for n, _ in lattices:
@@ -147,10 +149,11 @@ def equal_area(lattices: list[Lattice]) -> Array:
 
 
 def even_tiles(lattices: list[Lattice]) -> Array:
-    """The least spread of the Goldberg tiles' areas, from the mildest warp that comes near it."""
+    """Fit for the least spread of the Goldberg tiles' areas, from the mildest warp that comes near it."""
 
     def spread_of(lattice: Lattice) -> Measure:
-        patch, tiles = geodesic.lattice_patch(*lattice), goldberg.goldberg(*lattice, lambda weights: weights)
+        patch = geodesic.lattice_patch(*lattice)
+        tiles = goldberg.goldberg(*lattice, lambda weights: weights)
         areas = lengths(measures.area_vectors(tiles))
         _, unlike, copies = np.unique((areas / areas.mean()).round(10), return_index=True, return_counts=True)
         corners = tiles.face_starts[unlike, None] + np.arange(6) % tiles.face_sizes[unlike, None]

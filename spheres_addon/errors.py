@@ -1,4 +1,4 @@
-"""The error that bad input raises, the error of a failed write, and the one warning."""
+"""This module defines the error for bad input, the error for a failed write, and the one warning."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -7,7 +7,7 @@ from typing import Any
 
 
 class SphereError(ValueError):
-    """Input that is refused. The message is one line that names the cause."""
+    """The input is refused. The message is one line that names the cause."""
 
 
 class SphereWarning(UserWarning):
@@ -20,8 +20,9 @@ def warn(message: str) -> None:
 
 @contextmanager
 def warnings_to(show: Callable[[str], object]) -> Iterator[None]:
-    """Hands each distinct `SphereWarning` to `show`. Other warnings go their usual way."""
-    usual, seen = warnings.showwarning, set()
+    """Pass each distinct `SphereWarning` to `show`. Other warnings go their usual way."""
+    usual = warnings.showwarning
+    seen: set[str] = set()
 
     def route(message: Any, category: type[Warning], *rest: Any, **more: Any) -> None:
         if category is not SphereWarning:

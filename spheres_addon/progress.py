@@ -1,18 +1,18 @@
-"""How far long work has come, for whoever listens."""
+"""This module reports the progress of long work to the innermost listener."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 NOTICEABLE_FACES = 500_000
 
-Listener = Callable[[str, float], object]  # what is being done, and the share of it that is done
+Listener = Callable[[str, float], object]  # what is being done, and the fraction of it that is done
 
 _listeners: list[Listener] = []
 
 
-def advance(task: str, share: float) -> None:
-    for listener in _listeners[-1:]:
-        listener(task, share)
+def advance(task: str, fraction: float) -> None:
+    if _listeners:
+        _listeners[-1](task, fraction)
 
 
 @contextmanager

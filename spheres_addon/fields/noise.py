@@ -1,7 +1,7 @@
-"""Noise in three dimensions, which has no seam and no pole on a sphere.
+"""This noise has three dimensions, so it has no seam and no pole on a sphere.
 
 A seed's world may never change. So this uses only integer hashes, and the operations that IEEE 754 rounds
-alike everywhere: + − × / and the square root, in single precision. No sine, power or matrix product.
+alike everywhere: + − × / and the square root, in single precision. It uses no sine, power or matrix product.
 """
 
 import hashlib
@@ -16,21 +16,24 @@ import numpy as np
 from ..mesh.arrays import Floats, Ints
 
 Points = Floats  # (3, n), in single precision
-_AXES = np.array([[0x2C1B3C6D], [0x297A2D39], [0x1B873593]], np.int32)
-_PARTS = np.array([[0x5BD1E995], [0x7FEB352D], [0x46CA68B1], [0x68E31DA5]], np.int32)
+_AXIS_MULTIPLIERS = np.array([[0x2C1B3C6D], [0x297A2D39], [0x1B873593]], np.int32)
+_HASH_MULTIPLIERS = np.array([[0x5BD1E995], [0x7FEB352D], [0x46CA68B1], [0x68E31DA5]], np.int32)
 _scratch = threading.local()
 _TO_UNIT = 2.0**-31
 
 
 class Dice:
-    """Numbers from a seed and a word, the same in every Python."""
+    """This generator draws random numbers from a seed and a word, the same in every Python."""
 
     def __init__(self, seed: int, purpose: str) -> None:
-        self._name, self._rolls = f"{seed} {purpose}", itertools.count()
+        self._name = f"{seed} {purpose}"
+        self._counter = itertools.count()
 
     def whole(self) -> int:
-        """Of 31 bits."""
-        return int.from_bytes(hashlib.sha256(f"{self._name} {next(self._rolls)}".encode()).digest()[:4]) >> 1
+        """Return a random integer of 31 bits."""
+        return (
+            int.from_bytes(hashlib.sha256(f"{self._name} {next(self._counter)}".encode()).digest()[:4]) >> 1
+        )
 
     def between(self, low: float, high: float) -> float:
         return low + (high - low) * self.whole() * _TO_UNIT
@@ -43,64 +46,68 @@ class Dice:
 
 
 class Lattice:
-    """A grid of cubes. Each is turned and shifted in its own way, so that no direction shows."""
+    """A lattice is a grid of cubes.
+
+    Each lattice has its own rotation and shift, so that no direction shows.
+    """
 
     def __init__(self, dice: Dice, frequency: float) -> None:
         w, x, y, z = dice.unit(4)
-        turn = (
+        rotation = (
             (1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)),
             (2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)),
             (2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)),
         )
-        self.frequency, self._columns = (
-            frequency,
-            (np.array(turn).T[..., None] * frequency).astype(np.float32),
-        )
+        self.frequency = frequency
+        self._columns = (np.array(rotation).T[..., None] * frequency).astype(np.float32)
         self.shift = np.array([[dice.between(0, 1)] for _ in range(3)], np.float32)
         self._keys = np.array([[dice.whole()] for _ in range(3)], np.int32)
 
-    def _locate(self, points: Points, cells: Floats, within: Floats, shares: Ints) -> None:
-        """Fills in each point's cell, its place within that, and each axis's share of the cell's hash."""
+    def _locate(self, points: Points, cells: Floats, within: Floats, axis_hashes: Ints) -> None:
+        """Fill in each point's cell, its offset within the cell, and each axis's term of the cell's hash."""
         np.multiply(self._columns[0], points[0], out=within)
         for axis in 1, 2:
             within += np.multiply(self._columns[axis], points[axis], out=cells)
         within += self.shift
         within -= np.floor(within, out=cells)
-        np.copyto(shares, cells, casting="unsafe")
-        shares *= _AXES
-        shares += self._keys
+        np.copyto(axis_hashes, cells, casting="unsafe")
+        axis_hashes *= _AXIS_MULTIPLIERS
+        axis_hashes += self._keys
 
     def chances(self, points: Points) -> tuple[Floats, Floats, Floats]:
-        """The cells, the places within them, and four numbers in −1..1 for each. The next call reuses all."""
-        floats, codes = _room(points.shape[1])
+        """Return each point's cell, its offset within the cell, and the cell's four random numbers in −1..1.
+
+        The next call overwrites all three arrays.
+        """
+        floats, integers = _scratch_arrays(points.shape[1])
         cells, within, numbers = floats[:3], floats[3:6], floats[6:10]
-        self._locate(points, cells, within, codes[:3])
-        code = codes[0] ^ codes[1] ^ codes[2]
-        code *= _PARTS[1]
-        code ^= code >> 15
-        np.copyto(numbers, np.multiply(code, _PARTS, out=codes[:4]), casting="unsafe")
+        self._locate(points, cells, within, integers[:3])
+        hashes = integers[0] ^ integers[1] ^ integers[2]
+        hashes *= _HASH_MULTIPLIERS[1]
+        hashes ^= hashes >> 15
+        np.copyto(numbers, np.multiply(hashes, _HASH_MULTIPLIERS, out=integers[:4]), casting="unsafe")
         numbers *= _TO_UNIT
         return cells, within, numbers
 
     def noise(self, points: Points) -> Floats:
-        """Perlin's gradient noise, within about ±1. Its standard deviation is about 0.3.
+        """Return Perlin's gradient noise, within about ±1. Its standard deviation is about 0.3.
 
         A cell's eight corners are worked on together, in arrays of shape (z, y, x, points).
         """
         count = points.shape[1]
-        floats, codes = _room(count)
-        values, term, code, part = (
-            each.reshape(2, 2, 2, count) for each in (floats[:8], floats[8:16], codes[:8], codes[8:16])
+        floats, integers = _scratch_arrays(count)
+        values, term, hashes, part = (
+            each.reshape(2, 2, 2, count) for each in (floats[:8], floats[8:16], integers[:8], integers[8:16])
         )
-        offsets, shares = floats[16:].reshape(2, 3, count), codes[16:].reshape(2, 3, count)
-        self._locate(points, offsets[1], offsets[0], shares[0])
+        offsets, axis_hashes = floats[16:].reshape(2, 3, count), integers[16:].reshape(2, 3, count)
+        self._locate(points, offsets[1], offsets[0], axis_hashes[0])
         np.subtract(offsets[0], 1, out=offsets[1])
-        np.add(shares[0], _AXES, out=shares[1])
-        np.bitwise_xor(shares[:, None, 2], shares[:, 1], out=part[0])
-        np.bitwise_xor(part[0][:, :, None], shares[:, 0], out=code)
+        np.add(axis_hashes[0], _AXIS_MULTIPLIERS, out=axis_hashes[1])
+        np.bitwise_xor(axis_hashes[:, None, 2], axis_hashes[:, 1], out=part[0])
+        np.bitwise_xor(part[0][:, :, None], axis_hashes[:, 0], out=hashes)
         for axis, offset in enumerate((offsets[:, 0], offsets[:, None, 1], offsets[:, None, None, 2])):
             target = term if axis else values
-            np.copyto(target, np.multiply(code, _PARTS[axis, 0], out=part), casting="unsafe")
+            np.copyto(target, np.multiply(hashes, _HASH_MULTIPLIERS[axis, 0], out=part), casting="unsafe")
             target *= offset
             if axis:
                 values += term
@@ -111,20 +118,20 @@ class Lattice:
         blend += 10
         for _ in range(3):
             blend *= t
-        for share in blend[::-1]:
+        for weight in blend[::-1]:
             low, values = values
             values -= low
-            values *= share
+            values *= weight
             values += low
         return values * (1.45 * _TO_UNIT)
 
 
-def _room(count: int) -> tuple[Floats, Ints]:
-    """This thread's scratch arrays. Fresh ones would cost more in page faults than the work does."""
+def _scratch_arrays(count: int) -> tuple[Floats, Ints]:
+    """Return this thread's scratch arrays. Fresh ones would cost more in page faults than the work does."""
     if len(getattr(_scratch, "words", ())) < 44 * count:
         _scratch.words = np.empty(44 * count, np.int32)
-    floats, codes = _scratch.words[: 44 * count].reshape(2, 22, count)
-    return floats.view(np.float32), codes
+    floats, integers = _scratch.words[: 44 * count].reshape(2, 22, count)
+    return floats.view(np.float32), integers
 
 
 def octaves(dice: Dice, frequency: float, count: int) -> list[Lattice]:
@@ -132,16 +139,18 @@ def octaves(dice: Dice, frequency: float, count: int) -> list[Lattice]:
 
 
 def fractal(lattices: Sequence[Lattice], points: Points, gain: float) -> Floats:
-    """With the standard deviation of one octave."""
-    total, weight, power = np.zeros_like(points[0]), 1.0, 0.0
+    """Return the sum of the octaves, scaled to the standard deviation of one."""
+    total = np.zeros_like(points[0])
+    weight, power = 1.0, 0.0
     for lattice in lattices:
         total += lattice.noise(points) * weight
-        weight, power = weight * gain, power + weight * weight
+        power += weight * weight
+        weight *= gain
     return total / sqrt(power or 1)
 
 
 def ramp(values: Floats, low: float, high: float) -> Floats:
-    """Smoothly from 0 at `low` to 1 at `high`."""
+    """Return the smoothstep from 0 at `low` to 1 at `high`."""
     t = np.clip((values - low) / (high - low), 0, 1)
     return t * t * (3 - 2 * t)
 
@@ -152,8 +161,10 @@ def as_points(directions: Floats) -> Points:
 
 @cache
 def even_points() -> Points:
-    """Each stands for an equal area. They are a spiral, made by one turn over and over."""
-    count, around, turn = 8000, [(1.0, 0.0)], (-0.7373688780783197, 0.6754902942615238)
+    """Return points that each stand for an equal area. They are a spiral, made by repeating one rotation."""
+    count = 8000
+    turn = -0.7373688780783197, 0.6754902942615238  # the cosine and sine of the golden angle
+    around = [(1.0, 0.0)]
     while len(around) < count:
         x, y = around[-1]
         around.append((x * turn[0] - y * turn[1], x * turn[1] + y * turn[0]))

@@ -1,1 +1,1 @@
-"""Coordinates, map projections, UV layouts, the seam and pole fixes, and tangents."""
+"""This package holds coordinates, map projections, UV layouts, the seam and pole fixes, and tangents."""

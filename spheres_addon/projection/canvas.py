@@ -1,4 +1,4 @@
-"""A picture laid over a mesh's UVs: for each texel, its point on the mesh."""
+"""This module rasterises a mesh's UVs, to find each texel's point on the mesh."""
 
 from functools import reduce
 
@@ -7,35 +7,38 @@ import numpy as np
 from ..errors import SphereError
 from ..mesh.arrays import BLOCK, Floats, blocks, runs
 
-_MARGIN = 8  # texels that go on from the nearest face, before the rest go on from any
+_MARGIN = 8  # in texels: so far the nearest face is extrapolated, and beyond that any face
 
 
 class Canvas:
-    """Interpolates numbers that are given at the corners of triangles. Rows run from the bottom."""
+    """A canvas interpolates numbers that are given at the corners of triangles. Rows run from the bottom."""
 
     def __init__(self, uvs: Floats, values: Floats, width: int, height: int, *, wraps: bool) -> None:
-        """`uvs` is (triangles, 3, 2) and `values` (triangles, 3, n). Faces that are mirrored are left out."""
+        """Rasterise `uvs`, (triangles, 3, 2), with `values`, (triangles, 3, n).
+
+        Mirrored faces are left out.
+        """
         self.width, self.height, self._wraps = width, height, wraps
-        places = uvs.astype(float) * (width, height) - 0.5
-        one, other = places[:, 1] - places[:, 0], places[:, 2] - places[:, 0]
+        pixels = uvs.astype(float) * (width, height) - 0.5
+        one, other = pixels[:, 1] - pixels[:, 0], pixels[:, 2] - pixels[:, 0]
         areas = one[:, :1] * other[:, 1:] - one[:, 1:] * other[:, :1]
         kept = areas[:, 0] > 1e-7
         if not kept.any():
             raise SphereError("the UVs have no area to paint on")
-        places, values, one, other, areas = (each[kept] for each in (places, values, one, other, areas))
+        pixels, values, one, other, areas = (each[kept] for each in (pixels, values, one, other, areas))
         first, second = values[:, 1] - values[:, 0], values[:, 2] - values[:, 0]
         per_x = (first * other[:, 1:] - second * one[:, 1:]) / areas
         per_y = (second * one[:, :1] - first * other[:, :1]) / areas
-        planes = [places.mean(axis=1), values.mean(axis=1), per_x, per_y]
+        planes = [pixels.mean(axis=1), values.mean(axis=1), per_x, per_y]
         self._planes = np.ascontiguousarray(np.hstack(planes).T, np.float32)
         self._owners = np.full((height, width), -1, np.int32)
-        for block in blocks(len(places)):
-            self._claim(places[block], block.start)
+        for block in blocks(len(pixels)):
+            self._rasterise(pixels[block], block.start)
         self._fill_margins()
 
-    def _claim(self, places: Floats, first: int) -> None:
-        """Each row of texels crosses a triangle in one run."""
-        x, y = places[..., 0], places[..., 1]
+    def _rasterise(self, pixels: Floats, first: int) -> None:
+        """Record which triangle owns each texel. Each row of texels crosses a triangle in one run."""
+        x, y = pixels[..., 0], pixels[..., 1]
         low = np.maximum(np.ceil(y.min(axis=1)), 0).astype(int)
         high = np.minimum(np.floor(y.max(axis=1)), self.height - 1).astype(int)
         owners, rows = runs(low, high + 1 - low)
@@ -49,11 +52,11 @@ class Canvas:
         if not self._wraps:
             left, right = np.maximum(left, 0), np.minimum(right, self.width - 1)
         counts, left = np.nan_to_num(right + 1 - left).astype(int), np.nan_to_num(left).astype(int)
-        at_once = max(32 * BLOCK // max(counts.max(initial=0), 1), 1)
-        for some in (slice(start, start + at_once) for start in range(0, len(rows), at_once)):
-            run, columns = runs(left[some], counts[some])
+        batch_size = max(32 * BLOCK // max(counts.max(initial=0), 1), 1)
+        for batch in (slice(start, start + batch_size) for start in range(0, len(rows), batch_size)):
+            run, columns = runs(left[batch], counts[batch])
             columns[columns >= self.width] -= self.width
-            self._owners.ravel()[(rows[some] * self.width)[run] + columns] = (owners[some] + first)[run]
+            self._owners.ravel()[(rows[batch] * self.width)[run] + columns] = (owners[batch] + first)[run]
 
     def _fill_margins(self) -> None:
         owners = self._owners.ravel()
@@ -67,7 +70,7 @@ class Canvas:
         owners[empty] = np.maximum(owners[np.maximum(before, 0)], 0)
 
     def values(self, rows: slice) -> Floats:
-        """(n, texels). Outside its face, a value goes on as it ran within."""
+        """Return the values of these rows, as (n, texels). Outside its face, a value is extrapolated."""
         owners = self._owners[rows].ravel()
         starts = np.flatnonzero(np.diff(owners, prepend=-1))
         planes = np.repeat(self._planes[:, owners[starts]], np.diff(starts, append=len(owners)), axis=1)

@@ -1,4 +1,4 @@
-"""Layouts made of flat charts whose borders are edges of the mesh: cube maps and the octahedral map."""
+"""Cube maps and the octahedral map are layouts of flat charts, whose borders are edges of the mesh."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,10 +10,12 @@ from ..mesh.surface import Surface, hinted
 from .lat_lon import spread
 from .seams import with_uvs
 
-# From points, and for each a direction that picks the chart, to u and v. A direction on a border gives NaN.
+# A chart takes points, and for each a direction that picks the chart, and returns u and v. A direction on a
+# border gives NaN.
 Chart = Callable[[Floats, Floats], tuple[Floats, Floats]]
 
-# Right, up and outward for each face of a cube map, in OpenGL's order, where the direction is (x, z, −y).
+# Each face of a cube map has its right, up and outward axes here. The order is OpenGL's, in which a direction
+# is (x, z, −y).
 CUBE_FACES = np.array(
     [
         [[0, 1, 0], [0, 0, 1], [1, 0, 0]],
@@ -25,7 +27,7 @@ CUBE_FACES = np.array(
     ]
 )
 
-# The column, and the row from the bottom, of each face of the cube in OpenGL's order.
+# Each layout gives the column, and the row from the bottom, of each cube face in OpenGL's order.
 CELLS = {
     "CUBE_STRIP": np.array([[0, 0], [1, 0], [2, 0], [3, 0], [4, 0], [5, 0]]),
     "CUBE_CROSS": np.array([[2, 1], [0, 1], [1, 2], [1, 0], [1, 1], [3, 1]]),
@@ -36,8 +38,10 @@ ATLAS_MARGIN = 0.02  # of a cell, on each side
 
 
 def cube_map_layout(width: int, height: int) -> str:
-    """The layout that an image's shape implies, or "" if it is no cube map."""
-    return "CUBE_STRIP" if width == 6 * height else "CUBE_CROSS" if 3 * width == 4 * height else ""
+    """Return the layout that an image's shape implies, or "" if it is no cube map."""
+    if width == 6 * height:
+        return "CUBE_STRIP"
+    return "CUBE_CROSS" if 3 * width == 4 * height else ""
 
 
 def columns_and_rows(cells: Ints) -> list[int]:
@@ -55,15 +59,16 @@ def _cube(cells: Ints, margin: float, points: Floats, towards: Floats) -> tuple[
     up = np.where(along_z, y, z) / np.where(along_z, major, depth)
     right[~(along_x | along_y | along_z)] = np.nan
     u, v = (
-        ((place + 0.5).astype(np.float32).take(face) + offset * (0.5 - margin)) / float(count)
-        for place, offset, count in zip(cells.T, (right, up), columns_and_rows(cells), strict=True)
+        ((cell + 0.5).astype(np.float32).take(face) + offset * (0.5 - margin)) / float(count)
+        for cell, offset, count in zip(cells.T, (right, up), columns_and_rows(cells), strict=True)
     )
     return u, v
 
 
 def _octahedral(points: Floats, towards: Floats) -> tuple[Floats, Floats]:
     x, y, z = np.abs(points)
-    total, south = 2 * (x + y + z), towards[2] < 0
+    total = 2 * (x + y + z)
+    south = towards[2] < 0
     u = np.copysign(np.where(south, x + z, x) / total, towards[0]) + 0.5
     v = np.copysign(np.where(south, y + z, y) / total, towards[1]) + 0.5
     u[south & ((towards[0] == 0) | (towards[1] == 0))] = np.nan
@@ -79,18 +84,21 @@ CHARTS: dict[str, Chart] = {
 
 
 def chart_layout(surface: Surface, layout: str) -> Surface:
-    """A vertex inside a chart has one UV. A face with a corner on a border takes the chart of its middle."""
+    """Add the UVs and seams of a chart layout.
+
+    A vertex inside a chart has one UV. A face with a corner on a border takes the chart of its middle.
+    """
     chart = CHARTS[layout]
-    places = surface.hints.grid_points if layout == "CUBE_ATLAS" else surface.positions
-    assert places is not None
-    per_vertex = np.empty((len(places), 2), np.float32)
+    coordinates = surface.hints.grid_points if layout == "CUBE_ATLAS" else surface.positions
+    assert coordinates is not None
+    per_vertex = np.empty((len(coordinates), 2), np.float32)
     with np.errstate(divide="ignore", invalid="ignore"):  # on the borders
-        for block in blocks(len(places)):
-            points = places[block].T.astype(np.float32, order="C")
+        for block in blocks(len(coordinates)):
+            points = coordinates[block].T.astype(np.float32, order="C")
             per_vertex[block, 0], per_vertex[block, 1] = chart(points, points)
 
     uvs, suspects = spread(surface, per_vertex)
-    corners = places[surface.corner_verts[suspects.corners]].astype(np.float32)
+    corners = coordinates[surface.corner_verts[suspects.corners]].astype(np.float32)
     middles = suspects.spread(suspects.reduce(np.add, corners))
     uvs[suspects.corners] = np.stack(chart(corners.T, middles.T), axis=1)
     return with_uvs(hinted(surface, grid_points=None, map_points=None), uvs, suspects, per_vertex)

@@ -1,4 +1,4 @@
-"""Latitude and longitude in degrees: Z is north, longitude 0 is +X and 90° east is +Y."""
+"""Latitude and longitude are in degrees: Z is north, longitude 0 is +X and 90° east is +Y."""
 
 import numpy as np
 
@@ -11,14 +11,14 @@ Range = tuple[float, float]  # of latitudes or longitudes
 
 
 def cos_sin(degrees: Floats) -> tuple[Floats, Floats]:
-    """Exact at the right angles, so that points on an axis or on the seam are really there."""
+    """Return the cosine and sine, exact at right angles so that points lie on the axes and the seam."""
     radians = np.radians(degrees)
     half_turn = np.abs(degrees) % 180
     return np.where(half_turn == 90, 0.0, np.cos(radians)), np.where(half_turn == 0, 0.0, np.sin(radians))
 
 
 def map_points(positions: Floats) -> Floats:
-    """Float32 places on the lat/lon map about longitude 0. At a pole u is NaN."""
+    """Return float32 UVs on the lat/lon map about longitude 0. At a pole u is NaN."""
     result = np.empty((len(positions), 2), np.float32)
     for block in blocks(len(positions)):
         x, y, z = (positions[block, axis] for axis in range(3))
@@ -33,12 +33,16 @@ def map_points(positions: Floats) -> Floats:
 
 
 def signed_scale(axis_scale: Floats, inside: bool) -> Floats:
-    """Mirroring Y turns the faces inward, and leaves the picture unmirrored from the centre."""
+    """Return the scale, with Y mirrored for an inside view.
+
+    Mirroring turns the faces inward, and leaves the image unmirrored as seen from the centre.
+    """
     return axis_scale * (1, -1 if inside else 1, 1)
 
 
 def directions(latitude: Floats, longitude: Floats) -> Floats:
-    (across, up), (x, y) = cos_sin(latitude), cos_sin(longitude)
+    across, up = cos_sin(latitude)
+    x, y = cos_sin(longitude)
     return np.stack(np.broadcast_arrays(across * x, across * y, up), axis=-1)
 
 
@@ -48,7 +52,7 @@ def lat_lon(points: Floats) -> tuple[Floats, Floats]:
 
 
 def east_and_north(up: Floats) -> tuple[Floats, Floats]:
-    """Unit vectors along the surface at unit vectors, (n, 3). A pole counts as on the plane y = 0."""
+    """Return the unit east and north vectors at unit vectors, (n, 3). A pole counts as on the plane y = 0."""
     x, y, z = up.T
     across = np.sqrt(x * x + y * y)
     on_axis = across == 0

@@ -1,4 +1,4 @@
-"""The CUT seam: faces that the seam crosses are divided along it."""
+"""The CUT seam divides the faces that it crosses."""
 
 import numpy as np
 
@@ -8,30 +8,31 @@ from ..mesh.topology import divide_faces
 
 
 def seam_normal(centre: float) -> Floats:
-    """The normal of the plane that holds the seam."""
+    """Return the normal of the plane that holds the seam."""
     return np.array([np.sin(np.radians(centre)), -np.cos(np.radians(centre)), 0.0])
 
 
 def crossed_faces(surface: Surface, suspects: Loops, u: Floats) -> tuple[Loops, Array]:
-    """The faces whose wrapped `u` passes 1, and each corner's side: −1, 1, or 0 on the seam or a pole."""
+    """Return the faces whose wrapped `u` passes 1, and each corner's side: ±1, or 0 on the seam or a pole."""
     sides = (u > 1).astype(np.int8) - (u < 1)
     crossed = (suspects.count(sides > 0) > 0) & (suspects.count(sides < 0) > 0)
     return Loops(surface.face_starts, suspects.faces[crossed]), sides[suspects.spread(crossed)]
 
 
 def cut_faces(surface: Surface, loops: Loops, sides: Ints, centre: float) -> Surface:
-    """Two pieces for each of the convex faces."""
+    """Divide each of these convex faces in two along the seam."""
     crossing = np.flatnonzero(sides * sides[loops.following] < 0)
     edges, which = np.unique(surface.corner_edges[loops.corners[crossing]], return_inverse=True)
     a, b = surface.positions[surface.edges[edges].T]
-    # The same sum from either end, so that two chunks of a planet find the very same point.
+    # The sum is the same from either end, so that two chunks of a planet find the very same point.
     from_a, from_b = (np.abs(dot(end, seam_normal(centre)))[:, None] for end in (a, b))
     points = (a * from_b + b * from_a) / (from_a + from_b)
     points = points if surface.hints.faceted else normalised(points)
 
     verts = np.insert(surface.corner_verts[loops.corners], crossing + 1, len(surface.positions) + which)
     owners = loops.spread(np.arange(len(loops.faces)))
-    owners, sides = np.insert(owners, crossing + 1, owners[crossing]), np.insert(sides, crossing + 1, 0)
+    owners = np.insert(owners, crossing + 1, owners[crossing])
+    sides = np.insert(sides, crossing + 1, 0)
     halves = sides <= 0, sides >= 0
     sizes = np.concatenate([np.bincount(owners[half]) for half in halves])
     verts = np.concatenate([verts[half] for half in halves])
@@ -43,15 +44,16 @@ def cut_faces(surface: Surface, loops: Loops, sides: Ints, centre: float) -> Sur
 
 
 def _widest_first(corners: Array, sizes: Ints) -> Ints:
-    """An order that starts each piece at the corner with the shortest diagonals, for the roundest fan."""
+    """Return an order that starts each piece where its diagonals are shortest, for the roundest fan."""
     pieces = Loops(starts_of(sizes))
-    reach, other = np.zeros(len(corners)), pieces.following
+    longest = np.zeros(len(corners))
+    other = pieces.following
     for step in range(2, sizes.max() - 1):
         other = pieces.following[other]
         diagonal = corners[other] - corners
-        reach = np.maximum(reach, dot(diagonal, diagonal) * pieces.spread(step < sizes - 1))
+        longest = np.maximum(longest, dot(diagonal, diagonal) * pieces.spread(step < sizes - 1))
     # Diagonals that are equal but for rounding count as equal, so that every machine picks the same.
-    best = reach <= pieces.spread(pieces.reduce(np.minimum, reach)) * (1 + 1e-6)
-    firsts, places = pieces.spread(pieces.firsts), np.arange(len(corners))
-    start = pieces.spread(pieces.reduce(np.minimum, np.where(best, places, len(corners))))
-    return firsts + (places - firsts + start - firsts) % pieces.spread(sizes)
+    best = longest <= pieces.spread(pieces.reduce(np.minimum, longest)) * (1 + 1e-6)
+    firsts, indices = pieces.spread(pieces.firsts), np.arange(len(corners))
+    start = pieces.spread(pieces.reduce(np.minimum, np.where(best, indices, len(corners))))
+    return firsts + (indices - firsts + start - firsts) % pieces.spread(sizes)

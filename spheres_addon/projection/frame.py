@@ -1,4 +1,4 @@
-"""Which part of the world a lat/lon image shows."""
+"""A frame says which part of the world a lat/lon image shows."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -19,7 +19,7 @@ def mercator_v(plain_v: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class MapFrame:
-    """The image starts at the longitude `centre` − 180°, and covers these shares of the whole map."""
+    """The image starts at the longitude `centre` − 180°, and covers these fractions of the whole map."""
 
     centre: float = 0.0
     mercator: bool = False
@@ -42,8 +42,10 @@ class MapFrame:
         return (south, north), (self.centre - 180, self.centre - 180 + 360 * self.width)
 
     def fit_v(self, uvs: Floats) -> None:
-        """From the plain whole map to this one, in place."""
-        for block in blocks(len(uvs)) if self.mercator or self.height != 1 else ():
+        """Convert v from the whole equirectangular map to this one, in place."""
+        if not self.mercator and self.height == 1:
+            return
+        for block in blocks(len(uvs)):
             v = mercator_v(uvs[block, 1]) if self.mercator else uvs[block, 1]
             uvs[block, 1] = np.clip((v - self.bottom) / self.height, 0, 1)
 

@@ -1,6 +1,6 @@
-"""The projections that a picture can be in: from a place in the picture to a direction, and back.
+"""This module converts between directions and coordinates in an image, for each projection.
 
-A picture is one sheet, or a cube's six. On a sheet, u and v run from 0 to 1, from the bottom left.
+An image is one sheet, or a cube's six. On a sheet, u and v run from 0 to 1, from the bottom left.
 """
 
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from ..mesh.arrays import Array, Bools, Floats, Ints, cross, normalised
 from .charts import CELLS, CUBE_FACES, columns_and_rows
 from .frame import MapFrame, mercator_v
 
-# Width over height.
+# An aspect is width over height.
 ASPECTS = {
     "EQUIRECT": 2.0,
     "MERCATOR": 1.0,
@@ -30,7 +30,7 @@ UPSIDE_DOWN_FACE = 5  # in the tall cross
 @dataclass(frozen=True)
 class Projection:
     name: str
-    frame: MapFrame = field(default_factory=MapFrame)  # of a lat/lon picture
+    frame: MapFrame = field(default_factory=MapFrame)  # of a lat/lon image
     angle: float = 180.0  # across a fisheye's circle
 
     @property
@@ -47,12 +47,12 @@ class Projection:
 
     @property
     def cells(self) -> Ints:
-        """Each sheet's column and row. Six files are held as a strip."""
+        """Return each sheet's column and row. Six files are held as a strip."""
         return CELLS.get(self.name, CELLS["CUBE_STRIP"]) if self.is_cube else np.zeros((1, 2), int)
 
     @property
     def equator(self) -> float:
-        """Its length, in widths of a sheet."""
+        """Return the equator's length, in widths of a sheet."""
         if self.name == "FISHEYE":
             return np.pi * 180 / self.angle
         return 4 if self.is_cube else 2 if self.name == "OCTAHEDRAL" else 1 / self.frame.width
@@ -65,7 +65,7 @@ class Projection:
             raise SphereError(f"{what} is {width} × {height}, but a picture in {self.name} is {across}:{up}")
 
     def sheets(self, pixels: Array) -> list[Array]:
-        """Views of a picture whose rows run from the bottom."""
+        """Return a view of each sheet of an image whose rows run from the bottom."""
         columns, rows = columns_and_rows(self.cells)
         height, width = len(pixels) // rows, pixels.shape[1] // columns
         views = [pixels[y * height : (y + 1) * height, x * width : (x + 1) * width] for x, y in self.cells]
@@ -74,7 +74,10 @@ class Projection:
         return views
 
     def directions(self, sheet: int, u: Floats, v: Floats) -> Floats:
-        """(n, 3) for places that broadcast to n. Just beyond a sheet's edge, the sphere goes on."""
+        """Return (n, 3) directions for a u and v that broadcast to n.
+
+        The sphere goes on just beyond a sheet's edge.
+        """
         if self.is_lat_lon:
             north, east = np.radians(self.frame.latitude(v)), np.radians(self.frame.longitude(u) % 360)
             return _as_rows(np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north))
@@ -83,29 +86,34 @@ class Projection:
             scale = 1 / np.sqrt(s * s + t * t + 1)
             return _as_rows(*((s * a + t * b + c) * scale for a, b, c in CUBE_FACES[sheet].T.tolist()))
         if self.name == "FISHEYE":
-            reach, half = np.sqrt(s * s + t * t), radians(self.angle / 2)
-            across = half * np.sinc(reach * (half / np.pi))
-            return _as_rows(-t * across, s * across, np.cos(reach * half))
+            radius = np.sqrt(s * s + t * t)
+            half_angle = radians(self.angle / 2)
+            across = half_angle * np.sinc(radius * (half_angle / np.pi))
+            return _as_rows(-t * across, s * across, np.cos(radius * half_angle))
         z = 1 - np.abs(s) - np.abs(t)
         fold = np.minimum(z, 0)
         x, y = np.copysign(1, s) * (np.abs(s) + fold), np.copysign(1, t) * (np.abs(t) + fold)
-        # Each side of the square is folded about its middle.
+        # Each side of the square is folded about its middle, so the sphere continues beyond it.
         z = z + 2 * (np.maximum(np.abs(s) - 1, 0) + np.maximum(np.abs(t) - 1, 0))
         return normalised(_as_rows(x, y, z))
 
     def places(self, directions: Floats) -> tuple[Ints | int, Floats, Floats]:
-        """The sheet, u and v. What a part of the world or a fisheye does not cover lies outside it."""
+        """Return the sheet, u and v.
+
+        What a cropped map or a fisheye does not cover lies outside the sheet.
+        """
         x, y, z = directions.T
         if self.is_cube:
             return _on_cube(x, y, z)
         if self.name == "OCTAHEDRAL":
-            total, fold = 2 * (np.abs(x) + np.abs(y) + np.abs(z)), np.minimum(z, 0)
+            total = 2 * (np.abs(x) + np.abs(y) + np.abs(z))
+            fold = np.minimum(z, 0)
             u, v = (np.copysign(np.abs(each) - fold, each) / total + 0.5 for each in (x, y))
             return 0, u, v
         across = np.sqrt(x * x + y * y)
         if self.name == "FISHEYE":
-            reach = np.arctan2(across, z) / radians(self.angle) / (across + (across == 0))
-            return 0, 0.5 + y * reach, 0.5 - (x + (across == 0)) * reach
+            scale = np.arctan2(across, z) / radians(self.angle) / (across + (across == 0))
+            return 0, 0.5 + y * scale, 0.5 - (x + (across == 0)) * scale
         with np.errstate(divide="ignore"):  # arctan is twice as quick as arctan2
             turns = np.arctan(y / (x + (across == 0))) * (0.5 / np.pi) + np.signbit(x) * x.dtype.type(0.5)
             v = np.arctan(z / across) * (1 / np.pi) + 0.5
@@ -119,15 +127,16 @@ class Projection:
         return (u <= 1) & (v >= 0) & (v <= 1)
 
     def axes(self, sheet: int, u: Floats, v: Floats) -> Floats:
-        """(n, 3, 3): the tangent along growing u, the bitangent, and the direction itself."""
+        """Return (n, 3, 3) axes: the tangent along growing u, the bitangent, and the direction itself."""
         up = self.directions(sheet, u, v)
         tangent = normalised(self.directions(sheet, u + 1e-6, v) - self.directions(sheet, u - 1e-6, v))
-        tangent *= -1 if (self.name, sheet) == ("CUBE_TALL_CROSS", UPSIDE_DOWN_FACE) else 1
+        if self.name == "CUBE_TALL_CROSS" and sheet == UPSIDE_DOWN_FACE:
+            tangent *= -1
         return np.stack([tangent, cross(up, tangent), up], axis=1)
 
 
 def projection_named(name: str, map_center: float = 0.0, angle: float = 180.0) -> Projection:
-    """Without the numbers that mean nothing to it, so that equal projections are equal."""
+    """Return the projection without the numbers that it ignores, so that equal projections compare equal."""
     if name in ("EQUIRECT", "MERCATOR"):
         return Projection(name, MapFrame(map_center, name == "MERCATOR"))
     return Projection(name, angle=angle) if name == "FISHEYE" else Projection(name)
@@ -148,7 +157,7 @@ def _on_cube(x: Floats, y: Floats, z: Floats) -> tuple[Ints, Floats, Floats]:
 
 
 def layout_warnings(what: str, width: int, height: int, uv_layout: str, crop: MapFrame | None) -> list[str]:
-    """A warning, if a picture that is read through the UVs seems to be made for another layout."""
+    """Return a warning if an image that is read through the UVs seems to be made for another layout."""
     if crop:
         return [f"{what} is a cropped panorama, and is stretched: set image_layout to EQUIRECT"]
     fitting = [name for name, aspect in ASPECTS.items() if abs(width - aspect * height) < 0.5]

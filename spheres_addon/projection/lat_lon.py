@@ -1,4 +1,4 @@
-"""The lat/lon layout, with its seam and poles mended, for any mesh that is star-shaped about the origin."""
+"""This module gives any mesh that is star-shaped about the origin lat/lon UVs, with seam and poles fixed."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from .seams import with_uvs
 
 
 def vertex_uvs(surface: Surface, centre: float) -> Floats:
-    """Each vertex's place on the map: u is below 1, exactly 0 on the seam, and NaN at a pole."""
+    """Return each vertex's UV: u is below 1, exactly 0 on the seam, and NaN at a pole."""
     uvs = map_points(surface.positions) if surface.hints.map_points is None else surface.hints.map_points()
     u = uvs[:, 0]
     if centre % 360:
@@ -36,7 +36,7 @@ def vertex_uvs(surface: Surface, centre: float) -> Floats:
 
 
 def spread(surface: Surface, per_vertex: Floats) -> tuple[Array, Loops]:
-    """Each corner's UV from its vertex, and the faces that may need more: those where u jumps or is NaN.
+    """Return each corner's UV from its vertex, and the faces that may need a fix, where u jumps or is NaN.
 
     A face that spans half the map has a step this long even without its last edge, which goes unseen.
     """
@@ -44,7 +44,8 @@ def spread(surface: Surface, per_vertex: Floats) -> tuple[Array, Loops]:
         return gather(per_vertex, surface.corner_verts), _suspect_columns(surface, per_vertex)
     longest_step = 0.45 / (int(surface.face_sizes.max()) - 1)
     uvs = np.empty((len(surface.corner_verts), 2), np.float32)
-    source, target, jumps = as_items(per_vertex), as_items(uvs), [np.empty(0, np.int32)]
+    source, target = as_items(per_vertex), as_items(uvs)
+    jumps = [np.empty(0, np.int32)]
     for block in blocks(len(uvs)):
         source.take(surface.corner_verts[block], out=target[block], mode="clip")
         first = max(block.start - 1, 0)
@@ -57,7 +58,7 @@ def spread(surface: Surface, per_vertex: Floats) -> tuple[Array, Loops]:
 
 
 def _suspect_columns(surface: Surface, per_vertex: Floats) -> Loops:
-    """On a grid, the two rows that may be fans, and the columns at the seam."""
+    """Return a grid's faces that may need a fix: the two rows that may be fans, and the seam's columns."""
     columns = np.arange(surface.hints.columns, dtype=np.int32)
     rows = np.arange(0, surface.face_count, surface.hints.columns, dtype=np.int32)[:, None]
     row = Loops(surface.face_starts, rows[len(rows) // 2 - 1] + columns)
@@ -72,7 +73,7 @@ def _suspect_columns(surface: Surface, per_vertex: Floats) -> Loops:
 
 
 def wrapped(u: Floats, loops: Loops) -> Floats:
-    """`u` with the low corners of each face that straddles the seam carried past 1."""
+    """Return `u` with the low corners of each face that straddles the seam carried past 1."""
     straddles = loops.reduce(np.fmax, u) - loops.reduce(np.fmin, u) > 0.5
     return u + (loops.spread(straddles) & (u < 0.5))
 
@@ -89,21 +90,24 @@ def poles_without_vertex(surface: Surface, per_vertex: Floats) -> list[HiddenPol
 
 
 def extended(per_vertex: Floats, divided: Surface) -> Floats:
-    """With the vertices that a fan or a cut has added: each is on the seam, or a pole, which stays NaN."""
+    """Append the UVs of vertices that a fan or a cut has added. Each is on the seam, or a pole with NaN."""
     added = map_points(divided.positions[len(per_vertex) :])
     added[:, 0] *= 0
     return np.concatenate([per_vertex, added])
 
 
 def mend(surface: Surface, per_vertex: Floats) -> Surface:
-    """The surface with its UVs and seams, once its faces are final."""
+    """Add the UVs and seams to a surface whose faces are final."""
     uvs, suspects = spread(surface, per_vertex)
     uvs[suspects.corners, 0] = centred(wrapped(uvs[suspects.corners, 0], suspects), suspects)
     return with_uvs(hinted(surface, map_points=None, grid_points=None), uvs, suspects, per_vertex)
 
 
 def lat_lon_layout(surface: Surface, frame: MapFrame, *, cut: bool, triangulate: bool = False) -> Surface:
-    """Triangulation comes after the fans and the cut, and before the UVs, which depend on the faces."""
+    """Add lat/lon UVs and seams.
+
+    Triangulation comes after the fans and the cut, and before the UVs, which depend on the faces.
+    """
     per_vertex = vertex_uvs(surface, frame.centre)
     if poles := poles_without_vertex(surface, per_vertex):
         surface = fan_poles(surface, poles)

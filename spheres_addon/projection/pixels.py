@@ -1,4 +1,4 @@
-"""Stored pixels as light and back, and their averages. Channels are the last axis."""
+"""This module converts stored pixels to linear values and back, and resamples them. Channels come last."""
 
 from functools import cache
 from itertools import product
@@ -15,20 +15,20 @@ def srgb_to_linear(encoded: Floats) -> Floats:
     return np.where(encoded <= 0.04045, encoded / 12.92, ((np.maximum(encoded, 0) + 0.055) / 1.055) ** 2.4)
 
 
-def linear_to_srgb(light: Floats) -> Floats:
-    light = np.clip(light, 0, 1)
-    return np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+def linear_to_srgb(linear: Floats) -> Floats:
+    linear = np.clip(linear, 0, 1)
+    return np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
 def grey(pixels: Floats) -> Floats:
-    """As a shader turns a colour into a number."""
+    """Return the luminance, as a shader turns a colour into a number."""
     if pixels.shape[-1] < 3:
         return pixels[..., 0]
     return dot(pixels, np.array([0.2126, 0.7152, 0.0722], np.float32))
 
 
 def color_channels(pixels: Array) -> int:
-    """Any after them is alpha."""
+    """Return the number of colour channels. Any channel after them is alpha."""
     return 3 if pixels.shape[-1] >= 3 else 1
 
 
@@ -37,28 +37,34 @@ def has_alpha(pixels: Array) -> bool:
 
 
 @cache
-def _light_of_codes(count: int) -> Floats:
+def _srgb_to_linear_table(count: int) -> Floats:
     return srgb_to_linear(np.linspace(0, 1, count)).astype(np.float32)
 
 
 def decoded(pixels: Array, *, is_srgb: bool = False) -> Floats:
-    """Whole numbers as shares of their largest. For a `colour`, they are sRGB. Floats are as they are."""
+    """Return integers as fractions of their type's maximum, and floats as they are.
+
+    With `is_srgb`, the colour channels of 8-bit and 16-bit pixels are also converted to linear.
+    """
     if pixels.dtype.kind == "f":
         return pixels.astype(np.result_type(pixels, np.float32), copy=False)
     scale = np.result_type(pixels, np.float32).type(1 / np.iinfo(pixels.dtype).max)
     if not (is_srgb and pixels.dtype in (np.uint8, np.uint16)):
         return pixels * scale
-    light, count = _light_of_codes(256**pixels.itemsize).take(pixels), color_channels(pixels)
-    light[..., count:] = pixels[..., count:] * scale
-    return light
+    linear = _srgb_to_linear_table(256**pixels.itemsize).take(pixels)
+    count = color_channels(pixels)
+    linear[..., count:] = pixels[..., count:] * scale
+    return linear
 
 
 def encoded(values: Floats, dtype: DTypeLike, *, is_srgb: bool = False) -> Array:
     if np.dtype(dtype).kind == "f":
         return values.astype(dtype, copy=False)
     if is_srgb:
-        light, values, count = values, linear_to_srgb(values), color_channels(values)
-        values[..., count:] = light[..., count:]
+        linear = values
+        values = linear_to_srgb(linear)
+        count = color_channels(linear)
+        values[..., count:] = linear[..., count:]
     limits = np.iinfo(np.dtype(dtype).name)
     most = min(float(limits.max), np.nextafter(2.0**63, 0).item())
     return np.clip(np.rint(np.nan_to_num(values) * most), float(limits.min), most).astype(dtype)
@@ -69,22 +75,24 @@ def pixel_middles(count: int) -> Floats:
 
 
 def _taps(old: int, new: int) -> tuple[Ints, Floats]:
-    """For each new pixel, the old ones under a box as wide as the larger of the two, and their weights."""
+    """Return each new pixel's old pixels and their weights, under a box as wide as the larger of the two."""
     width = max(old / new, 1)
     starts = pixel_middles(new)[:, None] * old - width / 2
-    taken = np.floor(starts + 1e-9) + np.arange(ceil(width) + (old % new > 0))
+    tap_count = ceil(width) + 1 if old % new else ceil(width)
+    taken = np.floor(starts + 1e-9) + np.arange(tap_count)
     weights = np.clip(np.minimum(taken + 1, starts + width) - np.maximum(taken, starts), 0, 1) / width
     return np.clip(taken, 0, old - 1).astype(int), weights.astype(np.float32)
 
 
 def resized(pixels: Array, height: int, width: int, *, is_srgb: bool = False) -> Floats:
-    """Decoded. Shrinking averages over areas, and enlarging is bilinear."""
+    """Return the pixels decoded and resized. Shrinking averages over areas, and enlarging is bilinear."""
     if pixels.shape[:2] == (height, width):
         return decoded(pixels, is_srgb=is_srgb)
-    (rows, row_weights), (columns, weights) = _taps(len(pixels), height), _taps(pixels.shape[1], width)
+    rows, row_weights = _taps(len(pixels), height)
+    columns, weights = _taps(pixels.shape[1], width)
     result = np.zeros((height, width, pixels.shape[2]), decoded(pixels[:0]).dtype)
-    at_once = max(8 * BLOCK // max(pixels.shape[1], width), 1)
-    for band in (slice(start, start + at_once) for start in range(0, height, at_once)):
+    band_height = max(8 * BLOCK // max(pixels.shape[1], width), 1)
+    for band in (slice(start, start + band_height) for start in range(0, height, band_height)):
         wide: Any = sum(
             decoded(pixels[taken], is_srgb=is_srgb) * weight[:, None, None]
             for taken, weight in zip(rows[band].T, row_weights[band].T, strict=True)
@@ -99,15 +107,18 @@ def with_alpha(pixels: Array) -> Array:
 
 
 def between_cells(grid: Floats, x: Floats, y: Floats, wraps: bool) -> Floats:
-    """Bilinear among the cells that have data, and NaN in one that has none, or outside. Cells are 1 wide."""
+    """Interpolate bilinearly among the cells that have data.
+
+    Cells are 1 wide. The result is NaN in a cell that has no data, and outside the grid.
+    """
     rows, columns = grid.shape
     is_inside = (x >= 0) & (x <= columns + 1e-4) & (y >= -1e-4) & (y <= rows + 1e-4)
     left, low = np.floor(x - 0.5), np.floor(y - 0.5)
     total, weights = np.zeros(len(x)), np.zeros(len(x))
     for column, row in product((left, left + 1), (low, low + 1)):
         across, up = 1 - np.abs(x - 0.5 - column), 1 - np.abs(y - 0.5 - row)
-        place = column % columns if wraps else np.clip(column, 0, columns - 1)
-        values = grid[np.clip(row, 0, rows - 1).astype(int), place.astype(int)]
+        index = column % columns if wraps else np.clip(column, 0, columns - 1)
+        values = grid[np.clip(row, 0, rows - 1).astype(int), index.astype(int)]
         has_data = ~np.isnan(values)
         is_inside &= has_data | (across < 0.5) | (up < 0.5)
         total += np.where(has_data, values, 0) * across * up

@@ -1,4 +1,4 @@
-"""The pole fix: a pole is a vertex, and each corner there takes its u from its neighbours."""
+"""The pole fix makes each pole a vertex, where each corner takes its u from its neighbours."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from .coordinates import NEAR
 
 @dataclass(frozen=True)
 class HiddenPole:
-    """A place where the axis passes through the surface, but not through a vertex."""
+    """A hidden pole is a point where the axis passes through the surface, but not through a vertex."""
 
     point: Floats
     faces: Ints  # the face that holds it, or those beside the edge that does
@@ -26,8 +26,8 @@ def hidden_poles(surface: Surface, suspects: Loops, vertex_uvs: Floats) -> list[
     has_pole = suspects.count(np.isnan(vertex_uvs[verts, 0])) > 0
 
     flat_start, step = start * [1, 1, 0], (end - start) * [1, 1, 0]
-    share = np.clip(-dot(flat_start, step) / np.maximum(dot(step, step), 1e-300), 0, 1)
-    nearest = start + share[:, None] * (end - start)
+    fraction = np.clip(-dot(flat_start, step) / np.maximum(dot(step, step), 1e-300), 0, 1)
+    nearest = start + fraction[:, None] * (end - start)
     on_edge = lengths(nearest * [1, 1, 0]) <= NEAR * np.abs(nearest[:, 2])
     on_edge &= ~suspects.spread(has_pole)
     turns = np.arctan2(np.cross(start, end)[:, 2], dot(flat_start, end))
@@ -61,7 +61,7 @@ def fan_poles(surface: Surface, poles: list[HiddenPole]) -> Surface:
 
 
 def centred(u: Floats, loops: Loops) -> Floats:
-    """`u` with each NaN, a corner at a pole, replaced by the mean of its neighbours in the face."""
+    """Return `u` with each NaN, a corner at a pole, replaced by the mean of its neighbours in the face."""
     poles = np.flatnonzero(np.isnan(u))
     before, after = u[loops.preceding[poles]], u[loops.following[poles]]
     u = u.copy()

@@ -1,4 +1,7 @@
-"""Between latitude and longitude in degrees, position and UV, for whole arrays in double precision."""
+"""These functions convert arrays between latitude and longitude in degrees, position and UV.
+
+They work in double precision.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,7 +51,7 @@ def lat_lon_to_position(
     axis_scale: ArrayLike = (1, 1, 1),
     inside: bool = False,
 ) -> Floats:
-    """Points of shape (..., 3) in the sphere's own space."""
+    """Return points of shape (..., 3) in the sphere's own space."""
     unit = directions(*checked_lat_lon(latitude, longitude))
     return unit * np.asarray(radius, float)[..., None] * _factors(axis_scale, inside)
 
@@ -56,7 +59,7 @@ def lat_lon_to_position(
 def position_to_lat_lon(
     position: ArrayLike, *, axis_scale: ArrayLike = (1, 1, 1), inside: bool = False
 ) -> tuple[Floats, Floats]:
-    """Longitudes are from −180 to 180, and 0 at a pole."""
+    """Return latitudes and longitudes. Longitudes are from −180 to 180, and 0 at a pole."""
     points = _rows("position", position, 3)
     if not points.any(axis=-1).all():
         raise SphereError("the centre has no latitude and longitude")
@@ -66,7 +69,7 @@ def position_to_lat_lon(
 def lat_lon_to_uv(
     latitude: ArrayLike, longitude: ArrayLike, *, map_center: float = 0.0, uv_layout: str = "EQUIRECT"
 ) -> Floats:
-    """UVs of shape (..., 2), from 0 to 1."""
+    """Return UVs of shape (..., 2), from 0 to 1."""
     north, east = checked_lat_lon(latitude, longitude)
     u, v = 0.5 + (east - map_center) / 360, 0.5 + north / 180
     return np.stack([np.where(u == 1, 1, u % 1), mercator_v(v) if _is_mercator(uv_layout) else v], axis=-1)
@@ -75,7 +78,7 @@ def lat_lon_to_uv(
 def uv_to_lat_lon(
     uv: ArrayLike, *, map_center: float = 0.0, uv_layout: str = "EQUIRECT"
 ) -> tuple[Floats, Floats]:
-    """u may pass 1, as it does at a wrapped seam."""
+    """Return latitudes and longitudes. The u coordinate may pass 1, as it does at a wrapped seam."""
     u, v = np.moveaxis(_rows("uv", uv, 2), -1, 0)
     if not ((v >= 0) & (v <= 1)).all():
         raise SphereError("v must be from 0 to 1")

@@ -1,4 +1,4 @@
-"""Where UVs part: finding those edges, and splitting the mesh there."""
+"""This module finds the edges at which UVs are discontinuous, and splits the mesh there."""
 
 from dataclasses import replace
 
@@ -10,7 +10,10 @@ from ..mesh.topology import rejoin
 
 
 def parted_edges(surface: Surface, loops: Loops, vertex_uvs: Floats | None = None) -> Ints:
-    """The edges of some faces at which the UVs part. Any other face has `vertex_uvs`, or is left out."""
+    """Return the edges of some faces at which the UVs part.
+
+    Any other face has `vertex_uvs`, or is left out.
+    """
     assert surface.uvs is not None
     verts, edges = surface.corner_verts[loops.corners], surface.corner_edges[loops.corners]
     here = as_items(surface.uvs)[loops.corners]
@@ -31,7 +34,7 @@ def parted_edges(surface: Surface, loops: Loops, vertex_uvs: Floats | None = Non
 
 
 def with_uvs(surface: Surface, uvs: Floats, changed: Loops, vertex_uvs: Floats) -> Surface:
-    """The surface with UVs that are `vertex_uvs` in all but the `changed` faces, and with its seams."""
+    """Add UVs that are `vertex_uvs` in all but the `changed` faces, and mark their seams."""
     surface = replace(surface, uvs=uvs, seams=np.zeros(len(surface.edges), bool))
     assert surface.seams is not None
     surface.seams[parted_edges(surface, changed, vertex_uvs)] = True
@@ -39,7 +42,7 @@ def with_uvs(surface: Surface, uvs: Floats, changed: Loops, vertex_uvs: Floats) 
 
 
 def reseamed(surface: Surface) -> Surface:
-    """With seams too where the UVs part."""
+    """Mark a seam wherever the UVs part, and keep the seams that there are."""
     if surface.uvs is None or surface.seams is None:
         return surface
     seams = surface.seams.copy()
@@ -48,7 +51,7 @@ def reseamed(surface: Surface) -> Surface:
 
 
 def split_vertices(surface: Surface) -> tuple[Ints, Ints, Ints]:
-    """The corners on seams; for each, its vertex after a split; and the vertex that each new one copies."""
+    """Return the corners on seams, the vertex of each after a split, and the original of each new vertex."""
     assert surface.uvs is not None and surface.seams is not None
     count = len(surface.positions)
     on_seam = np.zeros(count, bool)
@@ -66,7 +69,7 @@ def split_vertices(surface: Surface) -> tuple[Ints, Ints, Ints]:
 
 
 def split_seams(surface: Surface) -> Surface:
-    """One vertex for each distinct pair of vertex and UV. The copies go last."""
+    """Make one vertex for each distinct pair of vertex and UV. The copies go last."""
     if surface.seams is None or not surface.seams.any():
         return surface
     corners, verts, originals = split_vertices(surface)

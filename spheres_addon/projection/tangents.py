@@ -1,4 +1,4 @@
-"""Tangents: at each corner, the direction on the surface in which u grows."""
+"""A corner's tangent is the direction on the surface in which u grows."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from .seams import split_vertices
 
 
 def onto_surface(directions: Floats, points: Floats, normals: Floats | None, scale: Floats) -> Floats:
-    """Float32 unit tangents: the directions, slid along the radius into the tangent plane, then scaled."""
+    """Slide the directions along the radius into the tangent plane. Return them scaled and normalised."""
     result = np.empty(directions.shape, np.float32)
     for block in blocks(len(result)):
         along = directions[block]
@@ -24,7 +24,10 @@ def onto_surface(directions: Floats, points: Floats, normals: Floats | None, sca
 
 
 def eastward(surface: Surface, frame: MapFrame, scale: Floats) -> Floats:
-    """For lat/lon layouts, on the unscaled surface. Each corner at a pole points east of its own u."""
+    """Return the tangents of a lat/lon layout, from the unscaled surface.
+
+    Each corner at a pole points east of its own u.
+    """
     assert surface.uvs is not None
     poles = pole_corners(surface)
     pole_verts = surface.corner_verts[poles]
@@ -46,13 +49,15 @@ def eastward(surface: Surface, frame: MapFrame, scale: Floats) -> Floats:
 
 
 def along_u(surface: Surface, normals: Floats, scale: Floats) -> Floats:
-    """For any layout, from the faces, and averaged where they share a vertex and its UV.
+    """Return tangents for any layout, from the faces, averaged where they share a vertex and its UV.
 
     `normals` has one for each corner. Where the UVs have no area, a tangent follows the face's edge.
     """
     assert surface.uvs is not None
-    loops, points = Loops(surface.face_starts), gather(surface.positions, surface.corner_verts)
-    sides, (u, v) = points[loops.following] - points, surface.uvs.astype(float).T
+    loops = Loops(surface.face_starts)
+    points = gather(surface.positions, surface.corner_verts)
+    sides = points[loops.following] - points
+    u, v = surface.uvs.astype(float).T
     # By Green's theorem, the mean of ∂P/∂u over a face is −∮ v dP over its signed area in the map.
     heights = v + v[loops.following] - 2 * loops.spread(v[loops.firsts])
     turn = np.sign(loops.reduce(np.add, heights * (u[loops.following] - u)))
@@ -71,7 +76,10 @@ def along_u(surface: Surface, normals: Floats, scale: Floats) -> Floats:
 
 
 def along_cube_face(surface: Surface, normals: Floats, scale: Floats) -> Floats:
-    """For a chunk in a cube layout. It depends on no neighbour, so that chunks agree along their rims."""
+    """Return a chunk's tangents in a cube layout.
+
+    They depend on no neighbour, so chunks agree at their rims.
+    """
     points = gather(surface.positions, surface.corner_verts)
     right = CUBE_FACES[(CUBE_FACES[:, 2] @ surface.positions.sum(axis=0)).argmax(), 0]
     return onto_surface(np.broadcast_to(right.astype(float), points.shape), points, normals, scale)

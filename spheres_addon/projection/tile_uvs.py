@@ -1,4 +1,4 @@
-"""The TILE layout: each tile alone in the unit square, with its northernmost corner at the top."""
+"""The TILE layout puts each tile alone in the unit square, with its northernmost corner at the top."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ _NORTH = np.array([1e-4, 2e-4, 1])  # a little off, so that rounding never decid
 
 
 def _outline(size: int) -> Floats:
-    """A quad fills the square, and any other tile is a regular polygon within it."""
+    """Return a tile's UVs. A quad fills the square, and any other tile is a regular polygon within it."""
     if size == 4:
         return np.array([[1, 1], [0, 1], [0, 0], [1, 0]], np.float32)
     angles = 2 * np.pi * np.arange(size) / size

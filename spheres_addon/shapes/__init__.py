@@ -1,1 +1,1 @@
-"""One module for each family of spheres."""
+"""This package has one module for each family of spheres."""

@@ -1,4 +1,4 @@
-"""Cube spheres: a square grid on each face of a cube, warped and projected."""
+"""A cube sphere is a square grid on each face of a cube, warped and projected."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,25 +13,28 @@ from ..mesh.surface import Hints, Surface, hinted
 from ..projection.charts import CUBE_FACES
 from ..projection.coordinates import map_points
 
-# From even grid coordinates (s, t) in 0..1 to the warped s. The warped t is the same with the two exchanged.
+# A warp takes even grid coordinates (s, t) in 0..1 and returns the warped s. The warped t is the same with
+# the two exchanged.
 Warp = Callable[[Floats, Floats], Floats]
 
 
 def face_grid(resolution: int, warp: Warp, rows: range, columns: range) -> Surface:
-    """Some quads of the face about +Z, with `grid_points` in whole steps of 2 from −n to n.
+    """Return some quads of the face about +Z, with `grid_points` in whole steps of 2 from −n to n.
 
-    A point's value depends on nothing but its place, so pieces and faces meet bit for bit.
+    A point's value depends on nothing but its grid coordinates, so pieces and faces meet bit for bit.
     """
     s, t = (2 * np.arange(part.start, part.stop + 1) - resolution for part in (columns, rows))
-    (s_sizes, s_places), (t_sizes, t_places) = (np.unique(np.abs(v), return_inverse=True) for v in (s, t))
+    s_sizes, s_indices = np.unique(np.abs(s), return_inverse=True)
+    t_sizes, t_indices = np.unique(np.abs(t), return_inverse=True)
     across, up = s_sizes[None, :] / resolution, t_sizes[:, None] / resolution
     x, y = (np.where(a == 1, 1.0, warp(a, b) + np.zeros_like(b)) for a, b in ((across, up), (up, across)))
     z = 1 / np.sqrt(1 + (x * x + y * y))
 
     shape = len(t), len(s)
-    positions, grid_points = empty_points(len(t) * len(s)), np.empty((3, len(t) * len(s)), np.int32).T
+    positions = empty_points(len(t) * len(s))
+    grid_points = np.empty((3, len(t) * len(s)), np.int32).T
     for axis, (size, steps) in enumerate([(x * z, s), (y * z, t[:, None]), (z, np.array(resolution))]):
-        mirrored = size.take(s_places, axis=1).take(t_places, axis=0)
+        mirrored = size.take(s_indices, axis=1).take(t_indices, axis=0)
         np.multiply(mirrored, np.sign(steps), out=positions[:, axis].reshape(shape))
         grid_points[:, axis].reshape(shape)[:] = steps
 
@@ -46,18 +49,21 @@ def face_grid(resolution: int, warp: Warp, rows: range, columns: range) -> Surfa
     return surface
 
 
-def _turned(points: Floats, face: int, result: Array) -> Array:
-    """Writes points about +Z to `result`, (3, points), turned to a face of the cube."""
-    for source, (axis, sign) in enumerate((int(np.abs(row).argmax()), row.sum()) for row in CUBE_FACES[face]):
+def _rotate_to_face(points: Floats, face: int, result: Array) -> Array:
+    """Rotate points about +Z to a face of the cube, and write them to `result`, (3, points)."""
+    for source, row in enumerate(CUBE_FACES[face]):
+        axis = int(np.abs(row).argmax())
         # Subtracting from zero, unlike negating, never gives −0.
-        (np.add if sign > 0 else np.subtract)(0, points[:, source], out=result[axis])
+        operation = np.add if row[axis] > 0 else np.subtract
+        operation(0, points[:, source], out=result[axis])
     return result.T
 
 
 def cube_sphere(resolution: int, warp: Warp, *, with_grid: bool = False) -> Surface:
-    """Faces in cube-map order, each row by row from the bottom of its picture."""
+    """Return a cube sphere. Its sides are in cube-map order, each row by row from the bottom of its image."""
     whole = range(resolution)
-    stitching = Stitching(patch := face_grid(resolution, warp, whole, whole))
+    patch = face_grid(resolution, warp, whole, whole)
+    stitching = Stitching(patch)
     assert patch.hints.grid_points is not None
     rim_steps = patch.hints.grid_points[stitching.rim] @ CUBE_FACES + resolution
     surface = stitching.join(rim_steps @ (2 * resolution + 1) ** np.arange(3, dtype=np.int64))
@@ -66,7 +72,7 @@ def cube_sphere(resolution: int, warp: Warp, *, with_grid: bool = False) -> Surf
         result, inner = stitching.points(points[stitching.rim] @ CUBE_FACES + 0.0)
         own = points.T.take(stitching.inner, axis=1).T
         for face in range(6):
-            _turned(own, face, inner[:, face])
+            _rotate_to_face(own, face, inner[:, face])
         return result
 
     surface.positions = on_all_faces(patch.positions)
@@ -78,7 +84,11 @@ def cube_sphere(resolution: int, warp: Warp, *, with_grid: bool = False) -> Surf
 
 
 def _map_points(positions: Floats, per_face: int) -> Floats:
-    """Angles are slow to find, so only the rims, one side and the top are measured, and the rest turned."""
+    """Return each vertex's lat/lon UV.
+
+    Angles are slow to find, so only the rims, one side and the top are measured, and the rest are rotated
+    copies.
+    """
     rims = len(positions) - 6 * per_face
     result = np.empty((len(positions), 2), np.float32)
     faces = result[rims:].reshape(6, per_face, 2)
@@ -95,7 +105,7 @@ def cube_chunk(resolution: int, warp: Warp, face: int, rows: range, columns: ran
     surface = face_grid(resolution, warp, rows, columns)
     assert surface.hints.grid_points is not None
     positions, grid_points = (
-        _turned(points, face, np.empty_like(points.T))
+        _rotate_to_face(points, face, np.empty_like(points.T))
         for points in (surface.positions, surface.hints.grid_points)
     )
     # Subdivision Surface would round off an uncreased corner, and open a hole between the chunks.

@@ -1,4 +1,4 @@
-"""How far each kind of sphere departs from the unit sphere, from one of its congruent parts."""
+"""This module measures how far each kind of sphere departs from the unit sphere, on one congruent part."""
 
 from functools import lru_cache
 

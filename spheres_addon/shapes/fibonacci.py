@@ -1,4 +1,4 @@
-"""The Fibonacci lattice from pole to pole, triangulated as its convex hull without a search.
+"""The Fibonacci lattice runs from pole to pole, and is triangulated as its convex hull without a search.
 
 Neighbours differ by Fibonacci numbers. For two in a row, a < b, the points i, i + a, i + b and i + a + b
 form a quad. Far enough from the poles it folds along its long diagonal, i to i + a + b, which makes two
@@ -20,7 +20,7 @@ _IRREGULAR, _SEARCHED = 4, 20
 
 
 def fibonacci(count: int) -> Surface:
-    """From the north pole to the south pole, a golden angle further east at each step."""
+    """Return the hull of points from the north pole to the south, each a golden angle further east."""
     points = empty_points(count)
     for block in blocks(count):
         steps = np.arange(block.start, block.stop)
@@ -44,7 +44,7 @@ def _triples(count: int) -> Ints:
 
 
 def _hull(points: Floats, first: int) -> Ints:
-    """Those of the hull's triangles that have one of the first points, by trying every triangle.
+    """Return the hull's triangles that have one of the `first` points, by trying every triangle.
 
     A triangle is on the hull when all other points lie on one side of its plane; that side is its back.
     """
@@ -57,7 +57,7 @@ def _hull(points: Floats, first: int) -> Ints:
 
 
 def _regular_triangles(points: Floats) -> list[Array]:
-    """The hull's triangles between the two polar caps, as runs of consecutive first points i.
+    """Return the hull's triangles between the two polar caps, as runs of consecutive first points i.
 
     Quads of one size fold along their long diagonal from i = `firsts[size]` to its mirror image in the
     south, and get more upright towards the equator, so that range has no holes. Each gives the triangles
@@ -68,27 +68,29 @@ def _regular_triangles(points: Floats) -> list[Array]:
     while sum(numbers[-2:]) < min(len(points) / 2, 8 * len(points) ** 0.5):
         numbers.append(sum(numbers[-2:]))
     short, long = np.array(numbers[:-1]), np.array(numbers[1:])
-    firsts, triangles = [*_first_folds(points, short, long).tolist(), len(points)], []
+    firsts = [*_first_folds(points, short, long).tolist(), len(points)]
+    triangles = []
 
     for size, (a, b) in enumerate(zip(short.tolist(), long.tolist(), strict=True)):
-        start, room = max(firsts[size], _IRREGULAR), len(points) - a - b
-        for middle, shift, onward in (a, b, size % 2 == 1), (b, 0, size % 2 == 0):
-            taken = firsts[size + 1] + shift, room - b - firsts[size + 1] + shift
+        start = max(firsts[size], _IRREGULAR)
+        end = len(points) - a - b
+        for middle, shift, is_anticlockwise in (a, b, size % 2 == 1), (b, 0, size % 2 == 0):
+            taken = firsts[size + 1] + shift, end - b - firsts[size + 1] + shift
             spans = (
-                [(start, taken[0]), (taken[1], room - start)]
+                [(start, taken[0]), (taken[1], end - start)]
                 if taken[0] < taken[1]
-                else [(start, room - start)]
+                else [(start, end - start)]
             )
-            steps = np.array([0, middle, a + b] if onward else [0, a + b, middle], np.int32)
+            steps = np.array([0, middle, a + b] if is_anticlockwise else [0, a + b, middle], np.int32)
             for low, high in spans:
                 triangles.append(
-                    np.arange(max(low, start), min(high, room - start), dtype=np.int32)[:, None] + steps
+                    np.arange(max(low, start), min(high, end - start), dtype=np.int32)[:, None] + steps
                 )
     return triangles
 
 
 def _first_folds(points: Floats, short: Ints, long: Ints) -> Ints:
-    """For each size of quad, the first that folds along its long diagonal, by bisection to the equator."""
+    """Find each size's first quad that folds along its long diagonal, by bisection to the equator."""
     low, high = np.zeros_like(short), (len(points) - short - long + 1) // 2
     # Fibonacci steps go east and west in turn, so each size is the mirror image of the one before.
     handed = (-1) ** np.arange(len(short))

@@ -1,4 +1,4 @@
-"""Coefficients of the fitted spacings, from scripts/fit_warps.py. Released ones never change."""
+"""These coefficients of the fitted spacings come from scripts/fit_warps.py. Released ones never change."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Geodesic spheres of every class: a triangular lattice laid over each face of a solid.
+"""A geodesic sphere of any class is a triangular lattice laid over each face of a solid.
 
 The face's corners are the lattice points 0, (n, k) and (n, k) turned by 60°, for `resolution` n and `skew` k,
 so it covers T = n² + nk + k² triangles. A point is named by three whole barycentric weights that sum to T.
@@ -16,25 +16,26 @@ from ..mesh.stitching import Stitching
 from ..mesh.surface import Surface, even_starts
 from .solids import Solid
 
-# Changes barycentric weights, (..., 3). It treats the three alike, so that neighbouring faces agree.
+# A warp changes barycentric weights, (..., 3). It treats the three alike, so that neighbouring faces agree.
 Warp = Callable[[Floats], Floats]
 
 
 def triangle_count(resolution: int, skew: int) -> int:
-    """The triangles on one face of the solid."""
+    """Return the number of triangles on one face of the solid."""
     return resolution**2 + resolution * skew + skew**2
 
 
 def lattice_patch(resolution: int, skew: int) -> Surface:
-    """One face's share of the lattice. Its positions are whole-number barycentric weights.
+    """Return one face's part of the lattice. Its positions are whole-number barycentric weights.
 
     A triangle belongs to the face that holds its centre, so with a skew some weights are negative.
     A centre on the border counts for the first half of each edge, which the neighbour sees as the second.
     """
-    total, width = triangle_count(resolution, skew), resolution + skew + 3
+    total = triangle_count(resolution, skew)
+    width = resolution + skew + 3
     j, i = np.divmod(np.arange(width * width, dtype=np.int32), np.int32(width))
     i, j = i - (skew + 1), j - 1
-    # The lattice point (i, j) in the basis of the face's two edges, times the determinant T.
+    # The weights are the point (i, j) in the basis of the face's two edges, times the determinant T.
     second, third = (resolution + skew) * i + skew * j, resolution * j - skew * i
     weights = np.stack([total - second - third, second, third])
 
@@ -60,14 +61,16 @@ def lattice_patch(resolution: int, skew: int) -> Surface:
 
 
 def _compacted(indices: Ints) -> tuple[Ints, Ints]:
-    """The indices that occur, and each one's rank among them."""
+    """Return the indices that occur, and each one's rank among them."""
     used = np.zeros(indices.max() + 1, bool)
     used[indices] = True
     return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1).take(indices)
 
 
 def _folded(solid: Solid, weights: Array, faces: slice) -> tuple[Ints, Ints]:
-    """Points beyond the face's edge, restated on the neighbour: weights, and corners for each face.
+    """Restate points beyond a face's edge on its neighbour.
+
+    Return the weights, and the corners for each face.
 
     Laid flat, the neighbour's far corner is D = B + C − A. So a negative weight a on A is the weight −a on D,
     with a added to the weights of B and C.
@@ -85,7 +88,10 @@ def _points(solid: Solid, weights: Array, corners: Array, warp: Warp) -> Floats:
 
 
 def unlike_triangles(resolution: int, skew: int) -> tuple[Array, Ints]:
-    """Weights and triangles that stand for the whole sphere: a third of a face, or without a skew a sixth."""
+    """Return weights and triangles that stand for the whole sphere.
+
+    They cover a third of a face, or without a skew a sixth.
+    """
     patch = lattice_patch(resolution, skew)
     triangles = patch.corner_verts.reshape(-1, 3)
     a, b, c = (weights.take(triangles.T).sum(axis=0) for weights in patch.positions.T)
@@ -98,7 +104,7 @@ def first_face(solid: Solid, weights: Array, warp: Warp) -> Floats:
 
 
 def geodesic_topology(solid: Solid, stitching: Stitching) -> tuple[Surface, Array, Array]:
-    """The surface without positions, and the weights and corners of the points on its faces' rims."""
+    """Return the surface without positions, and the weights and corners of the points on its faces' rims."""
     total = stitching.patch.face_count
     weights, corners = _folded(solid, stitching.patch.positions[stitching.rim], slice(None))
     # Two weights with their corners, and the third corner, name a point whichever face it is seen from.
@@ -109,8 +115,9 @@ def geodesic_topology(solid: Solid, stitching: Stitching) -> tuple[Surface, Arra
 
 
 def geodesic_sphere(solid: Solid, resolution: int, skew: int, warp: Warp) -> Surface:
-    """The solid's own corners are the first vertices."""
-    stitching = Stitching(patch := lattice_patch(resolution, skew))
+    """Return a geodesic sphere. The solid's own corners are the first vertices."""
+    patch = lattice_patch(resolution, skew)
+    stitching = Stitching(patch)
     surface, weights, corners = geodesic_topology(solid, stitching)
     bases = solid.corners[solid.faces]
     inner = warp(patch.positions.T[:, stitching.inner].T / patch.face_count)

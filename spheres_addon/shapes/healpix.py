@@ -1,4 +1,4 @@
-"""HEALPix (Górski and others, 2005): twelve base pixels in three rows, each divided into a square grid.
+"""HEALPix (Górski and others, 2005) has twelve base pixels in three rows, each divided into a square grid.
 
 Within a base pixel x runs to the north-east and y to the north-west, both from its southern corner.
 Points with one x + y lie on one ring, a parallel, and x − y says how far east along it. Rings are numbered
@@ -17,32 +17,40 @@ from ..projection.coordinates import cos_sin
 
 
 def _ring(nside: int, row: int | Array, x_plus_y: Ints) -> tuple[Ints, Ints]:
-    """The ring's number from the north pole, and a quarter of the pixels on it."""
+    """Return the ring's number from the north pole, and a quarter of the number of pixels on it."""
     ring = (row + 2) * nside - x_plus_y
     return ring, np.minimum(np.minimum(ring, 4 * nside - ring), nside)
 
 
 def _corners(nside: int, row: int, x: Array, y: Array) -> Floats:
-    """(3, points) in the first base pixel of a row. Heights and radii are worked out once for each ring."""
+    """Return (3, points) in the first base pixel of a row.
+
+    Heights and radii are computed once for each ring.
+    """
     ring, quarter = _ring(nside, row, np.arange(2 * nside + 1))
     from_pole = np.where(
         quarter < nside, quarter**2 / (3 * nside**2), 1 - np.abs(2 * nside - ring) * 2 / (3 * nside)
     )
-    z, across = np.sign(2 * nside - ring) * (1 - from_pole), np.sqrt(from_pole * (2 - from_pole))
+    z = np.sign(2 * nside - ring) * (1 - from_pole)
+    across = np.sqrt(from_pole * (2 - from_pole))
     cos, sin = cos_sin(45 * ((row != 1) + (x - y) / np.maximum(quarter, 1).take(x + y)))
     return np.stack([across.take(x + y) * cos, across.take(x + y) * sin, z.take(x + y)])
 
 
-def _turn_round(points: Floats, four: Floats) -> None:
-    """Writes (3, points) to `four`, (3, 4, points), at each quarter turn."""
-    x, y, four[2] = points
+def _write_quarter_turns(points: Floats, four: Floats) -> None:
+    """Write (3, points) to `four`, (3, 4, points), at each quarter turn."""
+    x, y, z = points
+    four[2] = z
     for turn in range(4):
         four[0, turn], four[1, turn] = x, y
         x, y = 0 - y, x
 
 
 def healpix(nside: int, *, nested: bool) -> Surface:
-    """Faces run through each base pixel in turn, row by row. `tile_ids` has their pixel numbers."""
+    """Return the pixels as faces, row by row through each base pixel in turn.
+
+    `tile_ids` has their numbers.
+    """
     y, x = np.divmod(np.arange((nside + 1) ** 2), nside + 1)
     patch = quad_grid(np.empty((len(x), 0)), nside, nside)
     for corners in patch.corner_verts, patch.corner_edges:  # the shorter diagonal runs east to west
@@ -57,27 +65,35 @@ def healpix(nside: int, *, nested: bool) -> Surface:
 
     on_rims = np.empty((3, 12, len(rim)))
     for row in range(3):
-        _turn_round(_corners(nside, row, x[rim], y[rim]), on_rims[:, 4 * row : 4 * row + 4])
+        _write_quarter_turns(_corners(nside, row, x[rim], y[rim]), on_rims[:, 4 * row : 4 * row + 4])
     surface.positions, within = stitching.points(np.moveaxis(on_rims, 0, -1))
     for row in range(3):
-        _turn_round(_corners(nside, row, x[inner], y[inner]), within[:, 4 * row : 4 * row + 4])
+        _write_quarter_turns(_corners(nside, row, x[inner], y[inner]), within[:, 4 * row : 4 * row + 4])
 
     rows, turns, y, x = np.indices((3, 4, nside, nside), np.int32, sparse=True)
-    surface.tile_ids = _numbers(nside, rows, turns, x, y, nested).astype(np.int32).ravel()
+    surface.tile_ids = _pixel_numbers(nside, rows, turns, x, y, nested).astype(np.int32).ravel()
     return surface
 
 
 def pixel_centres(nside: int) -> Floats:
-    """In the order of the faces. Each is a corner of the grid that is twice as fine."""
+    """Return the pixels' centres in the order of the faces.
+
+    Each is a corner of a grid that is twice as fine.
+    """
     y, x = np.divmod(np.arange(nside**2), nside)
     centres = np.empty((3, 12, nside**2))
     for row in range(3):
-        _turn_round(_corners(2 * nside, row, 2 * x + 1, 2 * y + 1), centres[:, 4 * row : 4 * row + 4])
+        _write_quarter_turns(
+            _corners(2 * nside, row, 2 * x + 1, 2 * y + 1), centres[:, 4 * row : 4 * row + 4]
+        )
     return centres.reshape(3, -1).T
 
 
-def _numbers(nside: int, row: Array, turn: Array, x: Array, y: Array, nested: bool) -> Ints:
-    """NESTED interleaves the bits of x and y. RING counts the pixels on the rings before, then eastwards."""
+def _pixel_numbers(nside: int, row: Array, turn: Array, x: Array, y: Array, nested: bool) -> Ints:
+    """Return the pixels' numbers.
+
+    NESTED interleaves the bits of x and y. RING counts the pixels on the rings before, then eastwards.
+    """
     if nested:
         bits = range(nside.bit_length())
         x_bits, y_bits = (sum((each >> bit & 1) << 2 * bit for bit in bits) for each in (x, y))
@@ -92,7 +108,7 @@ def _numbers(nside: int, row: Array, turn: Array, x: Array, y: Array, nested: bo
 
 
 def pixel_at(nside: int, latitude: Floats, longitude: Floats, *, nested: bool) -> Ints:
-    """Counts the pixel borders passed, in each of their two families.
+    """Return the pixel at each place, by counting the pixel borders passed in each of their two families.
 
     In the belt they are straight lines in longitude and z, of slope ±3/4; the whole base pixels passed give
     the row. In a cap they divide each quarter of a ring evenly, from its western and its eastern end.
@@ -107,9 +123,9 @@ def pixel_at(nside: int, latitude: Floats, longitude: Floats, *, nested: bool) -
     turn = np.minimum(quarters, 3).astype(np.int64)
     reach = nside * np.sqrt(6) * np.sin(np.radians(90 - np.abs(latitude)) / 2)
     east, west = (
-        np.minimum(reach * share, nside - 1).astype(np.int64)
-        for share in (quarters - turn, 1 + turn - quarters)
+        np.minimum(reach * fraction, nside - 1).astype(np.int64)
+        for fraction in (quarters - turn, 1 + turn - quarters)
     )
     cap = 2 * (z < 0), turn, np.where(z < 0, east, nside - 1 - west), np.where(z < 0, west, nside - 1 - east)
     row, turn, x, y = np.where(np.abs(z) > 2 / 3, cap, belt)
-    return _numbers(nside, row, turn, x, y, nested)
+    return _pixel_numbers(nside, row, turn, x, y, nested)

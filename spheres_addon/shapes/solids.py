@@ -1,4 +1,4 @@
-"""The regular solids with triangular faces, with their corners on the unit sphere."""
+"""These regular solids have triangular faces, and their corners on the unit sphere."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -44,7 +44,11 @@ def octahedron() -> Solid:
 
 @cache
 def icosahedron(orientation: str = "POLES") -> Solid:
-    """`POLES`: a corner at each pole, a northern edge at 180°. `AXES`: the three golden rectangles."""
+    """Return the icosahedron in one of two orientations.
+
+    `POLES` has a corner at each pole and a northern edge at 180°. `AXES` has the three golden rectangles in
+    the planes of the axes.
+    """
     if orientation == "AXES":
         rectangle = np.array([[0, y, z * GOLDEN_RATIO] for y in (-1, 1) for z in (-1, 1)])
         return _solid(np.concatenate([np.roll(rectangle, turn, axis=1) for turn in range(3)]))

@@ -1,4 +1,4 @@
-"""Shapes on a grid of meridians and parallels."""
+"""These shapes lie on a grid of meridians and parallels."""
 
 import numpy as np
 
@@ -11,7 +11,11 @@ from ..projection.coordinates import Range, cos_sin
 def uv_sphere(
     segments: int, rings: int, latitudes: Range = (-90, 90), longitudes: Range = (-180, 180)
 ) -> Surface:
-    """Rings from south to north, each running east, and then the poles. Quads come before the fans."""
+    """Return a UV sphere.
+
+    Its vertices are the rings from south to north, each running east, and then the poles. Quads come before
+    the fans.
+    """
     wrap = longitudes[1] - longitudes[0] > 360 - 1e-9
     meridians = np.linspace(*longitudes, segments + 1)[: -1 if wrap else None]
     parallels = np.linspace(*latitudes, rings + 1)
@@ -20,7 +24,8 @@ def uv_sphere(
     shape = len(parallels), len(meridians)
     count = shape[0] * shape[1]
 
-    (across, up), (x, y) = cos_sin(parallels), cos_sin(meridians)
+    across, up = cos_sin(parallels)
+    x, y = cos_sin(meridians)
     positions = empty_points(count + len(poles))
     for axis, by_ring, by_meridian in (0, across, x), (1, across, y), (2, up, np.ones_like(x)):
         np.multiply(by_ring[:, None], by_meridian, out=positions[:count, axis].reshape(shape))
@@ -61,7 +66,7 @@ def _fill_fan(surface: Surface, shape: tuple[int, int], segments: int, from_end:
 
 
 def polar_solid(segments: int, rings: int, sides: int) -> Surface:
-    """The UV sphere's grid on a bipyramid with a corner at longitude −180°.
+    """Return the UV sphere's grid on a bipyramid with a corner at longitude −180°.
 
     `segments` is a multiple of `sides` and `rings` is even, so that the ridges are edges.
     """

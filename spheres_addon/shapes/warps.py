@@ -1,4 +1,4 @@
-"""The spacings: how an even grid on a flat face is moved before it is projected onto the sphere."""
+"""A spacing moves an even grid on a flat face before it is projected onto the sphere."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,13 +11,13 @@ from .solids import Solid, icosahedron
 
 Coefficients = Sequence[float] | Floats
 
-# How many powers of the first variable go with each power of the second.
+# Each entry says how many powers of the first variable go with one power of the second.
 TRIANGLE_TERMS = (6, 4, 2, 1)
 SQUARE_TERMS = (5, 4, 3, 2, 1)
 
 
 def _polynomial(coefficients: Coefficients, terms: tuple[int, ...], x: Array, y: Array) -> Floats:
-    """By Horner's rule, which unlike a matrix product rounds alike wherever a point is in the array."""
+    """Evaluate by Horner's rule, which unlike a matrix product rounds alike anywhere in the array."""
     remaining = list(coefficients)
     total: Array = np.zeros(())
     for count in reversed(terms):
@@ -29,18 +29,19 @@ def _polynomial(coefficients: Coefficients, terms: tuple[int, ...], x: Array, y:
 
 
 def fitted_triangle(coefficients: Coefficients, weights: Array) -> Floats:
-    """Each weight b becomes b·(1 + p(b, o)), where o is the product of the other two."""
+    """Turn each weight b into b·(1 + p(b, o)), where o is the product of the other two."""
     others = weights[..., [1, 2, 0]] * weights[..., [2, 0, 1]]
     return weights * _polynomial([1, *coefficients], TRIANGLE_TERMS, weights, others)
 
 
 def fitted_tiles(coefficients: Coefficients, weights: Array) -> Floats:
-    """For the middles of all triangles on one face of the icosahedron.
+    """Warp the middles of all triangles on one face of the icosahedron.
 
     Even triangles would make a pentagon five sixths of a hexagon. It is grown to 1 + the first
-    coefficient times its share of the sphere; the other coefficients are those of `fitted_triangle`.
+    coefficient times a tile's mean area; the other coefficients are those of `fitted_triangle`.
     """
-    count, corners = len(weights), icosahedron().corners[icosahedron().faces[0]]
+    count = len(weights)
+    corners = icosahedron().corners[icosahedron().faces[0]]
     wanted = (1 + coefficients[0]) * 4 * np.pi / (10 * count + 2)
     nearest = weights[weights[:, 0].argmax(), None]
 
@@ -48,30 +49,31 @@ def fitted_tiles(coefficients: Coefficients, weights: Array) -> Floats:
         point = normalised(fitted_triangle(coefficients[1:], _pushed(nearest, push / count)) @ corners)
         return 2.5 * np.sin(0.4 * np.pi) * float(np.sum(np.cross(point, corners[0]) ** 2))
 
-    push, plain = 0.1, pentagon_area(0)
-    for _ in range(3 if count > 1 else 0):  # the area is nearly linear in the push
-        push *= (wanted - plain) / (pentagon_area(push) - plain)
+    push = 0.1
+    if count > 1:
+        unpushed_area = pentagon_area(0)
+        for _ in range(3):  # the area is nearly linear in the push
+            push *= (wanted - unpushed_area) / (pentagon_area(push) - unpushed_area)
     return fitted_triangle(coefficients[1:], _pushed(weights, push / count))
 
 
 def _pushed(weights: Array, push: float) -> Floats:
-    """Adding to the squared distance from each corner moves its surroundings out and keeps their areas."""
+    """Add to the squared distance from each corner, which moves its surroundings out at the same area."""
     result = weights.copy(order="K")
     for corner in range(3):
         own, a, b = (weights[:, corner - step] for step in range(3))
-        result += (weights - np.eye(3)[corner]) * (np.sqrt(1 + push * own / (a * a + a * b + b * b)) - 1)[
-            :, None
-        ]
+        stretch = np.sqrt(1 + push * own / (a * a + a * b + b * b)) - 1
+        result += (weights - np.eye(3)[corner]) * stretch[:, None]
     return result
 
 
 def fitted_square(coefficients: Coefficients, s: Floats, t: Floats) -> Floats:
-    """Equal angles, after s has become s + s·(1 − s²)·q(s², t²)."""
+    """Warp to equal angles, after s has become s + s·(1 − s²)·q(s², t²)."""
     return np.tan(np.pi / 4 * (s + s * (1 - s * s) * _polynomial(coefficients, SQUARE_TERMS, s * s, t * t)))
 
 
 def _fit_for(fits: fitted.Fits, resolution: int, skew: int = 0) -> Coefficients:
-    """A coarse lattice has a fit of its own. Any other shares that of its range of sizes."""
+    """Return a coarse lattice's own coefficients, or for any other those of its range of sizes."""
     if own := fits.own.get((max(resolution, skew), min(resolution, skew))):
         return own
     size = geodesic.triangle_count(resolution, skew)
