@@ -1,1 +1,1 @@
-"""Reading and safe writing that need no Blender."""
+"""This package reads files and writes them safely, without Blender."""

@@ -19,29 +19,32 @@ def _file_stamp(setting: str, file: Path) -> str:
 
 
 def cached_by_file(count: int) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
-    """For a reader whose first arguments are a setting's name and a file. Its warnings are given again."""
+    """Cache a reader whose first arguments are a setting's name and a file.
+
+    A cache hit repeats its warnings.
+    """
 
     def decorate(read: Callable[..., Result]) -> Callable[..., Result]:
         @lru_cache(maxsize=count)
-        def noted(stamp: str, *arguments: Any) -> tuple[Result, list[str]]:
-            notes: list[str] = []
-            with warnings_to(notes.append):
-                return read(*arguments), notes
+        def read_with_warnings(stamp: str, *arguments: Any) -> tuple[Result, list[str]]:
+            messages: list[str] = []
+            with warnings_to(messages.append):
+                return read(*arguments), messages
 
         def reader(setting: str, file: Path, *others: Any) -> Result:
-            result, notes = noted(stamp(setting, file), setting, file, *others)
-            for note in notes:
-                warn(note)
+            result, messages = read_with_warnings(stamp(setting, file), setting, file, *others)
+            for message in messages:
+                warn(message)
             return result
 
-        _caches.append(noted)
+        _caches.append(read_with_warnings)
         return reader
 
     return decorate
 
 
 def stamp(setting: str, file: Path) -> str:
-    """Changes when the file does, or any of its set."""
+    """Return a text that changes when the file does, or any other file of its set."""
     return ", ".join(_file_stamp(setting, each) for each in files_of(setting, file))
 
 

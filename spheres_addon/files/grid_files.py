@@ -1,8 +1,11 @@
-"""Georeferenced grids, through rasterio. Only local files are read, and only in formats that link to none."""
+"""This module reads georeferenced grids through rasterio.
+
+Only local files are read, and only in formats that link to no others.
+"""
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -30,7 +33,7 @@ _OPTIONS = {
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Cells between parallels and meridians. Rows run from the south, and NaN is no data."""
+    """A grid has cells between parallels and meridians. Rows run from the south, and NaN is no data."""
 
     values: Floats
     west: float  # of its outer edge, in degrees
@@ -92,7 +95,7 @@ def _opened(what: str, name: str, **options: str) -> Iterator[Any]:
 
 
 def warnings_as_image(what: str, file: Path) -> list[str]:
-    """What reading it as a picture gets wrong. Without rasterio, that cannot be told."""
+    """Return warnings of what reading the file as an image gets wrong. Without rasterio, there are none."""
     if file.suffix.lower() in (".tif", ".tiff", ".jp2"):
         with suppress(SphereError), _opened(what, str(file)) as dataset:
             if dataset.crs or not dataset.transform.is_identity:
@@ -102,22 +105,34 @@ def warnings_as_image(what: str, file: Path) -> list[str]:
     return []
 
 
-def _variable(what: str, file: Path, setting: str, field: str) -> tuple[str, str]:
-    """What to open, and the variable's name."""
+def _variables_in(what: str, file: Path) -> dict[str, str]:
+    """Return what to open for each variable, by its name."""
     with _opened(what, str(file)) as dataset:
-        listed = dataset.tags(ns="SUBDATASETS") if dataset.driver == "netCDF" else {}
-        found = {text.rsplit(":", 1)[1]: text for key, text in listed.items() if key.endswith("_NAME")}
-        if dataset.driver == "netCDF" and not found and dataset.count:
-            found = {dataset.tags(1).get("NETCDF_VARNAME", ""): str(file)}
-        elif not found:
-            found = dict.fromkeys([each for each in dataset.descriptions if each] or [""], str(file))
+        if dataset.driver == "netCDF":
+            listed = dataset.tags(ns="SUBDATASETS")
+            found = {text.rsplit(":", 1)[1]: text for key, text in listed.items() if key.endswith("_NAME")}
+            if found:
+                return found
+            if dataset.count:
+                return {dataset.tags(1).get("NETCDF_VARNAME", ""): str(file)}
+        return dict.fromkeys([each for each in dataset.descriptions if each] or [""], str(file))
+
+
+def _check_classic_netcdf_size(what: str, file: Path, sources: Iterable[str]) -> None:
+    """Refuse a classic NetCDF file that is cut short, since its library would read zeros."""
     with file.open("rb") as start:
         is_classic = start.read(3) == b"CDF"
-    if is_classic and sum(_bytes_in(what, each) for each in found.values()) > file.stat().st_size:
-        raise SphereError(f"{what} is cut short")  # its library would read zeros
+    if is_classic and sum(_bytes_in(what, each) for each in sources) > file.stat().st_size:
+        raise SphereError(f"{what} is cut short")
+
+
+def _variable(what: str, file: Path, setting: str, field: str) -> tuple[str, str]:
+    """Return what to open, and the variable's name."""
+    found = _variables_in(what, file)
+    _check_classic_netcdf_size(what, file, found.values())
     names = [name for name in found if not name.endswith(("_bnds", "_bounds"))]
     if not field and len({found[name] for name in names}) == 1:
-        return found[names[0]], names[0] * (len(names) == 1)
+        return found[names[0]], names[0] if len(names) == 1 else ""
     for name in sorted(names, key=lambda name: name != field):
         if field and name.casefold() == field.casefold():
             return found[name], name
@@ -132,7 +147,10 @@ def _bytes_in(what: str, name: str) -> int:
 
 @cached_by_file(3)
 def read_grid(setting: str, file: Path, field: str, band: int, finest: float) -> Grid:
-    """Averaged to cells of about `finest` degrees, where the file's are smaller."""
+    """Read a grid.
+
+    Where the file's cells are smaller than `finest` degrees, they are averaged to about that.
+    """
     what = f"{setting} {str(file)!r}"
     source, name = _variable(what, file, setting, field)
     with _opened(what, source, OVERVIEW_LEVEL="NONE") as dataset:  # an overview may be picked, or be a link
@@ -151,16 +169,17 @@ def read_grid(setting: str, file: Path, field: str, band: int, finest: float) ->
 
 
 def _body_radius(crs: Any) -> float:
-    """The mean one."""
+    """Return the mean radius of the body that the coordinate system describes."""
     found = re.search(r'(?:SPHEROID|ELLIPSOID)\["[^"]*",([\d.e+]+),([\d.e+]+)', crs.to_wkt() if crs else "")
     radius = float(found[1]) * (1 - 1 / (3 * float(found[2]) or np.inf)) if found else EARTH_RADIUS
     return EARTH_RADIUS if abs(radius / EARTH_RADIUS - 1) < 0.002 else radius
 
 
 def _in_degrees(what: str, dataset: Any) -> tuple[float, float, float, float] | None:
-    """The first cell's corner and the steps across and down, if they follow parallels and meridians."""
+    """Return the first cell's corner and the steps across and down, or None if it is no lat/lon grid."""
     step_x, skew_x, x, skew_y, step_y, y = dataset.transform[:6]
-    crs, is_turned = dataset.crs, skew_x or skew_y
+    crs = dataset.crs
+    is_turned = skew_x or skew_y
     is_on_earth = (
         max(abs(y), abs(y + step_y * dataset.height)) <= 90 + abs(step_y)
         and abs(step_x) * (dataset.width - 2) <= 360
@@ -180,22 +199,21 @@ def _in_degrees(what: str, dataset: Any) -> tuple[float, float, float, float] | 
     return x + terms.get("lon_0", 0), y + terms.get("lat_0", 0), step_x * across, step_y * down
 
 
-def _read(what: str, dataset: Any, band: int, finest: float, body: float) -> Grid:
-    rasterio, placed, width = _rasterio(what), _in_degrees(what, dataset), dataset.width
+def _read(what: str, dataset: Any, band: int, finest: float, body_radius: float) -> Grid:
+    rasterio = _rasterio(what)
+    placed = _in_degrees(what, dataset)
+    width = dataset.width
     if placed:
         cell = np.abs(placed[2:])
         width = min(width, round(360 / cell[0]))  # the date line may be there twice
     else:
-        per_unit = 1 if dataset.crs.is_geographic else np.degrees(dataset.crs.linear_units_factor[1] / body)
+        per_unit = (
+            1 if dataset.crs.is_geographic else np.degrees(dataset.crs.linear_units_factor[1] / body_radius)
+        )
         cell = np.abs(dataset.res) * per_unit
     size = np.array([width, dataset.height])
-    columns, rows = (
-        np.where(
-            finest > 1.5 * cell, np.maximum(np.ceil(size * cell / (finest or 1)), np.minimum(size, 16)), size
-        )
-        .astype(int)
-        .tolist()
-    )
+    reduced_size = np.maximum(np.ceil(size * cell / (finest or 1)), np.minimum(size, 16))
+    columns, rows = np.where(finest > 1.5 * cell, reduced_size, size).astype(int).tolist()
     if columns * rows > CELL_LIMIT:
         raise SphereError(f"{what} would need {columns * rows:,} cells at once; the limit is {CELL_LIMIT:,}")
     options = {
@@ -204,9 +222,9 @@ def _read(what: str, dataset: Any, band: int, finest: float, body: float) -> Gri
         "resampling": rasterio.enums.Resampling.average,
     }
     values = dataset.read(band, out_dtype=np.float32, **options)
-    if (mark := dataset.nodatavals[band - 1]) is not None:
+    if (nodata := dataset.nodatavals[band - 1]) is not None:
         with np.errstate(over="ignore"):
-            values[values == np.float32(mark)] = np.nan
+            values[values == np.float32(nodata)] = np.nan
     elif rasterio.enums.MaskFlags.all_valid not in dataset.mask_flag_enums[band - 1]:
         values[dataset.read_masks(band, **options) == 0] = np.nan
     values[np.isinf(values)] = np.nan
@@ -225,7 +243,7 @@ def _read(what: str, dataset: Any, band: int, finest: float, body: float) -> Gri
 
 
 def _unprojected(rasterio: Any, dataset: Any, values: Floats, cell: float) -> Grid:
-    """On the parallels and meridians of the file's own body."""
+    """Resample a projected grid on to the parallels and meridians of the file's own body."""
     terms = {
         key: value
         for key, value in dataset.crs.to_dict().items()
@@ -237,19 +255,19 @@ def _unprojected(rasterio: Any, dataset: Any, values: Floats, cell: float) -> Gr
     )
     if cell * max(values.shape) > 100 or not np.isfinite([west, south, east, north]).all():
         west, south, east, north = -180, -90, 180, 90  # its corners may be off the globe
-    span, widest = (east - west) % 360 or 360, np.cos(np.radians(np.clip(0, south, north)))
+    span = (east - west) % 360 or 360
+    widest = np.cos(np.radians(np.clip(0, south, north)))
     rows, columns = (max(ceil(each / cell), 1) for each in (north - south, span * widest))
-    result, step_x, step_y = np.empty(rows * columns, np.float32), span / columns, (north - south) / rows
+    result = np.empty(rows * columns, np.float32)
+    step_x, step_y = span / columns, (north - south) / rows
     to_pixels = (
         np.reshape((~dataset.transform)[:6], (2, 3)) * (np.array(values.shape) / dataset.shape)[::-1, None]
     )
-    # Not with GDAL's warper, which fails in a Blender that is linked to another GDAL, as Debian's is.
+    # GDAL's warper is not used, since it fails in a Blender that is linked to another GDAL, as Debian's is.
     for block in blocks(len(result)):
         row, column = np.divmod(np.arange(block.start, block.stop), columns)
-        longitudes, latitudes = (
-            (west + (column + 0.5) * step_x + 180) % 360 - 180,
-            south + (row + 0.5) * step_y,
-        )
+        longitudes = (west + (column + 0.5) * step_x + 180) % 360 - 180
+        latitudes = south + (row + 0.5) * step_y
         places = rasterio.warp.transform(lat_lon, dataset.crs, longitudes, latitudes)
         places = np.nan_to_num(places, nan=1e30, posinf=1e30, neginf=1e30)
         x, y = to_pixels[:, :2] @ places + to_pixels[:, 2:]

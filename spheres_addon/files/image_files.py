@@ -1,4 +1,4 @@
-"""Picture files, read as a viewer shows them and written whole, through OpenImageIO."""
+"""This module reads image files as a viewer shows them, and writes them whole, through OpenImageIO."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ from ..projection.image_layouts import Projection
 PIXEL_LIMIT = 1 << 30
 _BAND = 1 << 22  # pixels that are decoded at once
 _CROP = "CroppedAreaLeft", "CroppedAreaTop", "CroppedAreaImageWidth", "CroppedAreaImageHeight"
-# For each EXIF orientation: whether rows and columns change places, and then whether each is reversed.
+# Each EXIF orientation says whether rows and columns are swapped, and then whether each is reversed.
 TURNS = {
     1: (False, False, False),
     2: (False, False, True),
@@ -33,7 +33,7 @@ Reduction = Callable[[Array], Array]  # of a band of rows, to what is kept of it
 
 
 class UnknownFormat(SphereError):
-    """It may still be a movie."""
+    """The file is in no known image format, but it may still be a movie."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class ImageData:
 
 
 def projection_of(named: Projection, what: str, width: int, height: int, crop: MapFrame | None) -> Projection:
-    """The named one with a picture's crop, if the picture has its shape."""
+    """Return the named projection with an image's crop. Refuse an uncropped image of the wrong shape."""
     if crop and named.name == "EQUIRECT":
         return replace(named, frame=replace(crop, centre=crop.centre + named.frame.centre))
     named.check_shape(what, width // 6 if named.name == "CUBE_FACES" else width, height)
@@ -61,7 +61,7 @@ def projection_of(named: Projection, what: str, width: int, height: int, crop: M
 
 
 def library() -> Any:
-    """OpenImageIO, or None."""
+    """Return the OpenImageIO module, or None if it is missing."""
     try:
         return import_module("OpenImageIO")
     except ImportError:
@@ -111,8 +111,8 @@ def _header(spec: Any) -> Header:
     )
     crop = None
     if 0 < width <= full_width and 0 < height <= full_height - top and top >= 0:
-        shares = width / full_width, (full_height - top - height) / full_height, height / full_height
-        crop = MapFrame(360 * left / full_width, False, *shares)
+        fractions = width / full_width, (full_height - top - height) / full_height, height / full_height
+        crop = MapFrame(360 * left / full_width, False, *fractions)
     return Header(
         orientation if orientation in TURNS else 1,
         None if crop is None or crop.is_whole else crop,
@@ -127,8 +127,10 @@ def read_header(what: str, path: Path) -> Header:
 
 def read(what: str, path: Path, reduce: Reduction = lambda band: band) -> ImageData:
     with _opened(what, path) as file:
-        spec, pixels = file.spec(), None
-        channels, tile = min(spec.nchannels, 4), spec.tile_height
+        spec = file.spec()
+        pixels = None
+        channels = min(spec.nchannels, 4)
+        tile = spec.tile_height
         kind = library().FLOAT if spec.channelformats else spec.format
         rows = -(-max(_BAND // spec.width, 1) // (tile or 64)) * (tile or 64)
         for start in range(0, spec.height, rows):
@@ -149,14 +151,14 @@ def read(what: str, path: Path, reduce: Reduction = lambda band: band) -> ImageD
 
 
 def upright(pixels: Array, orientation: int) -> Array:
-    """A view. Rows run from the bottom, before and after."""
+    """Return a view with the EXIF orientation applied. Rows run from the bottom, before and after."""
     swap, reverse_rows, reverse_columns = TURNS[orientation]
     turned = pixels[::-1].swapaxes(0, 1) if swap else pixels[::-1]
     return turned[:: 1 if reverse_rows else -1, :: -1 if reverse_columns else 1]
 
 
 def write(path: Path, pixels: Array) -> None:
-    """Raises `OSError`. Rows run from the bottom."""
+    """Write pixels whose rows run from the bottom. Raise `OSError` if that fails."""
     height, width, channels = pixels.shape
     spec = library().ImageSpec(width, height, channels, _type_name(pixels))
     spec.attribute("oiio:UnassociatedAlpha", int(pixels.dtype.kind != "f"))
@@ -172,9 +174,8 @@ def write(path: Path, pixels: Array) -> None:
 
 
 def _type_name(pixels: Array) -> str:
-    return {"float16": "half", "float32": "float", "float64": "double"}.get(
-        pixels.dtype.name, pixels.dtype.name
-    )
+    names = {"float16": "half", "float32": "float", "float64": "double"}
+    return names.get(pixels.dtype.name, pixels.dtype.name)
 
 
 class ImageFormat(NamedTuple):

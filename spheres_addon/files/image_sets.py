@@ -1,4 +1,4 @@
-"""Pictures that are several files: a cube's six faces, or UDIM tiles."""
+"""Some images are several files: a cube's six faces, or UDIM tiles."""
 
 import glob
 import re
@@ -9,14 +9,14 @@ from ..errors import SphereError
 
 FACE, UDIM = "{face}", "<UDIM>"
 FACE_WORDS = "px", "nx", "py", "ny", "pz", "nz"
-_A_FACE = re.compile(r"(?i)(.*)(?<![a-z])([pn][xyz])(?![a-z])(.*)")
+_FACE_FILE_NAME = re.compile(r"(?i)(.*)(?<![a-z])([pn][xyz])(?![a-z])(.*)")
 
 
 def face_files(setting: str, path: Path) -> list[Path]:
-    """From a path with `{face}`, or from any one of the six."""
+    """Return the six files of a cube, from a path with `{face}` or from any one of them."""
     if FACE in str(path):
         return [Path(str(path).replace(FACE, word)) for word in FACE_WORDS]
-    if not (found := _A_FACE.fullmatch(path.name)):
+    if not (found := _FACE_FILE_NAME.fullmatch(path.name)):
         raise SphereError(
             f"{setting} {str(path)!r} names no face: for CUBE_FACES, give the file with px, or write {FACE}"
         )
@@ -31,9 +31,9 @@ def udim_files(path: Path) -> dict[int, Path]:
 
 
 def udim_grid(numbers: Iterable[int]) -> tuple[int, int]:
-    """The columns and rows that the tiles span."""
-    places = [divmod(number - 1001, 10) for number in numbers]
-    return max(column for _, column in places) + 1, max(row for row, _ in places) + 1
+    """Return the numbers of columns and rows that the tiles span."""
+    cells = [divmod(number - 1001, 10) for number in numbers]
+    return max(column for _, column in cells) + 1, max(row for row, _ in cells) + 1
 
 
 def files_of(setting: str, path: Path, *, as_faces: bool = False) -> list[Path]:

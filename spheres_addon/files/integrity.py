@@ -1,4 +1,4 @@
-"""Whether a file that was just written is whole. Blender's exporters do not all report a failed write."""
+"""This module checks that a new file is whole, since Blender's exporters do not all report a failed write."""
 
 import json
 import os
@@ -14,28 +14,28 @@ _ENDINGS = {
     ".tga": b"TRUEVISION-XFILE.\x00",
     ".fbx": bytes.fromhex("f85a8c6adef5d97eece90ce3758f290b"),
 }
-_PROBE = 1 << 16  # bytes: more than a file system keeps in hand for a file that it has begun
+_PROBE_BYTES = 1 << 16  # more than a file system reserves for a file that it has begun
 
 
 def check_whole(path: Path, faces: int | None = None) -> None:
-    """Raises `OSError`. An OBJ has no end mark, so it is held against its number of `faces`."""
+    """Raise `OSError` if the file is cut short. An OBJ has no end mark, so its `faces` are counted."""
     with path.open("rb") as file:
         try:
-            verdict = _is_whole(file, path, faces)
+            is_whole = _is_whole(file, path, faces)
         except (ValueError, KeyError, struct.error):
-            verdict = False
-    if not verdict:
+            is_whole = False
+    if not is_whole:
         check_room(path)
-    if verdict is False:
+    if is_whole is False:
         raise OSError(0, "it was cut short")
 
 
 def check_room(path: Path) -> None:
-    """A file that a full disk or a size limit has cut cannot grow, and trying names the cause."""
+    """Try to extend the file, so that a full disk or a size limit raises an `OSError` that names it."""
     size = path.stat().st_size
     try:
         with path.open("ab") as file:
-            file.write(os.urandom(_PROBE))  # which no file system can compress
+            file.write(os.urandom(_PROBE_BYTES))  # which no file system can compress
             file.flush()
             os.fsync(file.fileno())
     finally:
@@ -43,8 +43,9 @@ def check_room(path: Path) -> None:
 
 
 def _is_whole(file: BinaryIO, path: Path, faces: int | None) -> bool | None:
-    """None where the format does not tell."""
-    size, head = path.stat().st_size, file.read(4096)
+    """Return whether the file is whole, or None where the format does not tell."""
+    size = path.stat().st_size
+    head = file.read(4096)
     file.seek(max(size - 32, 0))
     tail = file.read()
     file.seek(0)
@@ -73,7 +74,7 @@ def _is_whole(file: BinaryIO, path: Path, faces: int | None) -> bool | None:
 
 
 def _size_of_ply(head: bytes) -> int:
-    """Binary, with floats and colours on the vertices, and triangles."""
+    """Return the size in bytes of a binary PLY of triangles, with floats and colours on the vertices."""
     header = head[: head.index(b"end_header\n") + 11]
     counts = {name: int(count) for name, count in re.findall(rb"element (\w+) (\d+)", header)}
     vertex = 4 * header.count(b"property float") + header.count(b"property uchar")

@@ -1,4 +1,4 @@
-"""Paths as people type them."""
+"""This module resolves paths as people type them."""
 
 import os
 import re
@@ -9,7 +9,10 @@ from ..errors import SphereError
 
 
 def resolve_path(text: str, folder: Path, words: Mapping[str, str] | None = None) -> Path:
-    """A path as typed, which may start at `~`, or else starts at the folder. `words` fill its `{gaps}`."""
+    """Resolve a path as typed, which starts at `~` or else at the folder.
+
+    `words` fill its `{placeholders}`.
+    """
     try:
         if b"\0" in os.fsencode(text):
             raise SphereError(f"the path {text!r} holds a NUL character")
@@ -34,18 +37,18 @@ def filled(text: str, words: Mapping[str, str]) -> str:
 
 
 def _as_name(text: str) -> str:
-    """A name is never a path."""
+    """Replace whatever would make this name a path."""
     text = re.sub(r'[\\/:*?"<>|]' if os.name == "nt" else r"[\\/]", "_", text)
     return text if text.strip(". ") else "_" * len(text)
 
 
 def identity(path: Path) -> str:
-    """The same for two paths to one file. Letter case is ignored, as some systems ignore it."""
+    """Return a key that is the same for two paths to one file. Letter case is ignored, as on some systems."""
     return os.path.realpath(path).casefold()
 
 
 def as_text(name: str) -> str:
-    """A file's name may hold bytes that are no text, which Blender refuses as the name of an object."""
+    """Replace the bytes of a file's name that are not text, which Blender refuses in an object's name."""
     return name.encode(errors="surrogateescape").decode(errors="replace")
 
 

@@ -1,4 +1,4 @@
-"""CSV as people save it."""
+"""This module reads CSV as people save it."""
 
 import csv
 import itertools
@@ -26,7 +26,7 @@ PLACE, ROUTE, TILE = ("lat", "lon"), ("start_lat", "start_lon", "end_lat", "end_
 
 
 def _key(name: str) -> str:
-    """`Start Latitude (°)` and `startLat` are both `start_lat`."""
+    """Normalise a column's name, so that `Start Latitude (°)` and `startLat` are both `start_lat`."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", re.sub(r"[(\[].*", "", name))
     words = [_SYNONYMS.get(each, each) for each in re.findall(r"[^\W_]+", spaced.casefold())]
     return "_".join(each for each in words if each not in ("deg", "degrees", "dd", "decimal"))
@@ -56,7 +56,7 @@ class Table:
 
 
 def open_table(what: str, file: Path, *choices: tuple[str, ...]) -> Table:
-    """The header is the first line that has one of these sets of columns."""
+    """Find the table's header, which is the first line that has one of these sets of columns."""
     with _lines(file) as text:
         head = list(itertools.islice(iter(partial(text.readline, 1 << 16), ""), _HEAD))
     if any("\0" in line for line in head):
@@ -81,7 +81,7 @@ def open_table(what: str, file: Path, *choices: tuple[str, ...]) -> Table:
 
 
 def _rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Those that are not blank, each with its line's number."""
+    """Yield the rows that are not blank, each with its line's number."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         yield from ((reader.line_num, row) for row in reader if "".join(row).strip())
@@ -91,13 +91,12 @@ def _rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]
 
 def _holds_numbers(cells: Iterable[str]) -> bool:
     filled = [each for each in map(_tidy, cells) if each.lower() not in _BLANKS]
-    return 2 * sum(bool(re.fullmatch(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?", each)) for each in filled) > len(
-        filled
-    )
+    numbers = [each for each in filled if re.fullmatch(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?", each)]
+    return 2 * len(numbers) > len(filled)
 
 
 def _tidy(cell: str) -> str:
-    """Without spaces, or the marks that a spreadsheet adds."""
+    """Remove spaces, and the marks that a spreadsheet adds."""
     bare = re.sub(r"""[\s'’°"=%$€£]""", "", unicodedata.normalize("NFKC", cell))
     return re.sub(r"^(?:[−–](.+)|\((.+)\)|([\d.,]+)-)$", r"-\1\2\3", bare)
 
@@ -107,13 +106,16 @@ def _is_total(first_cell: object) -> bool:
 
 
 def read_columns(table: Table, needed: Sequence[str] = (), optional: Sequence[str] = ()) -> Floats:
-    """(columns, rows): the keys, then the others. A row that lacks a key or a needed number is left out."""
+    """Return (columns, rows): the keys, then the others.
+
+    A row without a key or a needed number is left out.
+    """
     keys = list(map(_key, table.names))
-    places = [*map(keys.index, table.keys), *map(table.names.index, (*needed, *optional))]
+    indices = [*map(keys.index, table.keys), *map(table.names.index, (*needed, *optional))]
     required = len(table.keys) + len(needed)
-    columns = _quickly(table, places)
-    if columns is None or not np.isfinite(columns[:required]).all() or _astray(table, columns).any():
-        columns = _patiently(table, places, required)
+    columns = _read_with_numpy(table, indices)
+    if columns is None or not np.isfinite(columns[:required]).all() or _off_globe(table, columns).any():
+        columns = _read_cell_by_cell(table, indices, required)
     if not columns.size:
         raise SphereError(f"{table.what} has no row that can be used")
     if columns.shape[1] > ROW_LIMIT:
@@ -121,18 +123,18 @@ def read_columns(table: Table, needed: Sequence[str] = (), optional: Sequence[st
     return columns
 
 
-def _astray(table: Table, columns: Floats) -> Bools:
-    """(keys, rows): the coordinates that are off the globe."""
+def _off_globe(table: Table, columns: Floats) -> Bools:
+    """Return a (keys, rows) mask of the coordinates that are off the globe."""
     bounds = {"lat": (-90, 90), "lon": (-360, 360)}
     low, high = np.array([bounds.get(key[-3:], (-np.inf, np.inf)) for key in table.keys]).T[..., None]
     return (columns[: len(low)] < low) | (columns[: len(low)] > high)
 
 
-def _quickly(table: Table, places: list[int]) -> Floats | None:
-    """A file with nothing odd in it."""
+def _read_with_numpy(table: Table, indices: list[int]) -> Floats | None:
+    """Read a file that has nothing odd in it. Return None for any other."""
     kinds = [
-        (str(place), float if place in places else "U1" if place else "U11")
-        for place in range(len(table.names))
+        (str(column), float if column in indices else "U1" if column else "U11")
+        for column in range(len(table.names))
     ]
     try:
         with warnings.catch_warnings(action="ignore"):  # of blank lines
@@ -142,24 +144,27 @@ def _quickly(table: Table, places: list[int]) -> Floats | None:
             )  # fmt: skip
     except ValueError:
         return None
-    return None if len(rows) and _is_total(rows[-1][0]) else np.stack([rows[str(place)] for place in places])
+    return (
+        None if len(rows) and _is_total(rows[-1][0]) else np.stack([rows[str(column)] for column in indices])
+    )
 
 
-def _patiently(table: Table, places: list[int], required: int) -> Floats:
-    width, lines, picked = len(table.names), [], []
+def _read_cell_by_cell(table: Table, indices: list[int], required: int) -> Floats:
+    width = len(table.names)
+    lines, picked = [], []
     with _lines(table.file) as text, about(table.what):
         rows = _rows(itertools.islice(text, table.header_lines, None), table.delimiter)
         for line, row in itertools.islice(rows, ROW_LIMIT + 1):
             lines.append(line + table.header_lines)
             is_odd = (len(row) > width and "".join(row[width:]).strip()) or _is_total(row[0])
-            picked.append([row[place] if place < len(row) and not is_odd else "" for place in places])
-        cells = list(zip(*picked, strict=True)) or [()] * len(places)
+            picked.append([row[column] if column < len(row) and not is_odd else "" for column in indices])
+        cells = list(zip(*picked, strict=True)) or [()] * len(indices)
         usual = _decimal_mark(chain(*cells[: len(table.keys)]), "") or _decimal_mark(chain(*cells))
         columns = np.array(
             [_numbers(each, usual, lines, is_key=index < len(table.keys)) for index, each in enumerate(cells)]
         )
-    if (astray := _astray(table, columns)).any():
-        first, key = np.argwhere(astray.T)[0]
+    if (is_off_globe := _off_globe(table, columns)).any():
+        first, key = np.argwhere(is_off_globe.T)[0]
 
         raise SphereError(
             f"{table.what}, line {lines[first]}: {table.keys[key]} {columns[key, first]:g} is off the globe: "
@@ -174,7 +179,10 @@ def _patiently(table: Table, places: list[int], required: int) -> Floats:
 
 
 def _decimal_mark(cells: Iterable[str], grouped: str = r"[-+]?[1-9]\d{0,2}[.,]\d{3}") -> str:
-    """That of the first number which leaves no doubt. In 1,234 the mark may also group thousands."""
+    """Return the decimal mark of the first number that leaves no doubt.
+
+    In 1,234 it may also group thousands.
+    """
     for cell in (_tidy(each) for each in cells if "," in each or "." in each):
         found = re.fullmatch(r"[-+]?[\d.,]*([.,])\d+([eE][-+]?\d+|[NSEW])?", cell)
         if found and cell.count(found[1]) == 1 and not re.fullmatch(grouped, cell):

@@ -1,4 +1,4 @@
-"""Writing so that an old file is only ever replaced by a finished one."""
+"""This module writes so that an old file is only ever replaced by a finished one."""
 
 import errno
 import os
@@ -20,7 +20,7 @@ _protected: list[Mapping[str, str]] = []
 
 @contextmanager
 def protecting(uses: Mapping[Path, str]) -> Iterator[None]:
-    """No side file may replace one of these files. Each has the words that say what it is."""
+    """Keep side files from replacing any of these files. Each comes with the words that say what it is."""
     _protected.append({identity(path): use for path, use in uses.items()})
     try:
         yield
@@ -29,9 +29,10 @@ def protecting(uses: Mapping[Path, str]) -> Iterator[None]:
 
 
 def check_writable(path: Path) -> None:
-    """Tries the write in a throw-away folder, since permissions alone do not tell."""
+    """Try the write in a throw-away folder, since permissions alone do not tell."""
     try:
-        _check_replaceable(target := _target(path))
+        target = _real_path(path)
+        _check_replaceable(target)
         with _draft_folder(next(folder for folder in target.parents if folder.exists())) as folder:
             (folder / target.name).touch()
     except OSError as error:
@@ -40,7 +41,7 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path, *, faces: int | None = None) -> Iterator[Path]:
-    """A stand-in to write to. It, and any file written beside it, moves into place once all are whole."""
+    """Yield a draft to write to. It, and any file written beside it, moves into place once all are whole."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with _draft_folder(path.parent) as folder:
@@ -65,13 +66,13 @@ def replacing(path: Path, *, faces: int | None = None) -> Iterator[Path]:
 
 
 def safe_stem(path: Path) -> str:
-    """For drafts and side files: Blender needs valid text, and makes longer names from it."""
+    """Return a stem for drafts and side files. Blender needs valid text, and makes longer names from it."""
     stem = path.stem.encode(errors="replace")[:_LONGEST_STEM].decode(errors="ignore")
     return stem if stem == path.stem else f"{stem.replace('?', '_')}_{zlib.crc32(os.fsencode(path.stem)):08x}"
 
 
 def last_words(error: Exception) -> str:
-    """An error from one of Blender's operators may hold a whole traceback."""
+    """Return an error's last line, since one from a Blender operator may hold a whole traceback."""
     lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
     return lines[-1].strip().removeprefix("Error: ") if lines else type(error).__name__
 
@@ -80,8 +81,8 @@ def _failure(path: Path, error: OSError, kind: type[Exception]) -> Exception:
     return kind(f"cannot write {str(path)!r}: {error.strerror or error}")
 
 
-def _target(path: Path) -> Path:
-    """What a link leads to is replaced, and the link stays."""
+def _real_path(path: Path) -> Path:
+    """Follow links, so that what a link leads to is replaced and the link stays."""
     return Path(os.path.realpath(path))
 
 
@@ -106,7 +107,10 @@ def _files_in(folder: Path) -> list[Path]:
 
 @contextmanager
 def _draft_folder(parent: Path) -> Iterator[Path]:
-    """On Windows, `mkdtemp` hangs where it may not write, and its files keep an owner-only access list."""
+    """Yield a temporary folder in `parent`.
+
+    On Windows, `mkdtemp` hangs where it may not write, and its files keep an owner-only access list.
+    """
     folder = parent / f".spheres-{os.urandom(6).hex()}"
     try:
         folder.mkdir(mode=0o777 if os.name == "nt" else 0o700)
@@ -116,10 +120,13 @@ def _draft_folder(parent: Path) -> Iterator[Path]:
 
 
 def _move_into_place(moves: Mapping[Path, Path]) -> None:
-    """All that can fail comes first, so that the old files are replaced together, by renaming alone."""
+    """Move the files into place.
+
+    All that can fail comes first, so that the old files are replaced together, by renaming alone.
+    """
     with ExitStack() as folders:
         staged = {}
-        for file, target in ((file, _target(path)) for file, path in moves.items()):
+        for file, target in ((file, _real_path(path)) for file, path in moves.items()):
             try:
                 _check_replaceable(target)
             except OSError as error:
@@ -130,12 +137,12 @@ def _move_into_place(moves: Mapping[Path, Path]) -> None:
             with staged[target].open("r+b") as written:
                 os.fsync(written.fileno())  # some disks report a failure only now
             if target.exists():
-                _inherit(staged[target], target.stat())
+                _copy_owner_and_mode(staged[target], target.stat())
         for target, file in staged.items():
             file.replace(target)
 
 
-def _inherit(file: Path, old: os.stat_result) -> None:
+def _copy_owner_and_mode(file: Path, old: os.stat_result) -> None:
     if hasattr(os, "chown"):
         with suppress(OSError):  # only root may give a file away
             os.chown(file, old.st_uid, old.st_gid)
