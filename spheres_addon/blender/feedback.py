@@ -1,4 +1,4 @@
-"""What operators and live changes both tell the user."""
+"""This module holds what operators and live changes both tell the user."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,11 +12,11 @@ OUT_OF_MEMORY = "Not enough memory: ask for fewer faces or a smaller image"
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    """Blender's own indicator, at the mouse."""
+    """Show progress with Blender's own indicator, at the mouse."""
     manager = bpy.context.window_manager
     manager.progress_begin(0, 1)
     try:
-        with progress_to(lambda task, share: manager.progress_update(share)):
+        with progress_to(lambda task, fraction: manager.progress_update(fraction)):
             yield
     finally:
         manager.progress_end()

@@ -1,4 +1,4 @@
-"""Keeps what Blender prints by itself off the terminal, so that a failure is one line."""
+"""This module keeps what Blender prints by itself off the terminal, so that a failure is one line."""
 
 import os
 import sys
@@ -18,7 +18,7 @@ def silenced() -> Iterator[None]:
 
 @contextmanager
 def captured_output() -> Iterator[list[str]]:
-    """The list gets the lines at the end."""
+    """Capture all that is printed. The list is filled with its lines when the block ends."""
     lines: list[str] = []
     with tempfile.TemporaryFile() as file:
         with _printing_to(file):

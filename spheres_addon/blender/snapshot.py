@@ -1,4 +1,4 @@
-"""The editable properties of any of Blender's structures, as plain values that can be compared."""
+"""This module reads the editable properties of Blender's structures as plain values that can be compared."""
 
 from functools import cache
 from typing import Any, cast
@@ -9,17 +9,16 @@ from bpy.types import ID, bpy_struct
 def plain(value: Any) -> Any:
     if isinstance(value, set):
         return sorted(value)
-    return (
-        value
-        if isinstance(value, str | ID) or not hasattr(value, "__len__")
-        else [plain(each) for each in value]
-    )
+    if isinstance(value, str | ID) or not hasattr(value, "__len__"):
+        return value
+    return [plain(each) for each in value]
 
 
 def editable(owner: bpy_struct, base: type[bpy_struct] | None = None) -> list[str]:
-    """The names of the owner's, beyond those of its base type."""
-    # Add-ons come and go with properties on data-blocks, but leave nodes alone.
-    return (_editable.__wrapped__ if isinstance(owner, ID) else _editable)(owner.bl_rna, cast(Any, base))
+    """Return the names of the owner's editable properties, except those of its base type."""
+    # Add-ons add and remove properties on data-blocks, so their lists are not cached. They leave nodes alone.
+    lookup = _editable.__wrapped__ if isinstance(owner, ID) else _editable
+    return lookup(owner.bl_rna, cast(Any, base))
 
 
 @cache
@@ -36,7 +35,7 @@ def is_animated(block: ID) -> bool:
 
 
 def own_keys(block: ID) -> list[str]:
-    """Custom properties. Before 5.0 those of add-ons are among them."""
+    """Return the names of the custom properties. Before 5.0, Blender lists those of add-ons among them."""
     keys: Any = block.keys()
     return sorted(
         key

@@ -1,4 +1,4 @@
-"""Work that leaves no data-block behind when it fails."""
+"""Work that fails inside a transaction leaves no data-block behind."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ Block = TypeVar("Block", bound=ID)
 
 
 class NewBlocks:
-    """The data-blocks that one piece of work has created."""
+    """This records the data-blocks that one piece of work has created."""
 
     def __init__(self) -> None:
         self.blocks: list[ID] = []

@@ -1,4 +1,4 @@
-"""What differs between the supported versions of Blender."""
+"""This module holds what differs between the supported versions of Blender."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ IS_WHEEL = not bpy.app.binary_path
 
 
 def ensure_node_tree(owner: Material | bpy.types.World) -> NodeTree:
-    """A material's or a world's tree. From 5.0 a new one has it, and the switch is deprecated."""
+    """Return a material's or a world's tree. From 5.0 a new one has it, and the switch is deprecated."""
     if owner.node_tree is None:
         owner.use_nodes = True
     return owner.node_tree
@@ -28,7 +28,10 @@ def is_marked(block: ID, key: str) -> bool:
 
 
 def animated_paths(block: ID) -> list[str]:
-    """Of its drivers and its action. From 4.4 an action has layers, and from 5.0 nothing else."""
+    """Return the data paths that a block's drivers and action animate.
+
+    From 4.4 an action has layers, and from 5.0 nothing else.
+    """
     animation: Any = getattr(block, "animation_data", None)
     if animation is None:
         return []

@@ -1,4 +1,4 @@
-"""`spheres convert`: a picture from one projection into another."""
+"""`spheres convert` converts an image from one projection into another."""
 
 from pathlib import Path
 
@@ -24,15 +24,15 @@ def parse_conversion(arguments: list[str]) -> tuple[Path, Path, Conversion]:
     for name, each in Conversion.settings().items():
         add_setting(group, each, _FLAGS.get(name))
     values = parser.parse(arguments)
-    picture, output = (resolve_path(values.pop(key), Path.cwd()) for key in ("picture", "output"))
+    image, output = (resolve_path(values.pop(key), Path.cwd()) for key in ("picture", "output"))
     if "target" not in values:
         raise SphereError("--to is missing: name the projection to write")
     conversion = Conversion(**values)
-    sources = files_of("picture", picture, as_faces=conversion.source == "CUBE_FACES")
+    sources = files_of("picture", image, as_faces=conversion.source == "CUBE_FACES")
     for file in sources:
         check_readable("picture", file)
     for file in outputs_of(output, conversion):
         if identity(file) in map(identity, sources):
             raise SphereError(f"{str(file)!r} is both the picture and the output")
         check_writable(file)
-    return picture, output, conversion
+    return image, output, conversion

@@ -1,4 +1,4 @@
-"""One sphere to write, checked without Blender."""
+"""A job is one sphere to write, checked without Blender."""
 
 import re
 from collections.abc import Iterator
@@ -64,12 +64,15 @@ class Job:
         def taken(declared: type[Declared]) -> dict[str, Any]:
             return {key: value for key, value in values.items() if key in declared.settings()}
 
-        outputs, settings = Outputs(**taken(Outputs)), taken(sphere_type)
+        outputs = Outputs(**taken(Outputs))
+        settings = taken(sphere_type)
         for key, declared in sphere_type.settings().items():
             if declared.is_path and declared.checked(settings.get(key, "")):
                 settings[key] = str(_resolve_path(folder, settings[key]))
-        settings |= {"mark_struts": True} if outputs.struts else {}
-        sphere, placement = sphere_type(**settings), Placement(**taken(Placement))
+        if outputs.struts:
+            settings["mark_struts"] = True
+        sphere = sphere_type(**settings)
+        placement = Placement(**taken(Placement))
         files = [
             value for key, value in outputs.values().items() if value and Outputs.settings()[key].is_path
         ]
@@ -90,14 +93,18 @@ class Job:
             self.outputs.check_output(Path(self.outputs.output), self.sphere)
         for key, ending in _ENDINGS.items():
             check_ending(key, self.path(key), ending)
-        for key, text in self.outputs.values().items() if self.outputs.variants > 1 else ():
-            if Outputs.settings()[key].is_path and text and "{seed}" not in text and key != "report":
-                raise SphereError(f"with variants, put {{seed}} in the {key}: not {text!r}")
+        if self.outputs.variants > 1:
+            self._check_seed_in_paths()
         if self.outputs.legend and not self.sphere.data:
             raise SphereError("legend needs a file as data")
         if self.outputs.tiles:
             self.sphere.as_tiled()
-        _ = self.levels, self.files
+        _ = self.levels, self.files  # either may refuse
+
+    def _check_seed_in_paths(self) -> None:
+        for key, text in self.outputs.values().items():
+            if Outputs.settings()[key].is_path and text and "{seed}" not in text and key != "report":
+                raise SphereError(f"with variants, put {{seed}} in the {key}: not {text!r}")
 
     def variants(self) -> list[Self]:
         if self.outputs.variants == 1:
@@ -108,11 +115,10 @@ class Job:
 
     @cached_property
     def levels(self) -> dict[str, Sphere]:
-        """By the name of each one's object."""
+        """Return the levels of detail, by the name of each one's object."""
         spheres = levels_of(self.sphere, self.outputs.lods)
-        return {
-            as_text(self.name) + f"_LOD{level}" * self.numbered: each for level, each in enumerate(spheres)
-        }
+        name = as_text(self.name)
+        return {f"{name}_LOD{level}" if self.numbered else name: each for level, each in enumerate(spheres)}
 
     def path(self, key: str) -> Path | None:
         return self._path(key, {"lod": "0"}) if getattr(self.outputs, key) else None
@@ -126,7 +132,7 @@ class Job:
 
     @property
     def files(self) -> dict[Path, tuple[list[int], str]]:
-        """The meshes' files, as `Asset.files` gives them."""
+        """Return the meshes' files, as `Asset.files` gives them."""
         return self.outputs.files(partial(self._path, "output")) if self.outputs.output else {}
 
     def written(self) -> Iterator[tuple[str, Path]]:
@@ -143,7 +149,10 @@ class Job:
         for key, path in self.read():
             check_readable(key, path)
         for key, path in self.written():
-            (sculpt.check_path if key == "sculpt_map" else check_writable)(path)
+            if key == "sculpt_map":
+                sculpt.check_path(path)
+            else:
+                check_writable(path)
 
 
 def check_ending(key: str, path: Path | None, ending: str) -> None:
@@ -152,5 +161,5 @@ def check_ending(key: str, path: Path | None, ending: str) -> None:
 
 
 def _resolve_path(folder: Path, text: str, words: dict[str, str] | None = None) -> Path:
-    """In batch there is no .blend file, so Blender's `//` means the folder too."""
+    """Resolve a path from the folder. In batch there is no .blend file, so Blender's `//` means it too."""
     return resolve_path(text.removeprefix("//"), folder, words)

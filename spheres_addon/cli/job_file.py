@@ -1,4 +1,4 @@
-"""A TOML file of jobs. It is data: nothing in it is run."""
+"""This module reads a TOML file of jobs. The file is data: nothing in it is run."""
 
 import tomllib
 from pathlib import Path
@@ -69,7 +69,10 @@ def _keyed(table: Any) -> dict[str, Any]:
 
 
 def _as_path(key: str, text: str) -> str:
-    """Between double quotes, TOML reads the \\t of maps\\terrain.png as a tab."""
+    """Return a path with / between its folders, and refuse one with a control character.
+
+    Between double quotes, TOML reads the \\t of maps\\terrain.png as a tab.
+    """
     if any(letter < " " for letter in text):
         raise SphereError(f"{key} {text!r} holds a control character: write / between folders")
     return text if text.startswith("\\\\") else text.replace("\\", "/")  # with //, a share would be a folder
@@ -86,12 +89,12 @@ def _job(number: int, table: Any, defaults: dict[str, Any], overrides: dict[str,
     with about(f"job {name!r}" if name else f"job {number}"):
         own = _keyed(table)
         given = defaults | own
-        of_preset = preset_named(given["preset"]).sphere_type.type_name if "preset" in given else None
-        usual = of_preset if "preset" in own else given.get("type", of_preset)
-        if not isinstance(word := own.get("type", usual), str):
+        preset_type = preset_named(given["preset"]).sphere_type.type_name if "preset" in given else None
+        default_type = preset_type if "preset" in own else given.get("type", preset_type)
+        if not isinstance(type_name := own.get("type", default_type), str):
             _check_keys(own, _ANY_KEY)
             raise SphereError("type must be one of " + ", ".join(SPHERE_TYPES))
-        cls = sphere_type(word)
+        cls = sphere_type(type_name)
         for key in own:
             check_not_foreign(cls, key)
         _check_keys(own, ["type", *keys_of(cls)])

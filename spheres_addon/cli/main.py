@@ -1,4 +1,4 @@
-"""The `spheres` command. Input is checked before Blender is loaded, so a refusal is immediate."""
+"""This is the `spheres` command. Input is checked before Blender is loaded, so a refusal is immediate."""
 
 import importlib.util
 import os
@@ -27,27 +27,27 @@ DONE, FAILED, BAD_INPUT = 0, 1, 2
 def main(arguments: list[str]) -> int:
     try:
         with _interruptible() as interruptions:
-            if [as_word(each) for each in arguments[:1]] == ["convert"]:
+            if arguments and as_word(arguments[0]) == "convert":
                 return _convert(*parse_conversion(arguments[1:]))
-            with protecting((plan := parse(arguments)).uses):
-                return _carry_out(plan, interruptions)
-
+            plan = parse(arguments)
+            with protecting(plan.uses):
+                return _run_plan(plan, interruptions)
     except SystemExit:  # argparse has printed the help
         return DONE
     except KeyboardInterrupt:
-        _say("error: interrupted")
+        _print_to_stderr("error: interrupted")
         return FAILED
     except MemoryError:
-        _say("error: not enough memory: ask for fewer faces or a smaller image")
+        _print_to_stderr("error: not enough memory: ask for fewer faces or a smaller image")
         return FAILED
     except Exception as error:
-        _say(f"error: {_one_line(error)}")
+        _print_to_stderr(f"error: {_one_line(error)}")
         return BAD_INPUT if isinstance(error, SphereError) else FAILED
 
 
 @contextmanager
 def _interruptible() -> Iterator[list[int]]:
-    """A signal becomes an exception, so that an unfinished file is removed, and is noted in the list."""
+    """Turn a signal into an exception, so that an unfinished file is removed, and note it in the list."""
     received: list[int] = []
 
     def interrupt(number: int, frame: object) -> None:
@@ -71,25 +71,29 @@ def _require_blender() -> None:
         raise RuntimeError("writing a file needs Blender: install this package with its extra, [bpy]")
 
 
-def _convert(picture: Path, output: Path, conversion: Conversion) -> int:
+def _convert(image: Path, output: Path, conversion: Conversion) -> int:
     _require_blender()
     from ..blender.export.converted_images import convert_file
 
-    with warnings_to(partial(_say, start="warning: ")), progress_to(_Progress("")):
-        for file in convert_file(picture, output, conversion):
+    with warnings_to(partial(_print_to_stderr, prefix="warning: ")), progress_to(_ProgressPrinter("")):
+        for file in convert_file(image, output, conversion):
             print(f"Wrote {file}")
     return DONE
 
 
-def _carry_out(plan: Plan, interruptions: list[int]) -> int:
+def _run_plan(plan: Plan, interruptions: list[int]) -> int:
     _require_blender()
     from .runner import run_job
 
-    entries, failures = [], {}
+    entries = []
+    failures = {}
     for job in plan.jobs:
-        subject = f"job {job.name!r}: " * plan.from_file
+        subject = f"job {job.name!r}: " if plan.from_file else ""
         try:
-            with warnings_to(partial(_say, start=f"warning: {subject}")), progress_to(_Progress(subject)):
+            with (
+                warnings_to(partial(_print_to_stderr, prefix=f"warning: {subject}")),
+                progress_to(_ProgressPrinter(subject)),
+            ):
                 entries.append(run_job(job, measure=bool(plan.report)))
         except Exception as error:
             if interruptions:  # within an exporter, Blender turns it into an ordinary error
@@ -97,28 +101,32 @@ def _carry_out(plan: Plan, interruptions: list[int]) -> int:
             if not plan.from_file:
                 raise
             failures[job.name] = _one_line(error)
-            _say(f"error: {subject}{failures[job.name]}")
+            _print_to_stderr(f"error: {subject}{failures[job.name]}")
     if plan.report:
         write_report(plan.report, entries, failures)
     if failures:
-        _say(f"error: {len(failures)} of {len(plan.jobs)} jobs failed: {', '.join(failures)}")
+        _print_to_stderr(f"error: {len(failures)} of {len(plan.jobs)} jobs failed: {', '.join(failures)}")
     return FAILED if failures else DONE
 
 
-def _say(text: str, start: str = "") -> None:
-    print(f"spheres: {start}{text}", file=sys.stderr, flush=True)
+def _print_to_stderr(text: str, prefix: str = "") -> None:
+    print(f"spheres: {prefix}{text}", file=sys.stderr, flush=True)
 
 
-class _Progress:
-    """A line for each quarter of a task, and more when it is slow."""
+class _ProgressPrinter:
+    """This listener prints a line for each quarter of a task, and more when it is slow."""
 
     def __init__(self, subject: str) -> None:
-        self._subject, self._last, self._time = subject, ("", 0), 0.0
+        self._subject = subject
+        self._last_quarter = "", 0
+        self._last_time = 0.0
 
-    def __call__(self, task: str, share: float) -> None:
-        if (task, int(4 * share)) != self._last or time.monotonic() > self._time + 2:
-            self._last, self._time = (task, int(4 * share)), time.monotonic()
-            _say(f"{task}: {share:.0%}", self._subject)
+    def __call__(self, task: str, fraction: float) -> None:
+        quarter = task, int(4 * fraction)
+        if quarter != self._last_quarter or time.monotonic() > self._last_time + 2:
+            self._last_quarter = quarter
+            self._last_time = time.monotonic()
+            _print_to_stderr(f"{task}: {fraction:.0%}", self._subject)
 
 
 def _one_line(error: Exception) -> str:
@@ -126,16 +134,16 @@ def _one_line(error: Exception) -> str:
 
 
 def run() -> NoReturn:
-    """Runs the command with this process's arguments, in Blender or in plain Python, and exits."""
+    """Run the command with this process's arguments, in Blender or in plain Python, and exit."""
     stdout: Any = sys.stdout
     stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a letter of a file's name
     if getattr(getattr(sys.modules.get("bpy"), "app", None), "binary_path", ""):
         sys.exit(main(sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []))
-    _leave(main(sys.argv[2:] if sys.argv[1:2] == ["--"] else sys.argv[1:]))
+    _exit_at_once(main(sys.argv[2:] if sys.argv[1:2] == ["--"] else sys.argv[1:]))
 
 
-def _leave(status: int) -> NoReturn:
-    """The 4.2 wheel crashes in a normal exit, which would hide the true status."""
+def _exit_at_once(status: int) -> NoReturn:
+    """Exit at once. The 4.2 wheel crashes in a normal exit, which would hide the true status."""
     if bpy := sys.modules.get("bpy"):
         with suppress(OSError):
             Path(bpy.app.tempdir).rmdir()  # as a normal exit would

@@ -1,4 +1,4 @@
-"""All that one command will do, checked as a whole."""
+"""A plan is all that one command will do, checked as a whole."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +22,8 @@ class Plan:
 def single_plan(job: Job) -> Plan:
     report = None
     if job.outputs.variants > 1 and job.outputs.output and "{seed}" not in job.outputs.report:
-        report, job = job.path("report"), replace(job, outputs=replace(job.outputs, report=""))
+        report = job.path("report")
+        job = replace(job, outputs=replace(job.outputs, report=""))
     jobs = job.variants()
     uses = _uses(jobs, None, report)
     for each in jobs:
@@ -33,10 +34,13 @@ def single_plan(job: Job) -> Plan:
 
 
 def file_plan(job_file: Path, jobs: list[Job], only: Sequence[str], report: Path | None) -> Plan:
-    """Only the chosen jobs need their files here: a farm's other machines may hold the rest."""
+    """Return the plan for a job file.
+
+    Only the chosen jobs need their files here, since a farm's other machines may hold the rest.
+    """
     names = [job.name for job in jobs]
-    for place, name in enumerate(names):
-        if name in names[:place]:
+    for index, name in enumerate(names):
+        if name in names[:index]:
             raise SphereError(f"two jobs have the name {name!r}")
     for name in only:
         if name not in names:
@@ -54,12 +58,15 @@ def file_plan(job_file: Path, jobs: list[Job], only: Sequence[str], report: Path
 
 
 def _uses(jobs: list[Job], job_file: Path | None, report: Path | None) -> dict[Path, str]:
-    """Refuses a file that is written twice, or over an input."""
+    """Return what each file is used for. Refuse a file that is written twice, or over an input."""
     uses = {path: f"the {key} of {job.name!r}" for job in jobs for key, path in job.read()}
-    uses |= {job_file: "the job file"} if job_file else {}
+    if job_file:
+        uses[job_file] = "the job file"
     taken = {identity(path): use for path, use in uses.items()}
     written = [(path, f"the {key} of {job.name!r}") for job in jobs for key, path in job.written()]
-    for path, use in written + ([(report, "the report")] if report else []):
+    if report:
+        written.append((report, "the report"))
+    for path, use in written:
         if other := taken.get(identity(path)):
             raise SphereError(f"{str(path)!r} is both {other} and {use}")
         taken[identity(path)] = uses[path] = use

@@ -1,1 +1,1 @@
-"""Between surfaces and Blender's meshes."""
+"""This package converts between surfaces and Blender's meshes."""

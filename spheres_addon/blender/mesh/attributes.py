@@ -1,4 +1,4 @@
-"""Whole arrays into and out of a mesh's attributes."""
+"""This module copies whole arrays into and out of a mesh's attributes."""
 
 from typing import Any, cast
 
@@ -51,14 +51,14 @@ def read(mesh: Mesh, name: str) -> Array:
 
 
 def read_normals(normals: bpy.types.bpy_prop_collection) -> Floats:
-    """One of a mesh's `vertex_normals`, `polygon_normals` and `corner_normals`."""
+    """Read one of a mesh's `vertex_normals`, `polygon_normals` and `corner_normals`."""
     values = np.empty(3 * len(normals), np.float32)
     normals.foreach_get("vector", values)
     return values.reshape(-1, 3)
 
 
 def read_surface(mesh: Mesh) -> Surface:
-    """The bare shape of a mesh that has faces."""
+    """Return the positions and topology of a mesh that has faces."""
     starts = np.full(len(mesh.polygons) + 1, len(mesh.loops), np.int32)
     mesh.polygons.foreach_get("loop_start", starts[:-1].view(np.uint32))
     positions, verts = read(mesh, "position"), read(mesh, ".corner_vert")
@@ -71,7 +71,7 @@ def has_tangents(mesh: Mesh) -> bool:
 
 
 def write_topology(mesh: Mesh, indices: list[Ints], first_corners: Ints) -> None:
-    """`indices` holds the edges, the corners' vertices and their edges. It is emptied, to free them."""
+    """Write the edges, corner vertices and corner edges from `indices`, which is emptied to free them."""
     mesh.edges.add(len(indices[0]))
     write(mesh, ".edge_verts", "INT32_2D", "EDGE", indices.pop(0))
     mesh.loops.add(len(indices[0]))

@@ -1,4 +1,4 @@
-"""Which of a mesh's layers were changed since it was built. The answer is the same in every Blender.
+"""This module finds which of a mesh's layers were changed since it was built, alike in every Blender.
 
 A fingerprint has a checksum for each layer that Spheres writes, and None for any other. Saved meshes are
 compared with it, so what it computes for a given key never changes.
@@ -23,14 +23,15 @@ _SOURCE = "_spheres_source"  # the fingerprint of the surface, where Blender sto
 
 TOPOLOGY, NORMALS = "topology", "custom_normal"
 _RELATIVE, _ENCODED = "relative normals", "encoded normals"
-_NORMALS_HERE = "relative normals in {}.{}".format(*bpy.app.version)  # other versions round them otherwise
-_NO_WORK = ".select_", ".uv_select_", ".vs.", ".es.", ".edge_verts", ".corner_vert", ".corner_edge"
+# Other versions round relative normals differently, so the key names this one.
+_NORMALS_IN_THIS_VERSION = "relative normals in {}.{}".format(*bpy.app.version)
+_IGNORED_PREFIXES = ".select_", ".uv_select_", ".vs.", ".es.", ".edge_verts", ".corner_vert", ".corner_edge"
 
 Fingerprint = dict[str, Any]
 
 
 def key_of(layer: str) -> str:
-    """The seams' layer has had two names."""
+    """Return a layer's key in a fingerprint. The seams' layer has had two names."""
     return "seams" if layer.lstrip(".") == "uv_seam" else layer
 
 
@@ -39,14 +40,14 @@ _EMPTY_BY_DEFAULT = {key_of(each.layer) for each in ATTRIBUTES if each.optional}
 
 
 def _checksum(values: Array) -> int:
-    """Columns of words are summed first, which runs at the speed of memory."""
+    """Return a CRC of the array. Columns of words are summed first, which runs at the speed of memory."""
     data = np.ascontiguousarray(values).reshape(-1).view(np.uint8)
     whole = len(data) // (8 * 1021) * 8 * 1021
     sums = data[:whole].view("<u8").reshape(-1, 1021).sum(axis=0)
     return zlib.crc32(data[whole:].tobytes(), zlib.crc32(sums.tobytes()))
 
 
-def _sums(arrays: dict[str, Array | None]) -> Fingerprint:
+def _checksums(arrays: dict[str, Array | None]) -> Fingerprint:
     return {
         name: _checksum(values)
         for name, values in arrays.items()
@@ -55,12 +56,12 @@ def _sums(arrays: dict[str, Array | None]) -> Fingerprint:
 
 
 def of_surface(surface: Surface) -> Fingerprint:
-    """What `of_mesh` will find, normals aside, without the cost of reading it back."""
+    """Return what `of_mesh` will find, normals aside, without the cost of reading it back."""
     arrays: dict[str, Array | None] = {
         key_of(each.layer): values for each, values in attributes_of(surface).items()
     }
     arrays["corners"] = surface.corner_verts if surface.uvs is None else None  # else the UVs tell
-    return {"counts": [len(surface.edges), surface.face_count]} | _sums(arrays)
+    return {"counts": [len(surface.edges), surface.face_count]} | _checksums(arrays)
 
 
 def of_mesh(mesh: Mesh) -> Fingerprint:
@@ -69,32 +70,37 @@ def of_mesh(mesh: Mesh) -> Fingerprint:
     for attribute in mesh.attributes:
         name = key_of(attribute.name)
         if name in written and name != NORMALS and attributes.is_readable(attribute):
-            result |= _sums({name: attributes.read(mesh, attribute.name)})
-        elif name != NORMALS and _holds_work(mesh, attribute):
+            result |= _checksums({name: attributes.read(mesh, attribute.name)})
+        elif name != NORMALS and _holds_user_data(mesh, attribute):
             result[name] = None
     if "UVMap" not in result and mesh.loops:
-        result |= _sums({"corners": attributes.read(mesh, ".corner_vert")})
+        result |= _checksums({"corners": attributes.read(mesh, ".corner_vert")})
     return result | _normals(mesh) | dict.fromkeys(_other_layers(mesh))
 
 
-def _holds_work(mesh: Mesh, attribute: bpy.types.Attribute) -> bool:
-    """Blender adds hidden layers, with nothing in them, on merely entering a mode."""
+def _holds_user_data(mesh: Mesh, attribute: bpy.types.Attribute) -> bool:
+    """Return whether a layer holds data. Blender adds empty hidden layers on merely entering a mode."""
     name = attribute.name
-    if name.startswith(_NO_WORK):
+    if name.startswith(_IGNORED_PREFIXES):
         return False
     if not (name.startswith(".") and attributes.is_readable(attribute)):
         return True
-    return bool((attributes.read(mesh, name) != (name == ".sculpt_face_set")).any())
+    default = 1 if name == ".sculpt_face_set" else 0
+    return bool((attributes.read(mesh, name) != default).any())
 
 
 def _other_layers(mesh: Mesh) -> Iterator[str]:
-    """Those that are no attributes."""
+    """Yield the names of the layers that are not attributes."""
     if mesh.skin_vertices:
         yield "skin radii"
-    for elements in () if HAS_FREESTYLE_ATTRIBUTES else (mesh.edges, mesh.polygons):
+    if HAS_FREESTYLE_ATTRIBUTES:
+        return
+    for elements in mesh.edges, mesh.polygons:
         if len(elements) and hasattr(elements[0], "use_freestyle_mark"):
-            elements.foreach_get("use_freestyle_mark", marks := np.zeros(len(elements), bool))
-            yield from ["Freestyle marks"] * bool(marks.any())
+            marks = np.zeros(len(elements), bool)
+            elements.foreach_get("use_freestyle_mark", marks)
+            if marks.any():
+                yield "Freestyle marks"
 
 
 def _normals(mesh: Mesh) -> Fingerprint:
@@ -107,45 +113,52 @@ def _normals(mesh: Mesh) -> Fingerprint:
             else {NORMALS: checksum}
         )
     if mesh.has_custom_normals:
-        return {_RELATIVE: None, _NORMALS_HERE: _checksum(attributes.read_normals(mesh.corner_normals))}
+        return {
+            _RELATIVE: None,
+            _NORMALS_IN_THIS_VERSION: _checksum(attributes.read_normals(mesh.corner_normals)),
+        }
     return {}
 
 
 def remember(mesh: Mesh, source: Fingerprint) -> None:
-    """For a mesh that has just been written from a surface with this fingerprint."""
+    """Store the fingerprint of a mesh that has just been written from a surface with this fingerprint."""
     found = source
     if NORMALS in source:  # setting them may have marked edges as sharp
         sharp = attributes.read(mesh, "sharp_edge") if "sharp_edge" in mesh.attributes else None
         found = (
             {key: source[key] for key in source if key != NORMALS}
             | _normals(mesh)
-            | _sums({"sharp_edge": sharp})
+            | _checksums({"sharp_edge": sharp})
         )
     _store(mesh, found, source)
 
 
 def remember_beside(mesh: Mesh, source: Fingerprint, edited: set[str]) -> None:
-    """The same, where the `edited` layers were left as they are. They still count as edited."""
-    then = json.loads(mesh[_KEY])
+    """Store the fingerprint of a mesh whose `edited` layers were left as they are.
+
+    They still count as edited.
+    """
+    stored = json.loads(mesh[_KEY])
     found = {key: value for key, value in of_mesh(mesh).items() if _layer(key) not in edited}
-    _store(mesh, found | {key: value for key, value in then.items() if _layer(key) in edited}, source)
+    _store(mesh, found | {key: value for key, value in stored.items() if _layer(key) in edited}, source)
 
 
 def _store(mesh: Mesh, found: Fingerprint, source: Fingerprint) -> None:
-    mesh[_KEY], mesh[_SOURCE] = json.dumps(found), "" if found == source else json.dumps(source)
+    mesh[_KEY] = json.dumps(found)
+    mesh[_SOURCE] = "" if found == source else json.dumps(source)
 
 
 def edited_layers(mesh: Mesh) -> set[str]:
     if not is_marked(mesh, _KEY):
         return {TOPOLOGY, "position"}
-    then, now = json.loads(mesh[_KEY]), of_mesh(mesh)
+    stored, current = json.loads(mesh[_KEY]), of_mesh(mesh)
     # Another version's checksum of relative normals cannot be compared.
-    alien = {key for key in then.keys() ^ now.keys() if key == _ENCODED or " normals in " in key}
-    return _differences(then, now, alien)
+    incomparable = {key for key in stored.keys() ^ current.keys() if key == _ENCODED or " normals in " in key}
+    return _differences(stored, current, incomparable)
 
 
 def outdated_layers(mesh: Mesh, source: Fingerprint) -> set[str]:
-    """Those in which a new surface differs from the one that the mesh was built from."""
+    """Return the layers in which a new surface differs from the one that the mesh was built from."""
     return _differences(json.loads(mesh.get(_SOURCE) or mesh.get(_KEY, "{}")), source, set())
 
 

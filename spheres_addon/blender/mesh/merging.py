@@ -1,4 +1,4 @@
-"""A surface into a BMesh that already holds something: a caller's own, or the one in Edit Mode."""
+"""This module adds a surface to a BMesh that already holds something: a caller's own, or Edit Mode's."""
 
 from typing import Any
 
@@ -35,7 +35,7 @@ def merge_surface(bm: BMesh, surface: Surface, matrix: Matrix | None, material_i
 
 
 def _match_normal_attribute(mesh: Mesh, bm: BMesh) -> None:
-    """Where the BMesh keeps its normals as plain vectors, new faces without any would get zeros."""
+    """Store normals as plain vectors if the BMesh does, since new faces without any would get zeros."""
     domains: list[tuple[str, Any, str]] = [
         ("POINT", bm.verts, "vertex_normals"),
         ("FACE", bm.faces, "polygon_normals"),

@@ -1,4 +1,4 @@
-"""Custom normals, stored relative to the faces so that they follow edits and modifiers.
+"""Custom normals are stored relative to the faces, so that they follow edits and modifiers.
 
 Blender's encoder takes a microsecond or more for each face. It stores two small integers at each corner,
 which depend only on the faces round its vertex, and are zero where Blender's own normal is wanted. So it is
@@ -38,13 +38,13 @@ def clear(mesh: Mesh) -> None:
 
 
 def differing(mesh: Mesh, normals: Floats) -> Ints:
-    """The vertices at which Blender's own normal is not the wanted one."""
+    """Return the vertices at which Blender's own normal is not the wanted one."""
     errors = attributes.read_normals(mesh.vertex_normals) - normals
     return np.flatnonzero(dot(errors, errors) > _ROUNDING**2)
 
 
 def set_at(mesh: Mesh, normals: Floats, verts: Ints, face_starts: Ints, corner_verts: Ints) -> None:
-    """Gives these vertices of a smooth mesh their `normals`."""
+    """Give these vertices of a smooth mesh their `normals`."""
     if 4 * len(verts) > len(normals):
         set_all(mesh, "POINT", normals)
         return

@@ -1,4 +1,4 @@
-"""Where a ray from a sphere's centre meets its surface."""
+"""This module finds where a ray from a sphere's centre meets its surface."""
 
 import bpy
 import numpy as np
@@ -13,9 +13,10 @@ _NUDGES = np.array([[0, 0, 0], [3, 2, 1], [-2, 3, -1], [1, -3, 2], [-3, -1, -2]]
 
 
 def outer_points(root: Object, parts: list[Object], directions: Floats) -> Floats:
-    """For each direction, the outermost point of the evaluated parts, in `root`'s space, or else NaN."""
+    """Return the outermost point of the evaluated parts in each direction, in `root`'s space, or else NaN."""
     graph = bpy.context.evaluated_depsgraph_get()
-    targets, reach = [], 0.0
+    targets = []
+    reach = 0.0
     for part in (each.evaluated_get(graph) for each in parts):
         if not part.is_evaluated or part.original.hide_viewport:
             raise SphereError(f"{part.name!r} is disabled in the viewport, so it has no surface to find")
@@ -25,14 +26,15 @@ def outer_points(root: Object, parts: list[Object], directions: Floats) -> Float
 
     def distance(direction: Array) -> float:
         for nudge in _NUDGES:
-            found = []
+            distances = []
             for part, to_root, to_part in targets:
                 start = to_part @ Vector((direction + nudge) * reach)
-                way = to_part.translation - start
-                hit, point, _, _ = part.ray_cast(start, way / way.length, distance=way.length)
-                found += [(to_root @ point).length] if hit else []
-            if found:
-                return max(found)
+                ray = to_part.translation - start
+                hit, point, _, _ = part.ray_cast(start, ray / ray.length, distance=ray.length)
+                if hit:
+                    distances.append((to_root @ point).length)
+            if distances:
+                return max(distances)
         return np.nan
 
     units = normalised(directions)

@@ -1,4 +1,7 @@
-"""Lat/lon UVs for other people's meshes. `mapping` finds what to divide; bmesh divides, keeping all data."""
+"""This module gives other people's meshes lat/lon UVs.
+
+`projection` finds what to divide, and bmesh divides it, keeping all data.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,18 +40,21 @@ def star_shaped_surface(mesh: Mesh) -> Surface:
 
 
 def fix_uvs(mesh: Mesh, centre: float, *, cut: bool) -> str:
-    """Writes the active UV layer, and says what changed."""
+    """Write the active UV layer, and return a message that says what changed."""
     surface = star_shaped_surface(mesh)
-    per_vertex, changes = vertex_uvs(surface, centre), []
+    per_vertex = vertex_uvs(surface, centre)
+    changes = []
     if poles := poles_without_vertex(surface, per_vertex):
         with _editing(mesh) as bm:
             _add_poles(bm, poles)
-        per_vertex = vertex_uvs(surface := attributes.read_surface(mesh), centre)
+        surface = attributes.read_surface(mesh)
+        per_vertex = vertex_uvs(surface, centre)
         changes.append(f"pole vertices added: {len(poles)}")
     if cut and len(crossed := faces_on_seam(surface, per_vertex)[0].faces):
         with _editing(mesh) as bm:
             _cut(bm, crossed, centre, NEAR / 2 * float(lengths(surface.positions).min()))
-        per_vertex = vertex_uvs(surface := attributes.read_surface(mesh), centre)
+        surface = attributes.read_surface(mesh)
+        per_vertex = vertex_uvs(surface, centre)
         changes.append(f"faces cut: {len(crossed)}")
 
     other_seams = _seams_of_other_layers(mesh, surface)
@@ -66,7 +72,7 @@ def fix_uvs(mesh: Mesh, centre: float, *, cut: bool) -> str:
 
 
 def _seams_of_other_layers(mesh: Mesh, surface: Surface) -> Array:
-    """The marked seams, but for those at which the UVs that are being replaced part."""
+    """Return the marked seams, except those at which the UVs that are being replaced part."""
     if SEAM_ATTRIBUTE not in mesh.attributes:
         return np.zeros(len(surface.edges), bool)
     seams = attributes.read(mesh, SEAM_ATTRIBUTE)
@@ -103,8 +109,8 @@ def _add_poles(bm: BMesh, poles: list[HiddenPole]) -> None:
             bmesh.ops.delete(bm, geom=list(original.verts), context="VERTS")
             continue
         start, end = holder.verts
-        share = float(np.linalg.norm(pole.point - np.array(start.co))) / holder.calc_length()
-        _, vertex = bmesh.utils.edge_split(holder, start, share)
+        fraction = float(np.linalg.norm(pole.point - np.array(start.co))) / holder.calc_length()
+        _, vertex = bmesh.utils.edge_split(holder, start, fraction)
         vertex.co = pole.point.tolist()
         for other in [
             each for face in vertex.link_faces for each in face.verts if each not in (start, end, vertex)

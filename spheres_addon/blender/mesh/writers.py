@@ -1,4 +1,4 @@
-"""A surface into an empty Blender mesh: through bmesh when small, in bulk when dense."""
+"""This module writes a surface into an empty Blender mesh: through bmesh when small, in bulk when dense."""
 
 from itertools import pairwise
 from typing import Any
@@ -17,7 +17,7 @@ UV_LAYER = "UVMap"
 
 
 class MeshWriter:
-    """Writes once, and lets go of each array as soon as Blender has it.
+    """A writer writes once, and releases each array as soon as Blender has it.
 
     That halves the peak memory, if the caller has dropped the surface.
     """
@@ -33,7 +33,10 @@ class MeshWriter:
         self._corner_verts = None if surface.normals is None else surface.corner_verts
 
     def write(self, mesh: Mesh) -> None:
-        (self._in_bulk if len(self._face_starts) - 1 > BULK_ABOVE else self._with_bmesh)(mesh)
+        if len(self._face_starts) - 1 > BULK_ABOVE:
+            self._in_bulk(mesh)
+        else:
+            self._with_bmesh(mesh)
         for name in [name for name, (each, _) in self._layers.items() if each.vector != "NORMAL"]:
             write_layer(mesh, *self._layers.pop(name))
         mesh.update()
