@@ -1,4 +1,4 @@
-"""Builds and validates the extension's zip with Blender's own tool, from a Blender program or a bpy wheel."""
+"""Build and validate the extension's zip with Blender's own tool, from a Blender program or a bpy wheel."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 PYTHONS = "3.11", "3.13"
-# For each of Blender's platforms, the tags of the wheels that run there.
+# Each of Blender's platforms lists the tags of the wheels that run there.
 PLATFORMS = {
     "linux-x64": ["manylinux_2_28_x86_64", "manylinux2014_x86_64"],
     "windows-x64": ["win_amd64"],
@@ -26,7 +26,7 @@ PLATFORMS = {
 
 
 def gis_wheels(platform: str, folder: Path) -> list[str]:
-    """Downloads rasterio and what it needs, but for NumPy, which Blender has."""
+    """Download rasterio and what it needs, except NumPy, which Blender has."""
     pip = [
         sys.executable,
         "-m",
@@ -39,8 +39,10 @@ def gis_wheels(platform: str, folder: Path) -> list[str]:
         str(folder),
     ]
     tags = [f"--platform={tag}" for tag in PLATFORMS[platform]]
+    needs = ["rasterio>=1.4"]
+    if platform.startswith("windows"):
+        needs.append("colorama")  # pip picks dependencies for the platform that it runs on
     for python in PYTHONS:
-        needs = ["rasterio>=1.4", *["colorama"] * platform.startswith("windows")]  # pip goes by this machine
         if subprocess.run([*pip, *tags, "--python-version", python, *needs]).returncode:
             sys.exit("the wheels could not be downloaded: --with-gis needs a Python that has pip")
     for wheel in folder.glob("numpy-*"):
@@ -59,7 +61,7 @@ def extension_tool(blender: str | None) -> list[str]:
 
 
 def published_manual() -> str:
-    """The README where this checkout was cloned from, if that is a web site."""
+    """Return the URL of the README where this checkout was cloned from, or "" if that is no web site."""
     try:
         origin = subprocess.check_output(["git", "config", "remote.origin.url"], cwd=ROOT, text=True)
     except (OSError, subprocess.CalledProcessError):
@@ -80,16 +82,19 @@ def main() -> None:
         "--platform", action="append", choices=PLATFORMS, help="with --with-gis, just this one"
     )
     options = parser.parse_args()
-    tool, manual = extension_tool(options.blender), options.manual_url or published_manual()
+    tool = extension_tool(options.blender)
+    manual = options.manual_url or published_manual()
     options.output_dir.mkdir(parents=True, exist_ok=True)
-    for platform in options.platform or PLATFORMS if options.with_gis else [""]:
+    gis_platforms = (options.platform or list(PLATFORMS)) if options.with_gis else [""]
+    for platform in gis_platforms:
         print(build(tool, options.output_dir.resolve(), manual, platform))
 
 
 def build(tool: list[str], folder: Path, manual: str, gis_platform: str) -> Path:
     text = (ROOT / "blender_manifest.toml").read_text(encoding="utf-8")
     manifest = dict(re.findall(r'(?m)^(id|version) = "(.*)"', text))  # tomllib would need Python 3.11
-    archive = folder / f"{manifest['id']}-{manifest['version']}{gis_platform and '-gis-'}{gis_platform}.zip"
+    suffix = f"-gis-{gis_platform}" if gis_platform else ""
+    archive = folder / f"{manifest['id']}-{manifest['version']}{suffix}.zip"
     # An extension has its manifest beside its __init__.py.
     with tempfile.TemporaryDirectory() as staging:
         shutil.copytree(ROOT / "spheres_addon", staging, dirs_exist_ok=True)

@@ -1,4 +1,4 @@
-"""Draws examples/craters.png, an invented terrain, as a 16-bit height map. Needs Pillow."""
+"""Draw examples/craters.png, an invented terrain, as a 16-bit height map. This needs Pillow."""
 
 import sys
 from pathlib import Path
@@ -16,14 +16,17 @@ ROWS, CRATERS = 256, 260
 
 def main() -> None:
     latitudes, longitudes = ((np.arange(count) + 0.5 - count / 2) * 180 / ROWS for count in (ROWS, 2 * ROWS))
-    points, chance = lat_lon_to_position(-latitudes[:, None], longitudes), np.random.default_rng(7)
-    heights = sum(0.04 * np.sin(points @ chance.normal(size=3) * 2.5 + phase) for phase in range(8))
-    for size in np.sort(0.035 / chance.uniform(0.02, 1, CRATERS) ** 0.55)[::-1]:
-        centre = chance.normal(size=3)
-        reach = np.linalg.norm(points - centre / np.linalg.norm(centre), axis=-1) / size
-        heights += size**0.7 * (0.3 * np.exp(-(((reach - 1) / 0.25) ** 2)) - np.maximum(1 - reach**2, 0))
-    levels = np.round((heights - heights.min()) / np.ptp(heights) * 1023).astype(np.uint16)
-    Image.fromarray(levels * 64).save(ROOT / "examples" / "craters.png", optimize=True)
+    points = lat_lon_to_position(-latitudes[:, None], longitudes)
+    random = np.random.default_rng(7)
+    heights = sum(0.04 * np.sin(points @ random.normal(size=3) * 2.5 + phase) for phase in range(8))
+    for size in np.sort(0.035 / random.uniform(0.02, 1, CRATERS) ** 0.55)[::-1]:
+        centre = random.normal(size=3)
+        distances = np.linalg.norm(points - centre / np.linalg.norm(centre), axis=-1) / size
+        heights += size**0.7 * (
+            0.3 * np.exp(-(((distances - 1) / 0.25) ** 2)) - np.maximum(1 - distances**2, 0)
+        )
+    quantised = np.round((heights - heights.min()) / np.ptp(heights) * 1023).astype(np.uint16)
+    Image.fromarray(quantised * 64).save(ROOT / "examples" / "craters.png", optimize=True)
 
 
 if __name__ == "__main__":

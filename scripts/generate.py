@@ -1,4 +1,4 @@
-"""Writes spheres to files, from a checkout. Try `--help`.
+"""Write spheres to files, from a checkout. Try `--help`.
 
 blender --background --python scripts/generate.py -- icosphere --output ball.glb
 python scripts/generate.py icosphere --output ball.glb

@@ -1,7 +1,7 @@
-"""Measures Spheres beside its peers, and prints the tables of docs/benchmark.md.
+"""Measure Spheres beside its peers, and print the tables of docs/benchmark.md.
 
 Each case runs in a process of its own. Its time is the best of several runs, and its memory is the rise of
-the process's peak over the first. Needs Linux, the bpy wheel, and the dependency group `benchmark`.
+the process's peak over the first. It needs Linux, the bpy wheel, and the dependency group `benchmark`.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Baking, beside Cycles."""
+"""These cases measure baking, beside Cycles."""
 
 import sys
 from functools import cache
@@ -37,17 +37,20 @@ def baked() -> None:
 
 
 def baked_by_cycles() -> None:
-    """From a dense copy, selected to active, at one sample."""
+    """Bake from a dense copy, selected to active, at one sample."""
     clear_file_caches()
     bpy.ops.spheres.add_icosphere(resolution=256, **settings())
-    dense, scene = bpy.context.object, bpy.context.scene
+    dense = bpy.context.object
+    scene = bpy.context.scene
     bpy.ops.spheres.add_icosphere(seam="CUT", **settings())
     dense.select_set(True)
     bpy.context.object.data.materials.append(material := bpy.data.materials.new("Baked"))
     graph = Graph(ensure_node_tree(material))
     image = bpy.data.images.new("Normals", _WIDTH, _WIDTH // 2, is_data=True)
     graph.tree.nodes.active = node = graph.node("ShaderNodeTexImage", image=image)
-    node.select, scene.render.engine, scene.cycles.samples = True, "CYCLES", 1
+    node.select = True
+    scene.render.engine = "CYCLES"
+    scene.cycles.samples = 1
     bpy.ops.object.bake(type="NORMAL", use_selected_to_active=True, cage_extrusion=0.1)
     image.pack()
     normal = graph.value("ShaderNodeNormalMap", {"Color": Value(graph, node.outputs[0])})
@@ -62,7 +65,7 @@ def _errors(path: str, name: str) -> np.ndarray:
 
 @cache
 def our_errors(width: int) -> list[np.ndarray]:
-    """In degrees, on each of three levels."""
+    """Return the errors in degrees, on each of three levels of detail."""
     register()
     bpy.ops.spheres.add_icosphere(**settings())
     bpy.context.object.name = name = f"Ball{width}"

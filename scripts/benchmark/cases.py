@@ -1,4 +1,4 @@
-"""Everything that is measured, by name."""
+"""These are the cases for plain spheres, planets and jobs, by name."""
 
 from functools import partial
 from importlib import import_module
@@ -108,8 +108,8 @@ for kind, size in REBUILT.items():
     CASES[f"{kind}, fresh"] = ours(kind, **size)
     CASES[f"{kind}, rebuilt"] = Case(workloads.change_radius, ours(kind, **size).run)
 for layout, (kind, size) in LAYOUTS.items():
-    for each in "EQUIRECT", layout:
-        CASES[f"{kind}, 1 million" + f", {each}" * (each != "EQUIRECT")] = ours(kind, uv_layout=each, **size)
+    CASES[f"{kind}, 1 million"] = ours(kind, uv_layout="EQUIRECT", **size)
+    CASES[f"{kind}, 1 million, {layout}"] = ours(kind, uv_layout=layout, **size)
 for kind, size in MILLION.items():
     CASES[f"{kind}, 1 million"] = ours(kind, **size)
     CASES |= {f"{kind}, 1 million, {name}": ours(kind, **size, **option) for name, option in OPTIONS.items()}

@@ -1,4 +1,4 @@
-"""Departure against face count, for our spheres and the peers."""
+"""This module plots departure against face count, for our spheres and the peers."""
 
 from collections.abc import Iterable
 from pathlib import Path

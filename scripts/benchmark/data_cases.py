@@ -1,4 +1,4 @@
-"""Grids, tables, markers and lines."""
+"""These cases measure grids, tables, markers and lines."""
 
 import json
 from collections.abc import Callable
@@ -18,7 +18,8 @@ from spheres_addon.files.cache import clear_file_caches
 
 @cache
 def huge_grid() -> str:
-    path, wave = f"{SCRATCH.name}/grid.tif", (4000 * np.sin(np.arange(21600) / 900)).astype(np.int16)
+    path = f"{SCRATCH.name}/grid.tif"
+    wave = (4000 * np.sin(np.arange(21600) / 900)).astype(np.int16)
     transform = rasterio.Affine(1 / 60, 0, -180, 0, -1 / 60, 90)
     with (
         rasterio.Env(GDAL_CACHEMAX=1 << 22),
@@ -39,21 +40,19 @@ def decimated() -> None:
 @cache
 def table(rows: int) -> str:
     numbers = np.random.default_rng(1).uniform(-1, 1, (rows, 3)) * (90, 180, 1000)
-    np.savetxt(
-        path := f"{SCRATCH.name}/{rows}.csv", numbers, "%.5f", ",", header="lat,lon,value", comments=""
-    )
+    path = f"{SCRATCH.name}/{rows}.csv"
+    np.savetxt(path, numbers, "%.5f", ",", header="lat,lon,value", comments="")
     return path
 
 
 @cache
 def countries(points: int) -> str:
-    """Outlines of 500 points each."""
+    """Write a GeoJSON file of polygons with 500 points each, and return its path."""
     turns = np.linspace(0, 2 * np.pi, 500)
     middles = np.random.default_rng(1).uniform(-1, 1, (points // 500, 1, 2)) * (170, 75)
     rings = (middles + 5 * np.stack([np.cos(turns), np.sin(turns)], axis=1)).round(5)
-    (path := Path(SCRATCH.name, f"{points}.geojson")).write_text(
-        json.dumps({"type": "MultiPolygon", "coordinates": rings[:, None].tolist()})
-    )
+    path = Path(SCRATCH.name, f"{points}.geojson")
+    path.write_text(json.dumps({"type": "MultiPolygon", "coordinates": rings[:, None].tolist()}))
     return str(path)
 
 

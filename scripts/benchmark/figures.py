@@ -1,4 +1,4 @@
-"""A target, and the ratios that targets are made of."""
+"""This module defines a target, and the ratios that targets are made of."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""One case's time, memory and shape."""
+"""This module measures one case's time, memory and shape."""
 
 import time
 from collections.abc import Callable
@@ -45,7 +45,7 @@ def clear() -> None:
 
 
 def surface_of(made: Any) -> spheres_addon.Surface:
-    """What a case returned, if that is a mesh of Blender's or trimesh's, or else the active object."""
+    """Return the surface of `made`, if it is a Blender mesh or a trimesh, or else of the active object."""
     if hasattr(made, "faces"):
         return from_faces(np.array(made.vertices), np.array(made.faces))
     return read_surface(made if isinstance(made, bpy.types.Mesh) else bpy.context.object.data)

@@ -1,4 +1,4 @@
-"""Other ways to make a sphere with UVs."""
+"""These are other ways to make a sphere with UVs."""
 
 from functools import cache
 from math import isqrt
@@ -12,13 +12,15 @@ from spheres_addon import Fibonacci
 
 
 def node_sphere(kind: str, *, dual: bool = False, **inputs: Any) -> None:
-    """An active object whose Geometry Nodes modifier, still switched off, makes the sphere."""
+    """Add an active object whose Geometry Nodes modifier, still switched off, makes the sphere."""
     tree = bpy.data.node_groups.new("Sphere", "GeometryNodeTree")
     tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
     sphere, store = tree.nodes.new(kind), tree.nodes.new("GeometryNodeStoreNamedAttribute")
     for name, value in inputs.items():
         sphere.inputs[name].default_value = value
-    store.data_type, store.domain, store.inputs["Name"].default_value = "FLOAT2", "CORNER", "UVMap"
+    store.data_type = "FLOAT2"
+    store.domain = "CORNER"
+    store.inputs["Name"].default_value = "UVMap"
     tree.links.new(sphere.outputs["UV Map"], store.inputs["Value"])
     last = tree.nodes.new("GeometryNodeDualMesh") if dual else store
     tree.links.new(sphere.outputs["Mesh"], last.inputs[0])
@@ -26,7 +28,8 @@ def node_sphere(kind: str, *, dual: bool = False, **inputs: Any) -> None:
 
     bpy.ops.object.add(type="MESH")
     modifier = bpy.context.object.modifiers.new("Sphere", "NODES")
-    modifier.node_group, modifier.show_viewport = tree, False
+    modifier.node_group = tree
+    modifier.show_viewport = False
     bpy.context.view_layer.update()
 
 
@@ -58,13 +61,18 @@ def sphere_projection() -> None:
 
 
 def displaced_quad_spheres(faces: int) -> None:
-    """Blender's operator stops at 500 segments, so it takes several spheres to make this many faces."""
+    """Make this many displaced faces.
+
+    That takes several spheres, since Blender's operator stops at 500 segments.
+    """
     texture = bpy.data.textures.new("Heights", "IMAGE")
     texture.image = bpy.data.images.load(height_map())
     while segments := min(isqrt(faces // 6), 500):
         bpy.ops.mesh.primitive_quad_sphere_add(segments=segments)
         modifier = bpy.context.object.modifiers.new("Relief", "DISPLACE")
-        modifier.texture, modifier.texture_coords, modifier.strength = texture, "UV", 0.05
+        modifier.texture = texture
+        modifier.texture_coords = "UV"
+        modifier.strength = 0.05
         apply_modifier()
         faces -= 6 * segments**2
 

@@ -1,4 +1,4 @@
-"""Converting and reading large pictures."""
+"""These cases measure converting and reading large images."""
 
 from functools import cache, partial
 
@@ -27,7 +27,7 @@ def peer_to_faces() -> None:
 
 @cache
 def huge_height_map() -> str:
-    """21600 × 10800 floats."""
+    """Write a height map of 21600 × 10800 floats, and return its path."""
     rows, columns = (np.sin(np.arange(count, dtype=np.float32) / 900) for count in (10800, 21600))
     Image.fromarray(rows[:, None] * columns).save(path := f"{SCRATCH.name}/huge.tif")
     return path

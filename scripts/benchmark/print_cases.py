@@ -1,4 +1,4 @@
-"""A shell with a base."""
+"""These cases measure a shell with a base."""
 
 from functools import partial
 
@@ -14,12 +14,14 @@ def shell(**settings: float) -> None:
 
 
 def solidified_and_cut() -> None:
-    """On the outer wall, which is there already. The Boolean has its quickest solver that closes the cut."""
+    """Solidify and cut the existing outer wall. The Boolean has its quickest solver that closes the cut."""
     obj = bpy.context.object
     bpy.ops.mesh.primitive_cube_add(size=4, location=(0, 0, -2.8))
     obj.modifiers.new("Wall", "SOLIDIFY").thickness = 0.05
     cutter = obj.modifiers.new("Base", "BOOLEAN")
-    cutter.object, cutter.solver, bpy.context.view_layer.objects.active = bpy.context.object, "MANIFOLD", obj
+    cutter.object = bpy.context.object
+    cutter.solver = "MANIFOLD"
+    bpy.context.view_layer.objects.active = obj
     peers.apply_modifier()
     peers.apply_modifier()
 

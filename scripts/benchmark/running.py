@@ -1,4 +1,4 @@
-"""Cases in processes of their own, from this checkout or from an earlier commit."""
+"""This module runs cases in processes of their own, from this checkout or from an earlier commit."""
 
 import json
 import shutil
@@ -23,7 +23,10 @@ def run_case(name: str, benchmark: Path = HERE) -> Result:
 
 
 def compare(commit: str, names: Iterable[str]) -> None:
-    """Each of our cases that both trees have. One that seems over 5% slower gets up to three more rounds."""
+    """Compare each of our cases that both trees have.
+
+    One that seems over 5% slower gets up to three more rounds.
+    """
     with tempfile.TemporaryDirectory() as folder:
         archive = Path(folder, "tree.tar")
         subprocess.run(["git", "archive", "--output", archive, commit], cwd=HERE.parents[1], check=True)

@@ -1,4 +1,4 @@
-"""The figures that Spheres aims for, each a ratio or a measure from one run."""
+"""These are the figures that Spheres aims for, each a ratio or a measure from one run."""
 
 from collections.abc import Callable, Iterable
 from typing import Any

@@ -1,4 +1,4 @@
-"""The cases that need files, or more than one call."""
+"""These workloads need files, or more than one call."""
 
 import subprocess
 import sys
@@ -20,15 +20,13 @@ SCRATCH = tempfile.TemporaryDirectory()
 
 @cache
 def height_map() -> str:
-    """8192 × 4096, as a 16-bit PNG."""
+    """Write a 16-bit PNG of 8192 × 4096, and return its path."""
     from PIL import Image
 
-    waves = np.sin(np.arange(4096, dtype=np.float32)[:, None] / 37) * np.sin(
-        np.arange(8192, dtype=np.float32) / 53
-    )
-    Image.fromarray(((waves + 1) * 32767).astype(np.uint16)).save(
-        path := f"{SCRATCH.name}/heights.png", compress_level=1
-    )
+    rows = np.sin(np.arange(4096, dtype=np.float32)[:, None] / 37)
+    columns = np.sin(np.arange(8192, dtype=np.float32) / 53)
+    path = f"{SCRATCH.name}/heights.png"
+    Image.fromarray(((rows * columns + 1) * 32767).astype(np.uint16)).save(path, compress_level=1)
     return path
 
 
@@ -74,13 +72,14 @@ def jobs_in_this_process(count: int) -> None:
 
 
 def with_placed(count: int) -> None:
-    """An active sphere with objects on it, and one more object that is selected."""
+    """Add an active sphere with objects on it, and one more object that is selected."""
     bpy.ops.spheres.add_icosphere(resolution=16)
     markers = [bpy.data.objects.new(f"Marker {number:05}", None) for number in range(count + 1)]
     for number, marker in enumerate(markers):
         bpy.context.collection.objects.link(marker)
         if number:
-            marker.parent, marker.spheres.placed = bpy.context.object, True
+            marker.parent = bpy.context.object
+            marker.spheres.placed = True
             marker.location = lat_lon_to_position(number % 160 - 80, number * 7 % 360)
     bpy.context.view_layer.update()
     markers[0].select_set(True)
@@ -91,7 +90,7 @@ def place() -> None:
 
 
 def reopened(add: Callable[[], object]) -> None:
-    """Opening a file empties Blender's queue of notices, as a window does at each redraw."""
+    """Add, save and reopen. Opening a file empties Blender's queue of notices, as a window's redraw does."""
     add()
     bpy.ops.wm.save_as_mainfile(filepath=(path := f"{SCRATCH.name}/scene.blend"))
     bpy.ops.wm.open_mainfile(filepath=path)

@@ -1,4 +1,4 @@
-"""Seeded terrains and the presets."""
+"""These cases measure seeded terrains and the presets."""
 
 import itertools
 from functools import cache, partial
@@ -19,14 +19,14 @@ TERRAINS = "MOUNTAINS", "CONTINENTS", "CRATERS", "ROCK"
 
 
 def noise_displaced() -> None:
-    """Blender's ico sphere, displaced by eight octaves of its Noise Texture, applied."""
+    """Add Blender's ico sphere, and apply a displacement by eight octaves of its Noise Texture."""
     bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=9)
     tree = bpy.data.node_groups.new("Noise", "GeometryNodeTree")
     for side in "INPUT", "OUTPUT":
         tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
     graph = Graph(tree)
-    place = graph.value("GeometryNodeInputPosition")
-    offset = graph.scaled(place, graph.noise(place, 2, 7, 0.5) * 0.05)
+    position = graph.value("GeometryNodeInputPosition")
+    offset = graph.scaled(position, graph.noise(position, 2, 7, 0.5) * 0.05)
     moved = graph.value(
         "GeometryNodeSetPosition", {"Geometry": graph.value("NodeGroupInput"), "Offset": offset}
     )
@@ -37,9 +37,8 @@ def noise_displaced() -> None:
 
 @cache
 def small_height_map() -> str:
-    Image.fromarray(np.random.default_rng(1).integers(0, 255, (512, 1024), np.uint8)).save(
-        path := f"{SCRATCH.name}/small.png"
-    )
+    path = f"{SCRATCH.name}/small.png"
+    Image.fromarray(np.random.default_rng(1).integers(0, 255, (512, 1024), np.uint8)).save(path)
     return path
 
 
