@@ -11,21 +11,21 @@ import sys
 from functools import cache
 from pathlib import Path
 
-import asset_cases
-import data_cases
-import print_cases
-import world_cases
-
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
+import asset_cases
 import cases
+import data_cases
+import limit_cases
 import picture_cases
+import print_cases
 import targets
 import workloads
+import world_cases
 from measuring import Result, measure
 from running import compare, run_case
 
-SUBJECTS = picture_cases, world_cases, asset_cases, data_cases, print_cases
+SUBJECTS = limit_cases, picture_cases, world_cases, asset_cases, data_cases, print_cases
 CASES = cases.CASES | {name: case for each in SUBJECTS for name, case in each.CASES.items()}
 TARGETS = targets.TARGETS + [target for each in SUBJECTS for target in each.TARGETS]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from measuring import Result
 
 HERE = Path(__file__).parent
-PEERS = "Blender", "Nodes", "SciPy", "trimesh", "py360convert", "rasterio", "NumPy", "Cycles"
+PEERS = "Blender", "Nodes", "SciPy", "trimesh", "py360convert", "rasterio", "NumPy", "Cycles", "Limit"
 
 
 def run_case(name: str, benchmark: Path = HERE) -> Result:

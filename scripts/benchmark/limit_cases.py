@@ -1,0 +1,58 @@
+"""These cases measure an add-on's limit: the time to copy finished arrays into a new mesh and object.
+
+The copy uses `foreach_set` on attributes, with Blender's own data types, which is as quick as `memmove`. The
+older properties, such as `vertices.co` and `loops.vertex_index`, are about ten times as slow.
+"""
+
+from functools import cache, partial
+
+import bpy
+import numpy as np
+from figures import Target, times
+from measuring import Case
+
+from spheres_addon import CubeSphere, Icosphere, Sphere, Surface, UVSphere, build
+from spheres_addon.blender.versions import SEAM_ATTRIBUTE
+
+# Each sphere is keyed by the name of the case that adds it with our operator.
+SPHERES: dict[str, Sphere] = {
+    "icosphere 256": Icosphere(resolution=256),
+    "cube_sphere 500": CubeSphere(resolution=500),
+    "uv_sphere 1024 × 512": UVSphere(segments=1024, rings=512),
+}
+
+
+@cache
+def finished_surface(name: str) -> Surface:
+    return build(SPHERES[name])
+
+
+def copy_into_blender(name: str) -> None:
+    """Add an object with the surface's mesh. None of our own writers is used, so that they are measured."""
+    surface = finished_surface(name)
+    mesh = bpy.data.meshes.new("Sphere")
+    layers = mesh.attributes
+    mesh.vertices.add(len(surface.positions))
+    layers["position"].data.foreach_set("vector", surface.positions.ravel())
+    mesh.edges.add(len(surface.edges))
+    layers[".edge_verts"].data.foreach_set("value", surface.edges.ravel())
+    mesh.loops.add(len(surface.corner_verts))
+    layers[".corner_vert"].data.foreach_set("value", surface.corner_verts)
+    layers[".corner_edge"].data.foreach_set("value", surface.corner_edges)
+    mesh.polygons.add(surface.face_count)
+    mesh.polygons.foreach_set("loop_start", surface.face_starts[:-1].view(np.uint32))
+    layers.new("UVMap", "FLOAT2", "CORNER").data.foreach_set("vector", surface.uvs.ravel())
+    layers.new(SEAM_ATTRIBUTE, "BOOLEAN", "EDGE").data.foreach_set("value", surface.seams)
+    mesh.update()
+    bpy.context.collection.objects.link(bpy.data.objects.new("Sphere", mesh))
+    bpy.context.view_layer.update()  # as Blender does after any operator
+
+
+CASES = {
+    f"Limit, {name}": Case(partial(copy_into_blender, name), partial(finished_surface, name))
+    for name in SPHERES
+}
+TARGETS = [
+    Target(f"Limit: {name}, time over copying finished arrays", "≤", 1.5, times(name, f"Limit, {name}"))
+    for name in SPHERES
+]
