@@ -22,23 +22,23 @@ class Stitching:
         """Return the surface without positions. Rim vertices with equal keys, (copies, rim), are merged."""
         patch, copies = self.patch, len(rim_keys)
         _, self._rim_sources, rim_verts = np.unique(rim_keys.ravel(), return_index=True, return_inverse=True)
-        verts = _numbered(self.rim, rim_verts.reshape(copies, -1), self.inner)
+        verts = _Numbering(self.rim, rim_verts.reshape(copies, -1), self.inner)
 
-        rim_ends = verts[:, patch.edges[self._rim_edges]].reshape(-1, 2)
+        rim_ends = verts.of(patch.edges[self._rim_edges].ravel()).reshape(-1, 2)
         shared, which = find_edges(rim_ends[:, 0], rim_ends[:, 1])
         inner_edges = np.flatnonzero(~self._rim_edges)
-        edge_numbers = _numbered(np.flatnonzero(self._rim_edges), which.reshape(copies, -1), inner_edges)
+        edge_numbers = _Numbering(np.flatnonzero(self._rim_edges), which.reshape(copies, -1), inner_edges)
         edges = np.empty((len(shared) + copies * len(inner_edges), 2), np.int32)
         edges[: len(shared)] = shared
         own_ends = patch.edges.take(inner_edges, axis=0).ravel()
-        verts.take(own_ends, axis=1, out=edges[len(shared) :].reshape(copies, len(own_ends)), mode="clip")
+        verts.of(own_ends, out=edges[len(shared) :].reshape(copies, len(own_ends)))
 
         return Surface(
             np.empty((0, 3)),
-            verts.take(patch.corner_verts, axis=1, mode="clip").ravel(),
+            verts.of(patch.corner_verts).ravel(),
             even_starts(copies * patch.face_count, int(patch.face_starts[1])),
             edges,
-            edge_numbers.take(patch.corner_edges, axis=1, mode="clip").ravel(),
+            edge_numbers.of(patch.corner_edges).ravel(),
         )
 
     def points(self, rim_points: Floats) -> tuple[Floats, Floats]:
@@ -63,12 +63,25 @@ class Stitching:
         return positions
 
 
-def _numbered(shared: Ints, shared_numbers: Ints, own: Array) -> Ints:
-    """Return, for each copy, the index in the whole surface of each of the patch's vertices or edges."""
-    copies = len(shared_numbers)
-    ranks = np.zeros(len(shared) + len(own), np.int32)
-    ranks[own] = np.arange(len(own), dtype=np.int32)
-    firsts = shared_numbers.max() + 1 + len(own) * np.arange(copies)
-    numbers = ranks + firsts.astype(np.int32)[:, None]
-    numbers[:, shared] = shared_numbers
-    return numbers
+class _Numbering:
+    """This maps a patch's vertices or edges to those of the whole surface, for each copy.
+
+    The copies' own items differ only by an offset, and adding is several times as quick as looking up.
+    """
+
+    def __init__(self, shared: Ints, shared_numbers: Ints, own: Ints) -> None:
+        self._shared_numbers = shared_numbers
+        first_own = int(shared_numbers.max()) + 1
+        self._offsets = first_own + len(own) * np.arange(len(shared_numbers), dtype=np.int32)[:, None]
+        # Shared items count back from the end of `shared_numbers`, so a negative rank marks them.
+        self._ranks = np.empty(len(shared) + len(own), np.int32)
+        self._ranks[shared] = np.arange(-len(shared), 0, dtype=np.int32)
+        self._ranks[own] = np.arange(len(own), dtype=np.int32)
+
+    def of(self, items: Ints, out: Ints | None = None) -> Ints:
+        """Return the items' indices in the whole surface, as (copies, items)."""
+        ranks = self._ranks.take(items, mode="clip")
+        numbers = np.add(ranks, self._offsets, out=out)
+        on_rim = (ranks < 0).nonzero()[0]
+        numbers[:, on_rim] = self._shared_numbers.take(ranks[on_rim], axis=1)
+        return numbers
