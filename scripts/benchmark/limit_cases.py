@@ -1,7 +1,8 @@
 """These cases measure an add-on's limit: the time to copy finished arrays into a new mesh and object.
 
 The copy uses `foreach_set` on attributes, with Blender's own data types, which is as quick as `memmove`. The
-older properties, such as `vertices.co` and `loops.vertex_index`, are about ten times as slow.
+older properties, such as `vertices.co` and `loops.vertex_index`, are about ten times as slow. Like our
+writer, it asks for huge pages.
 """
 
 from functools import cache, partial
@@ -12,6 +13,7 @@ from figures import Target, times
 from measuring import Case
 
 from spheres_addon import CubeSphere, Icosphere, Sphere, Surface, UVSphere, build
+from spheres_addon.blender.mesh.huge_pages import advise_huge_pages
 from spheres_addon.blender.versions import SEAM_ATTRIBUTE
 
 # Each sphere is keyed by the name of the case that adds it with our operator.
@@ -27,22 +29,27 @@ def finished_surface(name: str) -> Surface:
     return build(SPHERES[name])
 
 
+def _fill(attribute: bpy.types.Attribute, member: str, values: np.ndarray) -> None:
+    advise_huge_pages(attribute.data, values.nbytes)
+    attribute.data.foreach_set(member, values.ravel())
+
+
 def copy_into_blender(name: str) -> None:
     """Add an object with the surface's mesh. None of our own writers is used, so that they are measured."""
     surface = finished_surface(name)
     mesh = bpy.data.meshes.new("Sphere")
     layers = mesh.attributes
     mesh.vertices.add(len(surface.positions))
-    layers["position"].data.foreach_set("vector", surface.positions.ravel())
+    _fill(layers["position"], "vector", surface.positions)
     mesh.edges.add(len(surface.edges))
-    layers[".edge_verts"].data.foreach_set("value", surface.edges.ravel())
+    _fill(layers[".edge_verts"], "value", surface.edges)
     mesh.loops.add(len(surface.corner_verts))
-    layers[".corner_vert"].data.foreach_set("value", surface.corner_verts)
-    layers[".corner_edge"].data.foreach_set("value", surface.corner_edges)
+    _fill(layers[".corner_vert"], "value", surface.corner_verts)
+    _fill(layers[".corner_edge"], "value", surface.corner_edges)
     mesh.polygons.add(surface.face_count)
     mesh.polygons.foreach_set("loop_start", surface.face_starts[:-1].view(np.uint32))
-    layers.new("UVMap", "FLOAT2", "CORNER").data.foreach_set("vector", surface.uvs.ravel())
-    layers.new(SEAM_ATTRIBUTE, "BOOLEAN", "EDGE").data.foreach_set("value", surface.seams)
+    _fill(layers.new("UVMap", "FLOAT2", "CORNER"), "vector", surface.uvs)
+    _fill(layers.new(SEAM_ATTRIBUTE, "BOOLEAN", "EDGE"), "value", surface.seams)
     mesh.update()
     bpy.context.collection.objects.link(bpy.data.objects.new("Sphere", mesh))
     bpy.context.view_layer.update()  # as Blender does after any operator

@@ -9,6 +9,7 @@ from bpy.types import Mesh, Object
 from ...mesh.arrays import Array, Floats, Ints
 from ...mesh.surface import Attribute, Surface
 from ..versions import SEAM_ATTRIBUTE
+from .huge_pages import advise_huge_pages
 
 # foreach_get and foreach_set are a plain copy only with Blender's own type: (member, type, width).
 _LAYOUTS: dict[str, tuple[str, type, int]] = {
@@ -35,7 +36,9 @@ def write(mesh: Mesh, name: str, data_type: str, domain: str, values: Array) -> 
     layers: Any = mesh.attributes
     attribute = layers.get(name) or layers.new(name, data_type, domain)
     member, dtype, _ = _LAYOUTS[data_type]
-    attribute.data.foreach_set(member, np.ascontiguousarray(values, dtype).ravel())
+    flat: Array = np.ascontiguousarray(values, dtype).ravel()
+    advise_huge_pages(attribute.data, flat.nbytes)
+    attribute.data.foreach_set(member, flat)
 
 
 def is_readable(attribute: bpy.types.Attribute | None) -> bool:
