@@ -26,9 +26,10 @@ class Glb:
 
     def _array(self, index):
         accessor = self.json["accessors"][index]
-        return np.frombuffer(self._view(accessor["bufferView"]), _TYPES[accessor["componentType"]]).reshape(
-            accessor["count"], -1
-        )
+        values = np.frombuffer(self._view(accessor["bufferView"]), _TYPES[accessor["componentType"]])
+        if accessor.get("normalized"):
+            values = values / np.iinfo(values.dtype).max
+        return values.reshape(accessor["count"], -1)
 
     def _primitive(self, name):
         return self.json["meshes"][self.nodes[name]["mesh"]]["primitives"][0]

@@ -69,11 +69,12 @@ def camera_towards(towards):
     return camera, np.array(camera.rotation_euler.to_matrix())
 
 
-def render(folder, raw=False):
+def render(folder, raw=False, samples=1, engine="CYCLES"):
     """RGBA from 0 to 1, with rows from the top."""
     scene = bpy.context.scene
-    scene.render.engine, scene.render.dither_intensity = "CYCLES", 0
-    scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.filter_width = 1, False, 0.01
+    scene.render.engine, scene.render.dither_intensity = engine, 0
+    scene.eevee.taa_render_samples = samples
+    scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.filter_width = samples, False, 0.01
     scene.render.resolution_x = scene.render.resolution_y = SIZE
     scene.view_settings.view_transform = "Raw" if raw else "Standard"
     scene.render.filepath = str(Path(folder, "render.png"))
@@ -81,12 +82,14 @@ def render(folder, raw=False):
     return np.asarray(Image.open(scene.render.filepath).convert("RGBA")) / 255
 
 
-def from_outside(folder, above, raw=False):
+def from_outside(folder, above, raw=False, engine="CYCLES"):
     """The middle of the unit sphere seen from a direction: the colours, and the point in each pixel."""
     camera, turn = camera_towards(-unit(np.array(above, float)))
     camera.location, camera.data.type, camera.data.ortho_scale = 5 * turn[:, 2], "ORTHO", 1.2
     x, y = np.meshgrid(1.2 * centres(SIZE) - 0.6, 0.6 - 1.2 * centres(SIZE))
-    return render(folder, raw)[..., :3], np.stack([x, y, np.sqrt(1 - x * x - y * y)], axis=-1) @ turn.T
+    return render(folder, raw, engine=engine)[..., :3], np.stack(
+        [x, y, np.sqrt(1 - x * x - y * y)], axis=-1
+    ) @ turn.T
 
 
 def from_centre(folder, towards):

@@ -75,3 +75,11 @@ def assert_same_meshes(found, expected, label="", tolerance=1e-6):
                 atol=0.01 if name == "normals" else tolerance,
                 err_msg=f"{label} {key}: {name}",
             )
+
+
+def modifiers_of(root):
+    """Return the type and the node group of each modifier on the sphere's objects, by key."""
+    return {
+        key: [(modifier.type, getattr(modifier, "node_group", None)) for modifier in obj.modifiers]
+        for key, obj in parts_of(root).items()
+    }

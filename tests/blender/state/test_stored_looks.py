@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from in_blender import ROOT, add, add_sphere, arrays, census, evaluated_mesh
 from rendering import save
-from scenes import assert_same_meshes, materials_of, meshes_of, orphans, parts_of, settings_of
+from scenes import assert_same_meshes, materials_of, meshes_of, modifiers_of, orphans, settings_of
 
 from spheres_addon.blender.nodes import ownership
 from spheres_addon.blender.state.edits import edits_of
@@ -43,10 +43,6 @@ def assign(root, **values):
 def rebuild(root):
     bpy.context.view_layer.objects.active = root
     bpy.ops.spheres.rebuild()
-
-
-def node_groups_of(root):
-    return {key: [modifier.node_group for modifier in obj.modifiers] for key, obj in parts_of(root).items()}
 
 
 def counts_in_use():
@@ -82,7 +78,7 @@ def test_a_new_sphere_with_the_same_settings_shares_the_saved_materials_and_ripp
         if root.name not in MADE_FROM_FILES:
             new = add_sphere(as_built(root))
             assert materials_of(new) == materials_of(root), root.name
-            assert node_groups_of(new) == node_groups_of(root), root.name
+            assert modifiers_of(new) == modifiers_of(root), root.name
 
 
 def test_every_part_follows_a_change_of_shape(saved):
@@ -155,4 +151,11 @@ def test_a_bake_leaves_no_orphan_when_its_file_has_a_new_date_and_the_same_pixel
     add("icosphere", bake=16, texture=texture)
     os.utime(texture, (1, 1))
     bpy.ops.spheres.reload()
+    assert orphans() == []
+
+
+@pytest.mark.xfail(strict=True, reason="the bake is made again for a file that it does not show")
+def test_a_bake_leaves_no_orphan_when_markers_are_added(scene):
+    root = add("icosphere", bake=16)
+    settings_of(root).markers = str(ROOT / "tests" / "fixtures" / "everything_v1" / "places.csv")
     assert orphans() == []
