@@ -30,7 +30,7 @@ def shapes(cls, steps=(0, 1, 2, 3, 4, 7)):
 
 
 def mixtures(cls, count, seed=1):
-    """Seeded random combinations of a shape and the common settings."""
+    """Yield seeded random spheres that are plain and closed. any_settings.py draws from all settings."""
     chance, all_shapes = random.Random(seed), list(shapes(cls))
     layouts = [choice.key for choice in cls.settings()["uv_layout"].choices]
     for _ in range(count):

@@ -1,0 +1,153 @@
+"""Seeded mixtures of all settings are added, changed into each other, and exported."""
+
+from itertools import pairwise
+
+import bpy
+import numpy as np
+import pytest
+import trimesh
+from any_settings import Files, changed, full_mixtures
+from cases import by_name
+from gltf_reader import Glb
+from in_blender import add_sphere, arrays, census
+from scenes import assert_same_meshes, materials_of, meshes_of, modifiers_of, orphans, parts_of, settings_of
+from scipy.spatial import KDTree
+
+from spheres_addon.blender.state.edits import edits_of
+from spheres_addon.blender.state.stored import as_built, as_set
+from spheres_addon.settings.types.catalogue import SPHERE_TYPES
+
+pytestmark = pytest.mark.usefixtures("scene")
+each_type = pytest.mark.parametrize("cls", SPHERE_TYPES.values(), ids=by_name)
+COUNT = 2  # for each type
+
+
+@pytest.fixture(scope="module")
+def mixtures(add_on, tmp_path_factory):
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    return full_mixtures(COUNT, Files(tmp_path_factory.mktemp("inputs")), can_be_added)
+
+
+def alone(sphere):
+    """Add the sphere to a scene that holds nothing else."""
+    bpy.data.batch_remove([block for kind in census() for block in getattr(bpy.data, kind)])
+    return add_sphere(sphere)
+
+
+def can_be_added(sphere):
+    """A refusal is reported as one line. Any other error comes with a traceback."""
+    try:
+        alone(sphere)
+    except RuntimeError as error:
+        if "Traceback" in str(error):
+            raise
+        assert not any(census().values()), changed(sphere)
+        return False
+    return True
+
+
+def assign(root, sphere):
+    """Give the root all the sphere's values, one at a time.
+
+    A value that does not suit the others yet is refused, and is tried again after them. If that is not
+    enough, the way leads through the defaults.
+    """
+    defaults = {name: setting.default for name, setting in sphere.settings().items()}
+    coarse_defaults = defaults | {name: getattr(sphere, name) for name in sphere.density}
+    for values in sphere.values(), coarse_defaults, sphere.values():
+        before = None
+        while (now := as_set(root)) != before:
+            for name, value in values.items():
+                if getattr(now, name) != value:
+                    setattr(settings_of(root), name, value)
+            before = now
+        if now == sphere:
+            return
+
+
+def check_as_if_new(root, sphere):
+    label = f"{sphere.type_name} {changed(sphere)}"
+    assert as_built(root) == sphere, label
+    left_over = orphans()
+    new = add_sphere(sphere)
+    assert parts_of(root).keys() == parts_of(new).keys(), label
+    assert_same_meshes(meshes_of(root), meshes_of(new), label)
+    assert materials_of(root) == materials_of(new), label
+    assert modifiers_of(root) == modifiers_of(new), label
+    assert left_over == [], label
+
+
+def export(sphere, path):
+    """Export the sphere alone, check that the scene is left as it was, and return its meshes' objects."""
+    root = alone(sphere)
+    before = census()
+    bpy.ops.spheres.export(filepath=str(path))
+    assert census() == before, changed(sphere)
+    return {key: obj for key, obj in parts_of(root).items() if obj.type == "MESH" and obj.data.polygons}
+
+
+def has_vertices_of(obj, points):
+    own = arrays(obj.data).positions
+    return KDTree(points).query(own)[0].max() <= 1e-5 * np.abs(own).max()
+
+
+@each_type
+def test_a_mixture_is_added_with_its_settings_and_nothing_spare(cls, mixtures):
+    for sphere in mixtures[cls]:
+        root = alone(sphere)
+        assert as_built(root) == sphere
+        assert not edits_of(root), changed(sphere)
+        assert orphans() == [], changed(sphere)
+
+
+def test_enough_mixtures_are_left_after_the_refusals(mixtures):
+    assert min(map(len, mixtures.values())) >= COUNT
+
+
+def test_every_setting_is_in_a_mixture_that_is_built(mixtures):
+    declared = {name for cls in SPHERE_TYPES.values() for name in cls.settings()}
+    used = {name for cls in SPHERE_TYPES.values() for sphere in mixtures[cls] for name in changed(sphere)}
+    assert declared - used == set()
+
+
+@each_type
+def test_one_rebuild_with_another_mixture_s_values_gives_what_adding_gives(cls, mixtures):
+    for first, second in pairwise(mixtures[cls]):
+        root = alone(first)
+        root.spheres.live = False
+        assign(root, second)
+        root.spheres.live = True
+        check_as_if_new(root, second)
+
+
+@pytest.mark.slow
+@each_type
+def test_a_rebuild_for_each_of_another_mixture_s_values_gives_what_adding_gives(cls, mixtures, request):
+    if cls.type_name in ("icosphere", "cube_sphere"):
+        reason = "a change of file that leaves a bake's pixels as they were leaves its new images unused"
+        request.applymarker(pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason))
+    for first, second in pairwise(mixtures[cls]):
+        root = alone(second)
+        assign(root, first)
+        check_as_if_new(root, first)
+
+
+@each_type
+def test_stl_holds_every_part_but_the_sky(cls, mixtures, tmp_path):
+    for sphere in mixtures[cls]:
+        objects = export(sphere, tmp_path / "a.stl")
+        points = trimesh.load(tmp_path / "a.stl", process=False).vertices
+        for key in objects.keys() - {"Clouds", "Atmosphere"}:
+            assert has_vertices_of(objects[key], points), (key, changed(sphere))
+
+
+@pytest.mark.slow  # Terrain and clouds are painted 2,048 wide.
+@each_type
+def test_gltf_holds_every_part(cls, mixtures, tmp_path):
+    for sphere in mixtures[cls]:
+        objects, glb = export(sphere, tmp_path / "a.glb"), Glb(tmp_path / "a.glb")
+        for key, obj in objects.items():
+            corners = glb.corners(obj.name)
+            assert all(np.isfinite(values).all() for values in corners.values()), (key, changed(sphere))
+            if not sphere.cage:  # A cage is fitted again when its tangents need triangles.
+                assert has_vertices_of(obj, corners["POSITION"].reshape(-1, 3)), (key, changed(sphere))
