@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import bpy
+import pytest
 import trimesh
 from in_blender import ROOT, run_script
 
@@ -18,6 +19,7 @@ os._exit(0)
 """
 
 
+@pytest.mark.every_version
 def test_the_zip_installs_and_adds_a_sphere(tmp_path):
     blender = bpy.app.binary_path
     build = [sys.executable, ROOT / "scripts" / "build_extension.py", "--output-dir", tmp_path]

@@ -9,7 +9,7 @@ from spheres_addon.blender.export import exporters
 from spheres_addon.cli.main import main
 from spheres_addon.outputs import formats
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 
 
 @pytest.mark.parametrize("extension", ["glb", "gltf", "obj", "ply", "stl"])

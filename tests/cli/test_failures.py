@@ -49,6 +49,7 @@ def size_limit(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("output", OUTPUTS)
 def test_a_write_that_hits_a_size_limit_fails_and_keeps_the_old_files(output, capsys):
     if "usd" in output and not bpy.app.build_options.usd:
@@ -67,6 +68,7 @@ def test_a_write_that_hits_a_size_limit_fails_and_keeps_the_old_files(output, ca
         assert status == 1 and re.search("too large|room for it", message) and contents() == old
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("ending", [".glb", ".obj", ".ply", ".stl", ".fbx", ".usda", ".usdc"])
 def test_a_file_that_an_exporter_silently_cuts_is_noticed(ending, monkeypatch, capsys):
     if "usd" in ending and not bpy.app.build_options.usd:
@@ -83,6 +85,7 @@ def test_a_file_that_an_exporter_silently_cuts_is_noticed(ending, monkeypatch, c
     )
 
 
+@pytest.mark.every_version
 def test_a_texture_that_does_not_fit_fails_the_export(tmp_path, capsys):
     noise = save(tmp_path / "noise.png", np.random.default_rng(1).random((128, 256, 3)))
     with size_limit(60_000):
@@ -90,6 +93,7 @@ def test_a_texture_that_does_not_fit_fails_the_export(tmp_path, capsys):
     assert status == 1 and len(capsys.readouterr().err.splitlines()) == 1 and not contents()
 
 
+@pytest.mark.every_version
 def test_a_hang_up_leaves_no_folder(monkeypatch):
     monkeypatch.setitem(exporters.EXPORTERS, formats.STL, lambda *_: signal.raise_signal(signal.SIGHUP))
     before = signal.signal(signal.SIGHUP, lambda *_: pytest.fail("not handled"))
@@ -125,6 +129,7 @@ def test_bad_input_gets_one_short_line(text, flags, named, capsys):
     assert named in message and len(message) < 300 and contents() == {Path("j.json"): text.encode()}
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("ending", [".gltf", ".obj", ".blend", ".stl"])
 @pytest.mark.parametrize("stem", [os.fsdecode(b"B\xe4ll"), "x" * 249], ids=["Latin-1", "longest"])
 def test_any_file_name_works(stem, ending, tmp_path, capfdbinary):
@@ -134,6 +139,7 @@ def test_any_file_name_works(stem, ending, tmp_path, capfdbinary):
     assert ending == ".blend" or len(welded(plain).faces) == 320
 
 
+@pytest.mark.every_version
 def test_an_ascii_locale_works_or_is_named():
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     Path("j.toml").write_text(JOB.replace("a.stl", "ä.stl"), encoding="utf-8")
@@ -155,6 +161,7 @@ def test_levels_of_a_panorama_have_one_camera():
     )
 
 
+@pytest.mark.every_version
 @pytest.mark.skipif(bpy.app.ocio.version < (2, 2), reason="its OpenColorIO has no built-in configuration")
 def test_a_preview_works_under_an_aces_configuration():
     line = "icosphere --material image --preview a.png".split()  # noqa: SIM905
@@ -162,6 +169,7 @@ def test_a_preview_works_under_an_aces_configuration():
     assert result.returncode == 0 and np.asarray(Image.open("a.png"))[256, 256, :3].max() > 50, result.stderr
 
 
+@pytest.mark.every_version
 def test_a_preview_does_not_depend_on_the_names_of_new_nodes(monkeypatch):
     """Blender may translate them."""
 

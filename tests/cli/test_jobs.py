@@ -131,6 +131,7 @@ def test_an_interrupted_run_leaves_no_half_written_file(interruption, tmp_path, 
     assert names_in(tmp_path / "out") == ["Bäll.stl"]
 
 
+@pytest.mark.every_version
 def test_an_interruption_within_an_exporter_stops_the_later_jobs_too(tmp_path, monkeypatch):
     assert spheres("icosphere", tmp_path / "warm.glb") == 0
     import io_scene_gltf2
@@ -172,6 +173,7 @@ def test_levels_go_to_a_file_each_and_start_from_a_tolerance(tmp_path):
     assert "o ball_LOD1\n" in (tmp_path / "ball_lod1.obj").read_text()
 
 
+@pytest.mark.every_version
 def test_fbx_arrives_upright_and_unscaled(tmp_path):
     assert spheres("planet --resolution 2 --lods 2 --axis-scale 1 2 3", tmp_path / "a.fbx") == 0
     from io_scene_fbx.parse_fbx import parse
@@ -194,6 +196,7 @@ def test_fbx_arrives_upright_and_unscaled(tmp_path):
     assert np.allclose(points.reshape(-1, 3).max(axis=0), [1, 3, 2])
 
 
+@pytest.mark.every_version
 def test_gltf_carries_the_ids_of_the_tile_data_and_tangents_on_hexagons(tmp_path):
     assert spheres(f"goldberg --skew 1 --tangents --tiles {tmp_path}/tiles.json", tmp_path / "a.glb") == 0
     assert "TANGENT" in glb_json(tmp_path / "a.glb")["meshes"][0]["primitives"][0]["attributes"]
@@ -207,6 +210,7 @@ def test_gltf_carries_the_ids_of_the_tile_data_and_tangents_on_hexagons(tmp_path
     assert np.linalg.norm(mesh.vertices[:, [0, 2, 1]] * [1, -1, 1] - centres, axis=1).max() < 0.19
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize(
     "line", ["icosphere --radius 6371000 --location 5 0 0", "planet --radius 0.001", "uv_sphere --inside"]
 )
@@ -223,6 +227,7 @@ def test_a_preview_shows_the_sphere_and_stays_out_of_the_file(line, tmp_path):
     assert bpy.data.objects["a"].spheres.type == line.split()[0]
 
 
+@pytest.mark.every_version
 def test_the_first_version_of_the_job_file_still_runs(tmp_path):
     shutil.copy(ROOT / "tests/fixtures/jobs_v1.toml", tmp_path)
     assert main(["--jobs", str(tmp_path / "jobs_v1.toml"), "--report", str(tmp_path / "all.json")]) == 0

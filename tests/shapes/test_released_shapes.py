@@ -12,6 +12,7 @@ from spheres_addon.shapes import fitted
 FIXTURE = Path(__file__).resolve().parents[1] / "fixtures" / "shapes_v1.jsonl"
 
 
+@pytest.mark.every_version
 def test_every_pinned_mesh_is_as_it_was_released():
     pinned = [json.loads(line) for line in FIXTURE.read_text().splitlines()]
     assert [(name, settings) for name, settings, _ in pinned] == CASES
@@ -19,6 +20,7 @@ def test_every_pinned_mesh_is_as_it_was_released():
         assert digest(name, settings) == pytest.approx(expected, abs=3e-7, rel=0), (name, settings)
 
 
+@pytest.mark.every_version
 def test_no_fitted_coefficient_has_changed():
     """A change in a last digit can move the vertices by less than a digest shows."""
     fits = fitted.ROUNDEST_OCTAHEDRON, fitted.ROUNDEST_ICOSAHEDRON, fitted.EQUAL_AREA_CUBE, fitted.EVEN_TILES

@@ -5,7 +5,7 @@ from commands import glb_json, spheres, welded
 from PIL import Image
 from rendering import cube_directions, direction_image, from_outside, map_directions, save, show
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 
 
 @pytest.fixture(autouse=True)

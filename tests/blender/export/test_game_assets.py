@@ -18,7 +18,7 @@ from spheres_addon.blender.export.from_scene import export_sphere
 from spheres_addon.blender.images.datablocks import save_pixels
 from spheres_addon.outputs.assets import Asset
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 
 
 @pytest.fixture(scope="module")

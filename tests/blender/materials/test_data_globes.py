@@ -21,6 +21,7 @@ def files(tmp_path, monkeypatch):
     Path("a.csv").write_text("lat,lon,<b>&v\n0,0,10\n0,180,30\n")
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("output", ["a.blend", "a.glb", "a.obj"])
 def test_values_show_as_colours_and_none_as_grey(output, tmp_path):
     assert spheres("healpix --nside 1 --data a.csv --data-range 0 10", output) == 0
@@ -32,6 +33,7 @@ def test_values_show_as_colours_and_none_as_grey(output, tmp_path):
         assert np.abs(from_outside(tmp_path, above)[0][24, 24] * 255 - color).max() < 3
 
 
+@pytest.mark.every_version
 def test_the_legend_and_the_tile_data_hold_the_values():
     assert spheres("goldberg --data a.csv --legend a.svg --tiles a.json --markers a.csv", "a.glb") == 0
     texts = [each.text for each in ElementTree.parse("a.svg").iter() if each.text]
@@ -57,6 +59,7 @@ def test_parts_follow_their_files_and_are_no_edits():
     assert len(markers.vertices) == 12
 
 
+@pytest.mark.every_version
 def test_a_georeferenced_height_map_is_warned_of(capsys):
     rasterio = pytest.importorskip("rasterio")
     with rasterio.open(

@@ -67,6 +67,7 @@ def test_the_earth_s_sea_is_glossy_and_its_land_is_matt(medium, tmp_path):
     assert np.median(roughness[is_inland]) > 0.9
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("medium", MEDIA)
 def test_lava_s_sea_glows_red_and_its_land_is_dark(medium, tmp_path):
     light, points = seen(medium, "emission", tmp_path, palette="LAVA")
@@ -118,6 +119,7 @@ def test_seeded_clouds_cover_their_share_of_the_sky(share, tmp_path):
     assert np.mean(views) == pytest.approx(share, abs=0.08)
 
 
+@pytest.mark.every_version
 def test_sunlit_clouds_are_white_over_black_ground(tmp_path):
     add("icosphere", resolution=16, material="FLAT", color=(0, 0, 0), clouds=1)
     bpy.ops.object.light_add(type="SUN")
@@ -145,6 +147,7 @@ def test_exported_lava_has_night_lights_on_top_of_its_glow(tmp_path):
     assert np.abs(both - to_srgb(to_linear(glow) + to_linear(np.array([0, 0, 0.5])))).mean() < 0.005
 
 
+@pytest.mark.every_version
 def test_exported_air_is_an_even_haze_of_its_colour(tmp_path):
     air = parts_of(add("icosphere", atmosphere=0.1, atmosphere_color=(1, 0.5, 0.25)))["Atmosphere"]
     file = exported(air, tmp_path, np.array([[1, 0.1, 0.2], [0.3, 0.9, 0.3]]), (1, 0, 0))

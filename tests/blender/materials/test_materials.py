@@ -46,6 +46,7 @@ def test_an_image_is_right_at_the_seam_and_the_poles(kind, settings, tmp_path):
     assert worst_error(add(kind, texture=texture, **settings), tmp_path) < 0.03
 
 
+@pytest.mark.every_version
 def test_per_pixel_lookup_straightens_a_coarse_mesh(world, tmp_path):
     errors = []
     for per_pixel in False, True:
@@ -76,6 +77,7 @@ def test_the_cube_map_material_needs_no_uvs_and_shows_no_edge(cross, socket, tmp
     assert worst_error(obj, tmp_path, socket) < 0.03
 
 
+@pytest.mark.every_version
 def test_a_normal_map_s_red_is_east_and_its_green_north(tmp_path):
     normal_map = save(tmp_path / "normal.png", np.full((4, 8, 3), [0.74, 0.68, 0.9]))
     show(add("cube_sphere", resolution=48, normal_map=normal_map).active_material, "Normal")
@@ -90,6 +92,7 @@ def test_roughness_is_one_minus_the_specular_map_s_stored_value(tmp_path):
     assert np.allclose(from_outside(tmp_path, (1, 0, 0), raw=True)[0], 0.8, atol=0.01)
 
 
+@pytest.mark.every_version
 def test_one_file_can_be_a_texture_and_a_data_map_and_nothing_multiplies(world):
     for resolution in 2, 3, 4:
         add("icosphere", resolution=resolution, texture=world, bump_map=world, roughness_map=world)
@@ -103,18 +106,21 @@ def test_one_file_can_be_a_texture_and_a_data_map_and_nothing_multiplies(world):
     ]
 
 
+@pytest.mark.every_version
 def test_a_material_edited_by_hand_is_not_handed_out_again():
     first = add("icosphere", material="FLAT").active_material
     first.node_tree.nodes["Principled BSDF"].inputs["Metallic"].default_value = 1
     assert add("icosphere", material="FLAT").active_material != first
 
 
+@pytest.mark.every_version
 def test_paths_may_start_at_the_blend_file(world, tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
     add("icosphere", texture="//Wëlt karte.png")
     assert [(image.filepath, image.size[0]) for image in bpy.data.images] == [("//Wëlt karte.png", 256)]
 
 
+@pytest.mark.every_version
 def test_bad_images_are_refused_and_leave_nothing(world, tmp_path):
     (text := tmp_path / "notes.png").write_text("no image")
     before = census()
@@ -136,6 +142,7 @@ def evaluated(obj, frame):
     return arrays(obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data)
 
 
+@pytest.mark.every_version
 def test_the_ripple_travels_without_the_add_on_and_opens_no_crack(tmp_path):
     wave = {"ripple_period": 0.8, "ripple_speed": 2, "ripple_amplitude": 0.1}
     add("icosphere", resolution=24, radius=3, material="RIPPLE", split_seams=True, **wave)
@@ -154,6 +161,7 @@ def test_the_ripple_travels_without_the_add_on_and_opens_no_crack(tmp_path):
         spheres_addon.register()
 
 
+@pytest.mark.every_version
 def test_in_edit_mode_only_the_new_faces_get_the_material_and_the_ripple(scene):
     host = add("cube_sphere", resolution=2)
     bpy.ops.object.mode_set(mode="EDIT")
@@ -182,6 +190,7 @@ def test_a_mercator_image_is_right_up_to_its_edge(tmp_path):
         bpy.data.objects.remove(obj)
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("settings", [{}, {"triangulate": True}, {"split_seams": True}])
 def test_a_prism_s_top_does_not_shade_into_its_walls(settings, tmp_path):
     material = add(

@@ -34,6 +34,7 @@ def test_from_its_centre_it_is_the_world_s_environment_texture(photo, tmp_path):
     assert np.abs(ours - world_views(tmp_path, photo)).max() < 0.015
 
 
+@pytest.mark.every_version
 def test_it_scrolls_without_the_add_on_or_scripts(scene, photo, tmp_path):
     add("panorama", texture=photo, scroll_east=25)
     scene.render.fps = 30
@@ -57,6 +58,7 @@ def test_scrolling_north_wraps_round(scene, photo, tmp_path):
         assert np.abs(middle - direction(latitude, 0)).max() < 0.02
 
 
+@pytest.mark.every_version
 def test_the_camera_frames_the_mask_and_the_rest_is_transparent(scene, photo, tmp_path):
     scene.render.film_transparent, scene.render.resolution_y = True, scene.render.resolution_x
     obj = add("panorama", texture=photo, mask=(0.625, 0.5, 0.75, 0.75), camera=True, location=(3, 2, 1))
@@ -78,6 +80,7 @@ def test_a_half_sphere_shows_all_of_a_180_degree_picture(tmp_path):
     assert np.abs(ours - world_views(tmp_path, whole)[0]).max() < 0.015
 
 
+@pytest.mark.every_version
 def test_a_movie_plays_and_repeats(scene, tmp_path):
     # An uncompressed YUV4MPEG2 stream of three grey frames.
     frames = b"".join(b"FRAME\n" + bytes([luma]) * 32 * 16 + bytes([128]) * 256 for luma in (16, 126, 235))

@@ -90,6 +90,7 @@ def test_cube_uvs_show_no_line(layout, tmp_path):
     assert error(tmp_path) < 0.07
 
 
+@pytest.mark.every_version
 @needs_library
 @pytest.mark.parametrize("orientation", range(2, 9))
 def test_exif_orientation_is_honoured(orientation, tmp_path):
@@ -105,6 +106,7 @@ def test_exif_orientation_is_honoured(orientation, tmp_path):
     assert np.abs(np.array(written, int) - upright).max() < 9
 
 
+@pytest.mark.every_version
 @pytest.mark.skipif(not (has_openimageio() and reads_crops()), reason="this Blender reads no GPano")
 def test_a_crop_is_the_range_unless_the_user_gave_one():
     Image.new("RGB", (64, 32)).save("crop.jpg", xmp=XMP.encode())
@@ -116,6 +118,7 @@ def test_a_crop_is_the_range_unless_the_user_gave_one():
     assert add("panorama", texture="crop.jpg", lon_max=180).spheres.panorama.lat_max == 90
 
 
+@pytest.mark.every_version
 def test_cmyk_and_16_bits_become_plain_colours(tmp_path):
     Image.new("RGB", (16, 8), (200, 100, 50)).convert("CMYK").save("cmyk.jpg", quality=100)
     save_pixels(
@@ -127,6 +130,7 @@ def test_cmyk_and_16_bits_become_plain_colours(tmp_path):
         assert written.mode == "RGB" and np.abs(np.array(written)[4, 4] - (200.0, 100, 50)).max() < 3
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("alpha", [False, True])
 @pytest.mark.parametrize("layout", ["UV", "EQUIRECT"])
 def test_alpha_is_opacity_or_nothing(alpha, layout, tmp_path):
@@ -137,6 +141,7 @@ def test_alpha_is_opacity_or_nothing(alpha, layout, tmp_path):
     assert glb_json(tmp_path / "a.glb")["materials"][0].get("alphaMode") == ("BLEND" if alpha else None)
 
 
+@pytest.mark.every_version
 def test_udim_tiles_are_one_picture(tmp_path):
     for number, half in enumerate(np.split(map_directions(), 2, axis=1), 1001):
         direction_image(f"map.{number}.png", half)
@@ -144,6 +149,7 @@ def test_udim_tiles_are_one_picture(tmp_path):
     assert bpy.data.images[0].source == "TILED" and error(tmp_path) < 0.04
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("stereo", ["TOP_BOTTOM", "SIDE_BY_SIDE"])
 @pytest.mark.parametrize("pivot", ["LEFT", "RIGHT", "CENTER"])
 def test_each_eye_gets_its_half(stereo, pivot, scene, tmp_path):
@@ -157,6 +163,7 @@ def test_each_eye_gets_its_half(stereo, pivot, scene, tmp_path):
         assert (np.array(Image.open(f"render_{eye}.png"))[..., :3] == color).all()
 
 
+@pytest.mark.every_version
 def test_one_picture_as_relief_and_bump_counts_once(tmp_path):
     path = save("heights.png", 0.5 + 0.5 * map_directions()[..., 2])
     add(
@@ -184,6 +191,7 @@ def test_doubtful_pictures_are_warned_of(capsys):
     assert np.ptp(np.linalg.norm(welded("a.stl").vertices, axis=1)) > 0.03 and not capsys.readouterr().err
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("setting", ["texture", "height_map"])
 def test_bad_pictures_are_refused_by_cause(setting, tmp_path):
     noise = np.random.default_rng(1).random((64, 128, 3))
@@ -202,6 +210,7 @@ def test_bad_pictures_are_refused_by_cause(setting, tmp_path):
     assert census() == before
 
 
+@pytest.mark.every_version
 @needs_library
 def test_too_many_pixels_are_refused_from_the_header():
     data = bytearray(Path(save("huge.png", np.zeros((8, 8)))).read_bytes())
@@ -212,6 +221,7 @@ def test_too_many_pixels_are_refused_from_the_header():
         add("icosphere", texture="huge.png")
 
 
+@pytest.mark.every_version
 def test_the_command_keeps_floats_and_16_bits(tmp_path, capsys):
     save_pixels(tmp_path / "sky.exr", ((map_directions(64)[::-1] + 1) * 20).astype(np.float32))
     assert main(["convert", "sky.exr", "f_{face}.exr", "--from", "equirect", "--to", "cube-faces"]) == 0
@@ -227,6 +237,7 @@ def test_the_command_keeps_floats_and_16_bits(tmp_path, capsys):
         )
 
 
+@pytest.mark.every_version
 def test_the_operator_converts_a_picture_in_the_file():
     bpy.data.images.load(str(Path(direction_image("map.png", map_directions())).resolve()))
     bpy.ops.spheres.convert_image(image="map.png", target="CUBE_STRIP")

@@ -29,6 +29,7 @@ def add_sun(towards, strength=3.0):
     return bpy.context.object
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_is_added_rolled_and_leaves_nothing_behind(name):
     root = add(f"world_{name}", resolution=6)
@@ -76,6 +77,7 @@ def test_blender_and_gltf_show_the_sea_where_it_is(tmp_path):
     )
 
 
+@pytest.mark.every_version
 def test_an_edited_ramp_is_exported():
     material = add("icosphere", terrain="CONTINENTS", ocean=1).data.materials[0]
     for stop in next(
@@ -86,6 +88,7 @@ def test_an_edited_ramp_is_exported():
     assert np.allclose(Glb("a.glb").picture("Icosphere", "baseColorTexture")[16, 0], (1, 0, 0))
 
 
+@pytest.mark.every_version
 def test_night_lights_follow_a_sun_that_comes_later_and_turns(tmp_path):
     add("icosphere", resolution=16, night_map=save("lights.png", np.ones((4, 8, 3))))
     sun = add_sun((0, 1, 0), 0)
@@ -98,6 +101,7 @@ def test_night_lights_follow_a_sun_that_comes_later_and_turns(tmp_path):
         sun.rotation_euler = Vector((0, -1, 0)).to_track_quat("Z", "Y").to_euler()
 
 
+@pytest.mark.every_version
 def test_the_air_glows_at_the_limb_by_day(tmp_path):
     add("icosphere", resolution=24, radius=0.5, material="FLAT", color=(0, 0, 0), atmosphere=0.1)
     add_sun((0, 1, 0), 0)

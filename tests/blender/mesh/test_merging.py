@@ -9,7 +9,7 @@ from spheres_addon import CubeSphere, Icosphere, SphereError, add_to_bmesh, buil
 import bmesh  # isort: skip
 from mathutils import Matrix  # isort: skip
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 
 
 def as_arrays(bm):

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from spheres_addon import build
 from spheres_addon.blender.mesh import writers
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 
 
 @pytest.mark.parametrize("cls", WHOLE, ids=by_name)

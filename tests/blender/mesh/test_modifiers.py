@@ -7,7 +7,7 @@ from checks import corner_points, unit
 from in_blender import add, arrays, evaluated_mesh, mesh_objects
 from rendering import from_outside, save
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 WITH_CUSTOM_NORMALS = [
     ("cube_sphere", {"resolution": 33}),
     ("icosphere", {"resolution": 24, "seam": "CUT", "map_center": 10}),

@@ -10,7 +10,7 @@ from rendering import direction
 
 from spheres_addon.blender.ui.overlay import overlay_points
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 
 
 def asteroid(**settings):

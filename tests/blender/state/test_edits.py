@@ -9,7 +9,7 @@ from spheres_addon.blender.state.edits import edits_of
 from spheres_addon.blender.state.removals import at_stake
 from spheres_addon.blender.state.stored import as_built
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 
 
 def layer(name, data_type, domain, value):

@@ -61,6 +61,7 @@ def write_exr(path, heights):
     bpy.data.images.remove(image)
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize(
     ("name", "dtype"),
     [
@@ -88,6 +89,7 @@ def test_height_maps_keep_their_full_precision(name, dtype, tmp_path):
     assert dtype is np.uint8 or len(np.unique(np.linalg.norm(found, axis=1).round(5))) > 1000
 
 
+@pytest.mark.every_version
 def test_alpha_and_other_channels_do_not_change_the_height(tmp_path):
     Image.fromarray(np.full((4, 8, 4), [51, 255, 9, 20], np.uint8)).save(tmp_path / "a.png")
     mesh = arrays(add("icosphere", height_map=str(tmp_path / "a.png"), relief=1).data)
@@ -139,6 +141,7 @@ def test_batch_shows_progress_on_standard_error(tmp_path, capsys):
     assert lines[-1].endswith("100%") and 3 <= len(lines) <= 24
 
 
+@pytest.mark.every_version
 def test_a_signed_tiff_is_scaled_and_relief_too_slight_to_see_is_named(tmp_path, capsys):
     metres = np.array([[-4000, -4000], [4000, 4000]], np.int16)
     Image.fromarray(metres.view(np.uint16)).save(path := tmp_path / "a.tif", tiffinfo={339: 2})

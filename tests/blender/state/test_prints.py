@@ -59,6 +59,7 @@ def test_the_panel_writes_the_batch_s_struts():
     ]
 
 
+@pytest.mark.every_version
 def test_new_layers_join_an_edited_mesh():
     bpy.ops.mesh.primitive_cube_add()
     bpy.ops.object.mode_set(mode="EDIT")

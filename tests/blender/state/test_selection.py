@@ -7,7 +7,7 @@ from in_blender import add, arrays, duplicate, evaluated_mesh, mesh_objects
 from rendering import save
 from scipy.spatial import KDTree
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 KINDS = {"planet": ({"resolution": 2, "material": "FLAT"}, 24), "panorama": ({"camera": True}, 1)}
 
 

@@ -12,7 +12,7 @@ from spheres_addon.blender.nodes import ownership
 from spheres_addon.blender.state.edits import edits_of
 from spheres_addon.blender.state.stored import as_built, as_set
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 FIXTURES = ROOT / "tests" / "fixtures"
 
 

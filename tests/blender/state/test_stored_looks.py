@@ -49,20 +49,24 @@ def counts_in_use():
     return {kind: sum(block.users > 0 for block in getattr(bpy.data, kind)) for kind in census()}
 
 
+@pytest.mark.every_version
 def test_the_saved_settings_are_those_that_were_built(saved):
     assert [root.name for root in saved if as_set(root) != as_built(root)] == []
 
 
+@pytest.mark.every_version
 def test_no_saved_sphere_counts_as_edited(saved):
     assert [root.name for root in saved if edits_of(root)] == []
 
 
+@pytest.mark.every_version
 def test_every_saved_material_and_node_group_counts_as_ours(saved):
     """The sun's group is left out: its drivers follow the scene's sun, so it is never as it was made."""
     blocks = *bpy.data.materials, *bpy.data.node_groups
     assert {block.name for block in blocks if not ownership.is_unedited(block)} <= {"Sphere Sun"}
 
 
+@pytest.mark.every_version
 def test_rebuilding_gives_the_saved_scene(saved):
     objects, counts = census()["objects"], counts_in_use()
     for root in saved:
@@ -73,6 +77,7 @@ def test_rebuilding_gives_the_saved_scene(saved):
     assert counts_in_use() == counts
 
 
+@pytest.mark.every_version
 def test_a_new_sphere_with_the_same_settings_shares_the_saved_materials_and_ripples(saved):
     for root in saved:
         if root.name not in MADE_FROM_FILES:
@@ -112,6 +117,7 @@ def test_every_material_follows_a_change_of_its_look(saved):
     assert orphans() == []
 
 
+@pytest.mark.every_version
 def test_turning_everything_off_leaves_nothing_behind(saved):
     for root in saved:
         assign(root, bake=0, material="NONE")
@@ -126,6 +132,7 @@ def test_turning_everything_off_leaves_nothing_behind(saved):
     assert orphans() == []
 
 
+@pytest.mark.every_version
 def test_a_ripple_that_was_joined_in_edit_mode_moves_only_its_own_faces(saved):
     host = bpy.data.objects["Joined Ripple"]
     moves = np.linalg.norm(evaluated_mesh(host).positions - arrays(host.data).positions, axis=1)
@@ -133,6 +140,7 @@ def test_a_ripple_that_was_joined_in_edit_mode_moves_only_its_own_faces(saved):
     assert moves[8:].max() > 0.01
 
 
+@pytest.mark.every_version
 def test_joining_the_same_ripple_again_shares_its_material_and_modifier(saved):
     bpy.context.view_layer.objects.active = host = bpy.data.objects["Joined Ripple"]
     before = census()

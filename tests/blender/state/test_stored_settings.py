@@ -9,7 +9,7 @@ import spheres_addon
 from spheres_addon.blender.state.edits import edits_of
 from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 
 
 def faces(obj):

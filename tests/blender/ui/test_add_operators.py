@@ -8,7 +8,7 @@ from mathutils import Euler
 import spheres_addon
 from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 
 
 @pytest.mark.parametrize("cls", SPHERE_TYPES.values(), ids=by_name)

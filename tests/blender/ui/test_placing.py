@@ -22,6 +22,7 @@ def place(sphere, latitude, longitude, **more):
     return marker
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("inside", [False, True])
 @pytest.mark.parametrize("kind", ["octasphere", "planet"])
 def test_a_marker_stands_on_the_surface_and_pick_reads_it_back(kind, inside, tmp_path):
@@ -63,6 +64,7 @@ def test_it_stands_on_the_coarse_mesh_and_not_on_the_ideal_sphere():
     assert np.allclose(marker.matrix_world.translation, 1 / 3, atol=1e-6)
 
 
+@pytest.mark.every_version
 def test_pick_looks_through_other_objects():
     add("icosphere")
     bpy.ops.mesh.primitive_cube_add(location=(0, 4, 0))
