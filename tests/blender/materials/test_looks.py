@@ -21,6 +21,8 @@ LAND = {"terrain": "CONTINENTS", "seed": 4, "ocean": 0.5, "relief": 0.08, "terra
 TILES = {"type": "goldberg", "resolution": 3, "gap": 0.02, "thickness": 0.1, "uv_layout": "EQUIRECT", **LAND}
 MAPS = {"texture": "colors.png", "normal_map": "normals.png", "roughness_map": "grey.png"}
 BUMPS = {"bump_map": "waves_4x2.tif", "bump_depth": 0.15}
+# Before 4.5 a Bump node takes its slope over a whole pixel of the render, which costs some degrees.
+COARSE_BUMPS = 0 if bpy.app.version >= (4, 5) else 2.5
 CLEAR = {"texture": "clear.png", "alpha": True}
 FLAT = {"material": "FLAT", "color": (0.1, 0.4, 0.7)}
 SPECULAR = {"specular_map": "grey.png", "roughness_range": (0.2, 0.7)}
@@ -98,9 +100,11 @@ def known_fault(reason):
         case("maps", MAPS, color=0.005, roughness=0.005, normal=0.6),
         case("specular map", SPECULAR, roughness=0.005),
         case("alpha", CLEAR, alpha=0.015),
-        case("bumps on a normal map", {"normal_map": "normals.png", **BUMPS}, normal=4),
+        case("bumps on a normal map", {"normal_map": "normals.png", **BUMPS}, normal=4 + COARSE_BUMPS),
         case(
-            "bumps by direction", {"image_layout": "EQUIRECT", "uv_layout": "CUBE_ATLAS", **BUMPS}, normal=2
+            "bumps by direction",
+            {"image_layout": "EQUIRECT", "uv_layout": "CUBE_ATLAS", **BUMPS},
+            normal=2 + COARSE_BUMPS,
         ),
         case("bumps as relief", {"bump_map": "grey.png", "height_map": "grey.png", "relief": 0.1}, normal=1),
         case("cube map", {"material": "CUBEMAP", "texture": "cross.png"}, color=0.005),
@@ -174,7 +178,7 @@ def test_exported_clouds_lie_where_the_nodes_show_them(settings, bounds, tmp_pat
         case(
             "maps", MAPS | {"night_map": "lights.png"}, color=0.005, roughness=0.005, normal=1, emission=0.005
         ),
-        case("bumps", BUMPS, normal=2),
+        case("bumps", BUMPS, normal=2 + COARSE_BUMPS),
         case("specular map", SPECULAR, roughness=0.005),
         case("alpha", CLEAR, alpha=0.015),
         case("data", DATA, color=0.01),
