@@ -49,7 +49,6 @@ def size_limit(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
-@pytest.mark.every_version
 @pytest.mark.parametrize("output", OUTPUTS)
 def test_a_write_that_hits_a_size_limit_fails_and_keeps_the_old_files(output, capsys):
     if "usd" in output and not bpy.app.build_options.usd:
@@ -139,7 +138,6 @@ def test_any_file_name_works(stem, ending, tmp_path, capfdbinary):
     assert ending == ".blend" or len(welded(plain).faces) == 320
 
 
-@pytest.mark.every_version
 def test_an_ascii_locale_works_or_is_named():
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     Path("j.toml").write_text(JOB.replace("a.stl", "ä.stl"), encoding="utf-8")

@@ -210,7 +210,6 @@ def test_gltf_carries_the_ids_of_the_tile_data_and_tangents_on_hexagons(tmp_path
     assert np.linalg.norm(mesh.vertices[:, [0, 2, 1]] * [1, -1, 1] - centres, axis=1).max() < 0.19
 
 
-@pytest.mark.every_version
 @pytest.mark.parametrize(
     "line", ["icosphere --radius 6371000 --location 5 0 0", "planet --radius 0.001", "uv_sphere --inside"]
 )

@@ -18,7 +18,7 @@ from spheres_addon.blender.export.from_scene import export_sphere
 from spheres_addon.blender.images.datablocks import save_pixels
 from spheres_addon.outputs.assets import Asset
 
-pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
+pytestmark = pytest.mark.usefixtures("scene")
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +57,7 @@ def test_a_baked_map_shades_as_the_true_surface(shape, heights):
         assert errors.mean() < 0.5 and np.percentile(errors, 99) < 1.5, name
 
 
+@pytest.mark.every_version
 def test_blender_shows_the_baked_normals_and_packs_them(heights, tmp_path):
     settings = add(
         "icosphere", resolution=8, height_map=heights, height_zero=0.5, relief=0.01, bake=1024
@@ -70,6 +71,7 @@ def test_blender_shows_the_baked_normals_and_packs_them(heights, tmp_path):
     assert errors.mean() < 0.6 and errors.max() < 2
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize(
     "shape",
     ["uv_sphere", "icosphere", "planet --resolution 3", "planet --resolution 3 --uv-layout cube-cross"],
@@ -96,6 +98,7 @@ def fbx_objects(path):
     return next(each for each in root.elems if each.id == b"Objects").elems
 
 
+@pytest.mark.every_version
 def test_fbx_for_unreal_has_our_tangents_a_level_group_and_a_collider():
     assert (
         spheres(
@@ -129,6 +132,7 @@ def test_fbx_for_unreal_has_our_tangents_a_level_group_and_a_collider():
         assert np.allclose(bpy.data.objects[name].matrix_world.translation, (1, 2, 3), atol=1e-5)
 
 
+@pytest.mark.every_version
 def test_unreal_gets_green_down_and_obj_names_each_map():
     save("n.png", np.full((8, 16, 3), (0.5, 0.8, 0.9)))
     assert (
@@ -139,6 +143,7 @@ def test_unreal_gets_green_down_and_obj_names_each_map():
     assert np.array(Image.open(lines["norm"]))[0, 0, 1] == 51
 
 
+@pytest.mark.every_version
 @pytest.mark.skipif(not bpy.app.build_options.usd, reason="this Blender has no USD")
 def test_usd_stops_at_the_poles_and_a_panorama_only_glows():
     assert spheres("panorama", "a.usda") == 0
@@ -177,6 +182,7 @@ def test_losses_are_named(capsys, tmp_path, monkeypatch):
         assert spheres(line, "b.stl") == 2 and line.split()[1][2:] in capsys.readouterr().err
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("ending", ["glb", "fbx", "obj", "blend"])
 def test_the_operator_leaves_the_scene_as_it_was(ending, scene):
     bpy.ops.mesh.primitive_cube_add()
@@ -197,6 +203,7 @@ def test_the_operator_leaves_the_scene_as_it_was(ending, scene):
         ).all()
 
 
+@pytest.mark.every_version
 def test_the_operator_carries_materials_modifiers_and_edits():
     ball = add("icosphere", material="FLAT")
     ball.data.materials[0] = bpy.data.materials.new("Mine")
@@ -215,6 +222,7 @@ def test_the_operator_carries_materials_modifiers_and_edits():
         bpy.ops.spheres.export(filepath="b.glb")
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("shape", ["goldberg --resolution 8", "healpix --uv-layout tile", "icosphere"])
 def test_levels_leave_a_bump_map_its_slopes(shape):
     line = f"{shape} --bump-map {save('bumps.png', waves(map_directions(64)))} --name a --lods"

@@ -7,7 +7,7 @@ from checks import corner_points, unit
 from in_blender import add, arrays, evaluated_mesh, mesh_objects
 from rendering import from_outside, save
 
-pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
+pytestmark = pytest.mark.usefixtures("scene")
 WITH_CUSTOM_NORMALS = [
     ("cube_sphere", {"resolution": 33}),
     ("icosphere", {"resolution": 24, "seam": "CUT", "map_center": 10}),
@@ -22,6 +22,7 @@ def degrees_between(one, other):
     return np.degrees(np.linalg.norm(unit(one) - unit(other), axis=1))
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize(("kind", "settings"), WITH_CUSTOM_NORMALS)
 def test_normals_are_exact_and_follow_a_deformation(kind, settings):
     stretch = np.array([1, 1.3, 0.8])
@@ -39,6 +40,7 @@ def test_normals_are_exact_and_follow_a_deformation(kind, settings):
         assert degrees_between(mesh.normals, corner_points(mesh) / stretch**2).max() < 2
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize(("kind", "settings"), WITH_CUSTOM_NORMALS[:2])
 def test_normals_follow_a_displacement(kind, settings):
     obj, clouds = add(kind, **settings), bpy.data.textures.new("Clouds", "CLOUDS")
@@ -52,6 +54,7 @@ def test_normals_follow_a_displacement(kind, settings):
     assert degrees_between(found.normals, arrays(plain).normals).max() < 2
 
 
+@pytest.mark.every_version
 def test_a_boolean_leaves_no_zero_normal():
     bpy.ops.mesh.primitive_cube_add(location=(1.2, 0.1, 0.1))
     cutter, obj = bpy.context.object, add("cube_sphere", resolution=33)
@@ -86,6 +89,7 @@ def test_a_cage_subdivides_to_the_sphere(kind, settings, bound):
     assert errors[0] < min(bound, errors[1] / 5)
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize(
     ("kind", "settings"),
     [("uv_sphere", {"lat_min": 0}), ("goldberg", {"gap": 0.1}), ("icosphere", {"split_seams": True})],
@@ -95,6 +99,7 @@ def test_a_cage_needs_a_closed_mesh(kind, settings):
         add(kind, cage=True, **settings)
 
 
+@pytest.mark.every_version
 def test_a_panorama_lets_a_sun_lamp_through(scene, tmp_path):
     add("panorama", texture=save(tmp_path / "night.png", np.zeros((2, 4))))
     add("icosphere", material="FLAT")

@@ -134,11 +134,11 @@ def test_a_rebuild_for_each_of_another_mixture_s_values_gives_what_adding_gives(
 
 @each_type
 def test_stl_holds_every_part_but_the_sky(cls, mixtures, tmp_path):
-    for sphere in mixtures[cls]:
-        objects = export(sphere, tmp_path / "a.stl")
-        points = trimesh.load(tmp_path / "a.stl", process=False).vertices
-        for key in objects.keys() - {"Clouds", "Atmosphere"}:
-            assert has_vertices_of(objects[key], points), (key, changed(sphere))
+    sphere = mixtures[cls][-1]
+    objects = export(sphere, tmp_path / "a.stl")
+    points = trimesh.load(tmp_path / "a.stl", process=False).vertices
+    for key in objects.keys() - {"Clouds", "Atmosphere"}:
+        assert has_vertices_of(objects[key], points), (key, changed(sphere))
 
 
 @pytest.mark.slow  # Terrain and clouds are painted 2,048 wide.

@@ -9,7 +9,7 @@ from spheres_addon.blender.state.edits import edits_of
 from spheres_addon.blender.state.removals import at_stake
 from spheres_addon.blender.state.stored import as_built
 
-pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
+pytestmark = pytest.mark.usefixtures("scene")
 
 
 def layer(name, data_type, domain, value):
@@ -125,6 +125,7 @@ CHANGES = {
 }
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("normals", ["SMOOTH", "EXACT"])
 @pytest.mark.parametrize("kind", CARRIED | HELD)
 def test_an_edit_is_carried_over_or_holds_the_change(kind, normals):
@@ -152,6 +153,7 @@ def assert_built(obj, but):
             assert np.allclose(getattr(found, name), values, atol=2e-3), name
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("kind", CARRIED | HELD)
 def test_rebuild_discards_edits(kind):
     (CARRIED | HELD)[kind][0](obj := add("cube_sphere", resolution=20))
@@ -163,6 +165,7 @@ def test_rebuild_discards_edits(kind):
     )
 
 
+@pytest.mark.every_version
 def test_carried_edits_outlast_several_changes_and_are_still_guarded():
     edit, read = CARRIED["uv"]
     edit(obj := add("icosphere", resolution=12, normals="EXACT"))
@@ -216,6 +219,7 @@ def test_a_deleted_chunk_holds_changes_and_rebuild_brings_it_back(scene):
     assert len(scene.objects) == len(bpy.data.objects) == 25
 
 
+@pytest.mark.every_version
 def test_the_camera_follows_the_settings_only_in_what_was_left_alone():
     obj = add("panorama", camera=True)
     group, (lens,) = obj.spheres.panorama, bpy.data.cameras
@@ -237,6 +241,7 @@ def image_node(material):
     return next(node for node in material.node_tree.nodes if node.type == "TEX_IMAGE")
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize(
     "edit",
     [
@@ -259,6 +264,7 @@ def test_any_edit_keeps_a_material(edit, scene):
     assert obj.active_material == material and "stays" in obj.spheres.warning
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize(("name", "value"), [("radius", 2), ("ripple_speed", 3), ("material", "FLAT")])
 def test_an_edited_ripple_group_stays(name, value):
     obj = add("icosphere", material="RIPPLE")
@@ -279,6 +285,7 @@ def test_the_material_that_another_sphere_made_is_kept(own):
     assert obj.active_material == borrowed
 
 
+@pytest.mark.every_version
 def test_a_material_on_the_object_s_slot_is_kept():
     obj = add("icosphere", material="FLAT")
     obj.material_slots[0].link = "OBJECT"

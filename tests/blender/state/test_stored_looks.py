@@ -86,6 +86,7 @@ def test_a_new_sphere_with_the_same_settings_shares_the_saved_materials_and_ripp
             assert modifiers_of(new) == modifiers_of(root), root.name
 
 
+@pytest.mark.slow
 def test_every_part_follows_a_change_of_shape(saved):
     for root in saved:
         before = meshes_of(root)
@@ -117,7 +118,7 @@ def test_every_material_follows_a_change_of_its_look(saved):
     assert orphans() == []
 
 
-@pytest.mark.every_version
+@pytest.mark.slow
 def test_turning_everything_off_leaves_nothing_behind(saved):
     for root in saved:
         assign(root, bake=0, material="NONE")

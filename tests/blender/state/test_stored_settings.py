@@ -9,7 +9,7 @@ import spheres_addon
 from spheres_addon.blender.state.edits import edits_of
 from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
-pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
+pytestmark = pytest.mark.usefixtures("scene")
 
 
 def faces(obj):
@@ -34,6 +34,7 @@ def test_assigning_rebuilds_in_place_what_a_fresh_add_builds(cls):
     assert all(mesh.users for mesh in bpy.data.meshes)
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("resolution", [2, 20])
 def test_name_materials_modifiers_and_children_stay(resolution):
     obj = add("icosphere", normals="EXACT", tangents=True)
@@ -56,6 +57,7 @@ def test_name_materials_modifiers_and_children_stay(resolution):
     assert obj.modifiers.keys() == ["Smooth"] and obj.children == (child,)
 
 
+@pytest.mark.every_version
 def test_our_own_material_ripple_and_camera_follow_their_settings():
     obj = add("icosphere", material="IMAGE")
     for material, counts in (
@@ -74,6 +76,7 @@ def test_our_own_material_ripple_and_camera_follow_their_settings():
         assert len(panorama.children) == len(bpy.data.cameras) == camera
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("live", [True, False])
 @pytest.mark.parametrize(
     ("name", "value"),
@@ -103,6 +106,7 @@ def test_while_live_is_off_only_rebuild_rebuilds():
     assert bpy.ops.spheres.rebuild() == {"FINISHED"} and faces(obj) == 32
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize(
     "settings",
     [
@@ -120,6 +124,7 @@ def test_looking_and_selecting_are_no_edits(settings):
     assert not edits_of(obj)
 
 
+@pytest.mark.every_version
 def test_in_edit_mode_a_change_waits_for_rebuild():
     obj = add("octasphere", resolution=1)
     bpy.ops.object.mode_set(mode="EDIT")
@@ -129,6 +134,7 @@ def test_in_edit_mode_a_change_waits_for_rebuild():
     assert faces(obj) == 32 and obj.mode == "EDIT"
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize(("kind", "name"), [("icosphere", "resolution"), ("planet", "chunks")])
 def test_linked_duplicates_stay_in_step_and_copies_do_not(kind, name):
     first, others = add(kind, resolution=2, material="FLAT"), []
@@ -150,6 +156,7 @@ def test_linked_duplicates_stay_in_step_and_copies_do_not(kind, name):
         assert all(mesh.users and mesh.materials[0] for mesh in bpy.data.meshes)
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("kind", ["cube_sphere", "planet"])
 def test_placed_objects_stay_on_the_surface(kind, tmp_path):
     bpy.ops.object.empty_add()
@@ -165,6 +172,7 @@ def test_placed_objects_stay_on_the_surface(kind, tmp_path):
     assert np.allclose(np.array(marker.matrix_world)[:3, 2], 3 * up, atol=1e-4)
 
 
+@pytest.mark.every_version
 def test_a_file_saved_without_the_add_on_loses_no_setting(tmp_path):
     path = str(tmp_path / "a.blend")
     add("healpix", nside=2, ordering="NESTED", radius=0.3, normals="EXACT")
@@ -226,6 +234,7 @@ def principled(material):
     return material.node_tree.nodes["Principled BSDF"]
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize(
     "edit",
     [
@@ -243,6 +252,7 @@ def test_an_edited_material_stays_and_is_not_handed_out(edit):
     assert obj.active_material == material and "stays" in obj.spheres.warning
 
 
+@pytest.mark.every_version
 def test_a_renamed_material_follows_its_settings_and_keeps_its_name(tmp_path):
     obj = add("icosphere", material="IMAGE")
     obj.active_material.name, bpy.data.images[0].name = "Earth", "Map"
@@ -250,6 +260,7 @@ def test_a_renamed_material_follows_its_settings_and_keeps_its_name(tmp_path):
     assert (census()["materials"], census()["images"]) == (["Earth"], ["new.png"])
 
 
+@pytest.mark.every_version
 def test_moved_images_are_relinked_one_at_a_time(tmp_path):
     (old := tmp_path / "old").mkdir()
     obj = add("icosphere", **dict.fromkeys(("texture", "bump_map"), save(old / "a.png", np.ones((2, 4)))))
@@ -260,6 +271,7 @@ def test_moved_images_are_relinked_one_at_a_time(tmp_path):
     assert [image.filepath for image in bpy.data.images] == [new, new] and not obj.spheres.warning
 
 
+@pytest.mark.every_version
 def test_save_as_into_another_folder_keeps_a_relative_height_map(tmp_path):
     save(tmp_path / "a.png", np.ones((2, 4)))
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
@@ -272,6 +284,7 @@ def test_save_as_into_another_folder_keeps_a_relative_height_map(tmp_path):
     assert faces(obj) == 20
 
 
+@pytest.mark.every_version
 def test_a_sphere_that_became_a_curve_is_no_sphere():
     in_edit_mode(lambda: bpy.ops.mesh.delete(type="ONLY_FACE"))(add("icosphere"))
     bpy.ops.object.convert(target="CURVE")
