@@ -96,7 +96,7 @@ def known_fault(reason):
         case("flat", FLAT, color=0.005, roughness=0.005),
         case("ripple", {"material": "RIPPLE", "ripple_amplitude": 0, "texture": "colors.png"}, color=0.005),
         case("test grid", {"material": "IMAGE"}, color=0.005),
-        case("cube test grid", {"material": "CUBEMAP"}, color=0.005),
+        case("cube test grid", {"material": "CUBEMAP"}, pytest.mark.slow, color=0.005),
         case("maps", MAPS, color=0.005, roughness=0.005, normal=0.6),
         case("specular map", SPECULAR, roughness=0.005),
         case("alpha", CLEAR, alpha=0.015),
@@ -106,7 +106,12 @@ def known_fault(reason):
             {"image_layout": "EQUIRECT", "uv_layout": "CUBE_ATLAS", **BUMPS},
             normal=2 + COARSE_BUMPS,
         ),
-        case("bumps as relief", {"bump_map": "grey.png", "height_map": "grey.png", "relief": 0.1}, normal=1),
+        case(
+            "bumps as relief",
+            {"bump_map": "grey.png", "height_map": "grey.png", "relief": 0.1},
+            pytest.mark.slow,
+            normal=1,
+        ),
         case("cube map", {"material": "CUBEMAP", "texture": "cross.png"}, color=0.005),
         case("cube map of normals", {"material": "CUBEMAP", "normal_map": "leaning.png"}, normal=1),
         case(
@@ -162,7 +167,7 @@ def test_exported_tiles_have_the_palette_that_the_nodes_show(palette, tmp_path):
 @pytest.mark.parametrize(
     ("settings", "bounds"),
     [
-        case("seeded, to which the nodes add wisps", {"clouds": 0.4}, alpha=0.16),
+        case("seeded, to which the nodes add wisps", {"clouds": 0.4}, pytest.mark.slow, alpha=0.16),
         case("by brightness", {"cloud_map": "grey.png"}, alpha=0.015),
         case("by alpha", {"cloud_map": "clear.png"}, alpha=0.015),
     ],
