@@ -24,7 +24,7 @@ def uv(*arguments: str | Path) -> None:
 
 
 def environment(name: str, python: str, *packages: str) -> Path:
-    """The Python of a virtual environment under .venvs that has the packages."""
+    """Return the Python of a virtual environment under .venvs that has the packages."""
     folder = ROOT / ".venvs" / name
     program = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not program.exists():
@@ -80,7 +80,8 @@ def main() -> int:
     if options.blender:
         return in_blender(options.blender, arguments)
     failed = []
-    for version in WHEELS if options.matrix else options.wheel or [DEFAULT_WHEEL]:
+    versions = list(WHEELS) if options.matrix else options.wheel or [DEFAULT_WHEEL]
+    for version in versions:
         print(f"== bpy {version}", flush=True)
         if on_wheel(version, arguments):
             failed.append(version)

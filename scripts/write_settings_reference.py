@@ -1,4 +1,4 @@
-"""Writes docs/settings.md from the declared settings. A test fails when that page is stale."""
+"""Write docs/settings.md from the declared settings. A test fails when that page is stale."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -34,7 +34,8 @@ def shown(value: object) -> str:
 
 def table(title: str, text: str, settings: Iterable[Setting], explained: set) -> Iterator[str]:
     yield f"## {title}\n"
-    yield from [f"{text}\n"] * bool(text)
+    if text:
+        yield f"{text}\n"
     yield "| Setting | Default | Allowed | Meaning |\n|---|---|---|---|"
     for setting in settings:
         allowed = ", ".join(f"`{choice.key}`" for choice in setting.choices) or setting.allowed
@@ -51,7 +52,9 @@ def page() -> str:
     for name, cls in SPHERE_TYPES.items():
         own = [setting for key, setting in cls.settings().items() if setting != common.get(key)]
         absent = ", ".join(f"`{key}`" for key in common if key in cls.fixed)
-        text = f"{cls.__doc__}. In Python: `{cls.__name__}`." + f" It has no {absent}." * bool(absent)
+        text = f"{cls.__doc__}. In Python: `{cls.__name__}`."
+        if absent:
+            text += f" It has no {absent}."
         lines += table(f"`{name}`", text, own, explained)
     lines += table("Placement", "For the operators and batch.", Placement.settings().values(), set())
     lines += table(

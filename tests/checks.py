@@ -68,7 +68,8 @@ def check_closed(surface, euler=2):
     starts = welded.ravel()[surface.corner_verts].astype(np.int64)
     ends = starts[following(surface)]
     forth, back = np.sort(starts * len(places) + ends), np.sort(ends * len(places) + starts)
-    assert (np.diff(forth) > 0).all() and (forth == back).all()
+    assert (np.diff(forth) > 0).all()
+    assert (forth == back).all()
     assert len(places) - len(forth) // 2 + len(surface.face_starts) - 1 == euler
 
 
@@ -114,7 +115,8 @@ def check_lat_lon(surface, points, centre=0.0, cut=False):
     starts = surface.face_starts[:-1]
     assert (np.maximum.reduceat(u, starts) - np.minimum.reduceat(u, starts) < 0.5).all()
     assert (uv_areas(surface) > 0).all()
-    assert u.min() >= 0 and u.max() <= (1 if cut else 1.5)
+    assert u.min() >= 0
+    assert u.max() <= (1 if cut else 1.5)
     assert (np.minimum.reduceat(u, starts) < 1).all()
 
 

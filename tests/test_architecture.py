@@ -45,7 +45,8 @@ def test_imports_point_one_way():
         for name in own_imports(path)
         if rank(name) > rank(name_of(path))
     ]
-    assert upward == [] and len({rank(name_of(path)) for path in MODULES}) == len(LAYERS)
+    assert upward == []
+    assert len({rank(name_of(path)) for path in MODULES}) == len(LAYERS)
 
 
 @pytest.mark.parametrize("layer", LAYERS)

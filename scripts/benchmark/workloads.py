@@ -35,10 +35,11 @@ def planet(resolution: int) -> None:
     bpy.ops.spheres.add_planet(resolution=resolution, height_map=height_map())
 
 
-def assign(name: str, value: float) -> None:
+def assign(name: str, value: object) -> None:
     record = bpy.context.object.spheres
     setattr(getattr(record, record.type), name, value)
-    assert record.built == record.accepted and not record.error
+    assert record.built == record.accepted
+    assert not record.error
 
 
 def change_radius() -> None:

@@ -104,7 +104,7 @@ def relief_from_elevation(sphere: Sphere, file: Path) -> Relief:
 
 def sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Floats]:
     """Return the surface with what its look needs of the relief, and each vertex's radius."""
-    centres = bare.hints.parted_centres
+    centres = bare.hints.separate_tile_centres
     points = bare.positions if centres is None else centres
     values = sample(relief.sampler, points)
     radii = relief.radii_of(values[HEIGHT])
@@ -115,4 +115,4 @@ def sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Flo
         tiles[bare.corner_verts] = np.repeat(bare.tile_ids, bare.face_sizes)
         radii = radii[tiles]
         attribute = None if attribute is None else attribute[tiles]
-    return replace(bare, ground=attribute), radii
+    return replace(bare, terrain=attribute), radii

@@ -45,7 +45,7 @@ def wall_of(
 
 def _with_normals(surface: Surface, sphere: Sphere, relief: Relief | None) -> Surface:
     """Return the surface with its true normals. A plain sphere gets none, since they are its positions."""
-    parted = surface.hints.parted_centres is not None
+    parted = surface.hints.separate_tile_centres is not None
     if (surface.hints.faceted or parted) and sphere.normals == "SMOOTH":
         return replace(surface, normals=vertex_normals(surface))
     if surface.hints.faceted:

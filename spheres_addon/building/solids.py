@@ -9,7 +9,7 @@ from ..fields.relief import Relief
 from ..mesh.arrays import Bools, Floats, Ints, lengths, matching
 from ..mesh.cutting import Plane, capped, cut
 from ..mesh.shell import both_walls
-from ..mesh.snapping import levelled, snapped
+from ..mesh.snapping import snapped, with_ring_in_plane
 from ..mesh.surface import Surface, hinted
 from ..mesh.walls import eroded, thinnest
 from ..settings.sphere import Sphere
@@ -33,7 +33,7 @@ def on_base_plane(wall: Surface, ring: Ints | None, sphere: Sphere) -> Surface:
     """Return the wall with its snapped ring back on the base's plane, after relief or thickness moved it."""
     if ring is None:
         return wall
-    if (result := levelled(wall, ring, sphere.base_z)) is None:
+    if (result := with_ring_in_plane(wall, ring, sphere.base_z)) is None:
         raise SphereError("base_fit SNAP cannot level a wall with this much relief or thickness: use CUT")
     return result
 

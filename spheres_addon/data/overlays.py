@@ -133,7 +133,7 @@ def lines_on(ground: Ground, lines: Lines, setting: str) -> Surface:
     firsts = np.flatnonzero(lines.is_first)
     length = np.maximum.reduceat(along, np.flatnonzero(np.diff(line, prepend=-1)))[line]
     arc = 4 * sphere.arc_height * along * (1 - along / np.maximum(length, 1e-12))
-    lift = np.where(lines.is_outline[firsts][line], 0, arc)
+    lift = np.where(lines.is_polygon_border[firsts][line], 0, arc)
     shown = np.flatnonzero(ground.exists(up))
     is_first = (np.diff(shown, prepend=-2) > 1) | (np.diff(line[shown], prepend=-1) > 0)
     is_alone = is_first & np.append(is_first[1:], True)

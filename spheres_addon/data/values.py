@@ -13,7 +13,7 @@ from ..mesh.surface import Surface
 from ..mesh.tiling import tile_centres
 from ..mesh.triangulation import triangulated
 from ..projection.coordinates import lat_lon
-from ..projection.seams import reseamed
+from ..projection.seams import with_uv_seams
 from ..settings.sphere import Sphere
 from .faces import Faces
 
@@ -70,13 +70,16 @@ class Data(Field):
             cells = np.arange(shape.face_count) if shape.tile_ids is None else shape.tile_ids
         if self.faces.sphere.data_height and shape.tile_ids is None:  # so that a face's pieces rise together
             shape = replace(shape, tile_ids=np.arange(shape.face_count, dtype=np.int32))
-        return replace(shape, values=self.values[cells].astype(np.float32), shares=self._fractions[cells])
+        return replace(
+            shape, values=self.values[cells].astype(np.float32), value_fractions=self._fractions[cells]
+        )
 
 
 def with_data_columns(surface: Surface, sphere: Sphere, outer_faces: int) -> Surface:
     """Return the surface with each of its outer faces or tiles raised as a column, by its value."""
-    assert surface.shares is not None and surface.tile_ids is not None
-    lifts, scale = surface.shares * sphere.data_height, sphere.radius * sphere.signed_scale()
+    assert surface.value_fractions is not None
+    assert surface.tile_ids is not None
+    lifts, scale = surface.value_fractions * sphere.data_height, sphere.radius * sphere.signed_scale()
     rises = (lifts > 1e-5) & (np.arange(surface.face_count) < outer_faces)
     lifts = np.maximum(-lifts, -0.99) if sphere.inside else lifts
     surface = with_columns(
@@ -85,4 +88,4 @@ def with_data_columns(surface: Surface, sphere: Sphere, outer_faces: int) -> Sur
         lambda points, faces: points + normalised(points / scale) * lifts[faces, None] * scale,
     )
     surface = triangulated(surface) if sphere.triangulate else surface
-    return reseamed(surface if sphere.has_tiles else replace(surface, tile_ids=None))
+    return with_uv_seams(surface if sphere.has_tiles else replace(surface, tile_ids=None))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..mesh.arrays import Floats
 from .field import Bounds, Field, Sampler, Steps
-from .noise import Dice, Lattice, Points, as_points, even_points, fractal, octaves, ramp
+from .noise import Lattice, Points, SeededRandom, as_points, even_points, fractal, octaves, ramp
 
 DENSITY = "density"
 
@@ -27,10 +27,10 @@ class Clouds(Field):
         return {DENSITY: Bounds(0.0, 1.0)}
 
     def sampler(self, steps: Steps) -> Sampler:
-        dice = Dice(self.seed, "clouds")
-        storms = [(dice.unit(3), dice.between(0.2, 0.42)) for _ in range(_STORMS)]
-        winds = [Lattice(dice, 3.0) for _ in range(2)]
-        lattices = [each for each in octaves(dice, 2.2, 8) if each.frequency * min(steps) < 0.7]
+        generator = SeededRandom(self.seed, "clouds")
+        storms = [(generator.unit(3), generator.between(0.2, 0.42)) for _ in range(_STORMS)]
+        winds = [Lattice(generator, 3.0) for _ in range(2)]
+        lattices = [each for each in octaves(generator, 2.2, 8) if each.frequency * min(steps) < 0.7]
 
         def density(points: Points) -> Floats:
             x, y, z = _stirred(points, storms)

@@ -12,7 +12,7 @@ from ..errors import warn
 from ..files.grid_files import Grid, read_grid
 from ..mesh.arrays import Floats
 from ..projection.coordinates import lat_lon
-from ..projection.pixels import between_cells
+from ..projection.pixels import sample_bilinear
 from .field import HEIGHT, Bounds, Field, Sampler, Steps
 from .height_map import HeightGrid, HeightMap
 
@@ -29,7 +29,7 @@ def values_at(grid: Grid, directions: Floats) -> Floats:
     columns, (latitudes, longitudes) = grid.values.shape[1], lat_lon(directions)
     east = (longitudes - grid.west + 1e-7) % 360
     x, y = east / (360 / columns if grid.wraps else grid.cell[0]), (latitudes - grid.south) / grid.cell[1]
-    return between_cells(grid.values, x, y, grid.wraps)
+    return sample_bilinear(grid.values, x, y, grid.wraps)
 
 
 @dataclass(frozen=True)

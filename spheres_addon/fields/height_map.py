@@ -74,7 +74,7 @@ class HeightGrid:
     """It holds checked heights, in rows from south to north, and keeps the last filtered copy."""
 
     def __init__(self, heights: ArrayLike, name: str) -> None:
-        """The first row is the northernmost, as in a picture."""
+        """Check the heights, whose first row is the northernmost, as in an image."""
         values = np.asarray(heights)
         if np.ma.is_masked(heights) and values.dtype.kind in "fiu":
             values = np.where(np.ma.getmaskarray(heights), np.float32("nan"), values)

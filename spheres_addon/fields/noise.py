@@ -22,21 +22,21 @@ _scratch = threading.local()
 _TO_UNIT = 2.0**-31
 
 
-class Dice:
+class SeededRandom:
     """This generator draws random numbers from a seed and a word, the same in every Python."""
 
     def __init__(self, seed: int, purpose: str) -> None:
         self._name = f"{seed} {purpose}"
         self._counter = itertools.count()
 
-    def whole(self) -> int:
+    def integer(self) -> int:
         """Return a random integer of 31 bits."""
         return (
             int.from_bytes(hashlib.sha256(f"{self._name} {next(self._counter)}".encode()).digest()[:4]) >> 1
         )
 
     def between(self, low: float, high: float) -> float:
-        return low + (high - low) * self.whole() * _TO_UNIT
+        return low + (high - low) * self.integer() * _TO_UNIT
 
     def unit(self, count: int) -> list[float]:
         while True:
@@ -51,8 +51,8 @@ class Lattice:
     Each lattice has its own rotation and shift, so that no direction shows.
     """
 
-    def __init__(self, dice: Dice, frequency: float) -> None:
-        w, x, y, z = dice.unit(4)
+    def __init__(self, generator: SeededRandom, frequency: float) -> None:
+        w, x, y, z = generator.unit(4)
         rotation = (
             (1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)),
             (2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)),
@@ -60,8 +60,8 @@ class Lattice:
         )
         self.frequency = frequency
         self._columns = (np.array(rotation).T[..., None] * frequency).astype(np.float32)
-        self.shift = np.array([[dice.between(0, 1)] for _ in range(3)], np.float32)
-        self._keys = np.array([[dice.whole()] for _ in range(3)], np.int32)
+        self.shift = np.array([[generator.between(0, 1)] for _ in range(3)], np.float32)
+        self._keys = np.array([[generator.integer()] for _ in range(3)], np.int32)
 
     def _locate(self, points: Points, cells: Floats, within: Floats, axis_hashes: Ints) -> None:
         """Fill in each point's cell, its offset within the cell, and each axis's term of the cell's hash."""
@@ -74,7 +74,7 @@ class Lattice:
         axis_hashes *= _AXIS_MULTIPLIERS
         axis_hashes += self._keys
 
-    def chances(self, points: Points) -> tuple[Floats, Floats, Floats]:
+    def cell_randoms(self, points: Points) -> tuple[Floats, Floats, Floats]:
         """Return each point's cell, its offset within the cell, and the cell's four random numbers in −1..1.
 
         The next call overwrites all three arrays.
@@ -134,8 +134,8 @@ def _scratch_arrays(count: int) -> tuple[Floats, Ints]:
     return floats.view(np.float32), integers
 
 
-def octaves(dice: Dice, frequency: float, count: int) -> list[Lattice]:
-    return [Lattice(dice, frequency * 2**octave) for octave in range(count)]
+def octaves(generator: SeededRandom, frequency: float, count: int) -> list[Lattice]:
+    return [Lattice(generator, frequency * 2**octave) for octave in range(count)]
 
 
 def fractal(lattices: Sequence[Lattice], points: Points, gain: float) -> Floats:

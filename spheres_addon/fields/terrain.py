@@ -13,7 +13,7 @@ import numpy as np
 
 from ..mesh.arrays import Array, Floats
 from .field import HEIGHT, TINT, Bounds, Field, Sampler, Steps, Values
-from .noise import Dice, Lattice, Points, as_points, even_points, fractal, octaves, ramp
+from .noise import Lattice, Points, SeededRandom, as_points, even_points, fractal, octaves, ramp
 
 HeightAndTint = tuple[Floats, Floats]
 Formula = Callable[[Points], HeightAndTint]
@@ -48,7 +48,7 @@ class Terrain(Field):
         return values
 
     def octaves(self, purpose: str, frequency: float, count: int) -> list[Lattice]:
-        return octaves(Dice(self.seed, purpose), frequency / self.scale, count)
+        return octaves(SeededRandom(self.seed, purpose), frequency / self.scale, count)
 
 
 @lru_cache(maxsize=4)
@@ -143,7 +143,7 @@ def _bombarded(
 
 def _hits(lattice: Lattice, steepness: float, points: Points) -> tuple[Array, ...]:
     """Return the points that lie in a ball, and for each how far within, and its crater's size and age."""
-    cells, within, numbers = lattice.chances(points)
+    cells, within, numbers = lattice.cell_randoms(points)
     reach, middle = 0.39 + 0.105 * numbers[3], numbers[:3]
     middle *= 0.5 - reach
     middle += 0.5
@@ -168,10 +168,10 @@ def _hits(lattice: Lattice, steepness: float, points: Points) -> tuple[Array, ..
 def _crater_grids(
     terrain: Terrain, frequency: float, sizes: int, each: int, depth: float
 ) -> list[tuple[Lattice, float]]:
-    dice, grids, steepness = Dice(terrain.seed, "craters"), [], depth / terrain.scale
+    generator, grids, steepness = SeededRandom(terrain.seed, "craters"), [], depth / terrain.scale
     for size in range(sizes):
         cells = frequency * 2**size / terrain.scale
-        grids += [(Lattice(dice, cells * (1 + step / each)), steepness) for step in range(each)]
+        grids += [(Lattice(generator, cells * (1 + step / each)), steepness) for step in range(each)]
         steepness *= min(1.7 * terrain.roughness, 1.3)
     return grids
 
@@ -191,12 +191,12 @@ def _craters(terrain: Terrain) -> Formula:
 
 def _rock(terrain: Terrain) -> Formula:
     """Cut a solid with planes, and give it worn edges, lumps and a few craters."""
-    dice = Dice(terrain.seed, "facets")
-    longest, planes = dice.unit(3), []
+    generator = SeededRandom(terrain.seed, "facets")
+    longest, planes = generator.unit(3), []
     for _ in range(round(min(max(26 / terrain.scale, 12), 80))):
-        normal = dice.unit(3)
+        normal = generator.unit(3)
         along = fsum(a * b for a, b in zip(normal, longest, strict=True))
-        distance = dice.between(0.62, 0.82) + 0.42 * along * along
+        distance = generator.between(0.62, 0.82) + 0.42 * along * along
         planes.append([each / distance for each in normal])
     lumps = terrain.octaves("lumps", 1.4, terrain.detail)
     grids = _crater_grids(terrain, 1.3, max(terrain.detail - 4, 1), 2, 2.6)

@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 _caches: list[Any] = []
 
 
-def _file_stamp(setting: str, file: Path) -> str:
+def _version_of(setting: str, file: Path) -> str:
     check_readable(setting, file)
     return f"{file.stat().st_size} {file.stat().st_mtime_ns}"
 
@@ -26,13 +26,13 @@ def cached_by_file(count: int) -> Callable[[Callable[..., Result]], Callable[...
 
     def decorate(read: Callable[..., Result]) -> Callable[..., Result]:
         @lru_cache(maxsize=count)
-        def read_with_warnings(stamp: str, *arguments: Any) -> tuple[Result, list[str]]:
+        def read_with_warnings(version: str, *arguments: Any) -> tuple[Result, list[str]]:
             messages: list[str] = []
             with warnings_to(messages.append):
                 return read(*arguments), messages
 
         def reader(setting: str, file: Path, *others: Any) -> Result:
-            result, messages = read_with_warnings(stamp(setting, file), setting, file, *others)
+            result, messages = read_with_warnings(file_version(setting, file), setting, file, *others)
             for message in messages:
                 warn(message)
             return result
@@ -43,9 +43,9 @@ def cached_by_file(count: int) -> Callable[[Callable[..., Result]], Callable[...
     return decorate
 
 
-def stamp(setting: str, file: Path) -> str:
+def file_version(setting: str, file: Path) -> str:
     """Return a text that changes when the file does, or any other file of its set."""
-    return ", ".join(_file_stamp(setting, each) for each in files_of(setting, file))
+    return ", ".join(_version_of(setting, each) for each in files_of(setting, file))
 
 
 def clear_file_caches() -> None:

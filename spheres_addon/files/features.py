@@ -34,7 +34,7 @@ class Markers(NamedTuple):
 class Lines(NamedTuple):
     places: Floats
     is_first: Bools  # of its line
-    is_outline: Bools
+    is_polygon_border: Bools
 
 
 def _is_json(file: Path) -> bool:
@@ -83,19 +83,19 @@ def read_lines(setting: str, file: Path) -> Lines:
     sizes = np.array([len(run.positions) for run in runs])
     _check_count(what, sizes.sum(), POINT_LIMIT)
     places = _places(what, runs)
-    is_outline = np.repeat([run.is_outline for run in runs], sizes)
+    is_polygon_border = np.repeat([run.is_polygon_border for run in runs], sizes)
     is_first = np.zeros(len(places), bool)
     is_first[starts_of(sizes)[:-1]] = True
     # A polygon is cut where it meets the date line or a pole, and that cut is no border.
     on_cut = np.abs(places) > (89.999, 179.999)
-    is_first[1:] |= (on_cut[1:] & on_cut[:-1]).any(axis=1) & is_outline[1:]
-    return Lines(places, is_first, is_outline)
+    is_first[1:] |= (on_cut[1:] & on_cut[:-1]).any(axis=1) & is_polygon_border[1:]
+    return Lines(places, is_first, is_polygon_border)
 
 
 class _Run(NamedTuple):
     positions: list
     properties: dict
-    is_outline: bool
+    is_polygon_border: bool
 
 
 def _geometries(what: str, item: Any, properties: dict) -> Iterator[tuple[str | None, Any, dict]]:

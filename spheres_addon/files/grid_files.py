@@ -17,7 +17,7 @@ import numpy as np
 
 from ..errors import SphereError
 from ..mesh.arrays import Array, Floats, blocks
-from ..projection.pixels import between_cells
+from ..projection.pixels import sample_bilinear
 from .cache import cached_by_file
 
 EARTH_RADIUS = 6_371_000.0
@@ -271,5 +271,5 @@ def _unprojected(rasterio: Any, dataset: Any, values: Floats, cell: float) -> Gr
         places = rasterio.warp.transform(lat_lon, dataset.crs, longitudes, latitudes)
         places = np.nan_to_num(places, nan=1e30, posinf=1e30, neginf=1e30)
         x, y = to_pixels[:, :2] @ places + to_pixels[:, 2:]
-        result[block] = between_cells(values, x, y, wraps=False)
+        result[block] = sample_bilinear(values, x, y, wraps=False)
     return Grid(result.reshape(rows, columns), west, south, (step_x, step_y))

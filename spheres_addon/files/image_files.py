@@ -19,7 +19,7 @@ PIXEL_LIMIT = 1 << 30
 _BAND = 1 << 22  # pixels that are decoded at once
 _CROP = "CroppedAreaLeft", "CroppedAreaTop", "CroppedAreaImageWidth", "CroppedAreaImageHeight"
 # Each EXIF orientation says whether rows and columns are swapped, and then whether each is reversed.
-TURNS = {
+EXIF_ORIENTATIONS = {
     1: (False, False, False),
     2: (False, False, True),
     3: (False, True, True),
@@ -114,7 +114,7 @@ def _header(spec: Any) -> Header:
         fractions = width / full_width, (full_height - top - height) / full_height, height / full_height
         crop = MapFrame(360 * left / full_width, False, *fractions)
     return Header(
-        orientation if orientation in TURNS else 1,
+        orientation if orientation in EXIF_ORIENTATIONS else 1,
         None if crop is None or crop.is_whole else crop,
         spec.get_string_attribute("jpeg:ColorSpace") in ("CMYK", "YCbCrK"),
     )
@@ -152,7 +152,7 @@ def read(what: str, path: Path, reduce: Reduction = lambda band: band) -> ImageD
 
 def upright(pixels: Array, orientation: int) -> Array:
     """Return a view with the EXIF orientation applied. Rows run from the bottom, before and after."""
-    swap, reverse_rows, reverse_columns = TURNS[orientation]
+    swap, reverse_rows, reverse_columns = EXIF_ORIENTATIONS[orientation]
     turned = pixels[::-1].swapaxes(0, 1) if swap else pixels[::-1]
     return turned[:: 1 if reverse_rows else -1, :: -1 if reverse_columns else 1]
 

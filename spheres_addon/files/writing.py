@@ -52,7 +52,7 @@ def replacing(path: Path, *, faces: int | None = None) -> Iterator[Path]:
                 draft.touch()
                 for file in _files_in(folder):
                     check_room(file)
-                raise OSError(0, f"is there room for it? Blender says: {last_words(error)}") from None
+                raise OSError(0, f"is there room for it? Blender says: {last_error_line(error)}") from None
             side_files = [each for each in _files_in(folder) if each != draft]
             for file in side_files:
                 check_room(file)
@@ -71,7 +71,7 @@ def safe_stem(path: Path) -> str:
     return stem if stem == path.stem else f"{stem.replace('?', '_')}_{zlib.crc32(os.fsencode(path.stem)):08x}"
 
 
-def last_words(error: Exception) -> str:
+def last_error_line(error: Exception) -> str:
     """Return an error's last line, since one from a Blender operator may hold a whole traceback."""
     lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
     return lines[-1].strip().removeprefix("Error: ") if lines else type(error).__name__

@@ -9,7 +9,7 @@ from .arrays import Floats, Ints, distinct, gather, matching, normalised, runs, 
 from .filling import triangles_within, turning
 from .splicing import patch_of, spliced
 from .surface import Loops, Surface, attributes_of, faces_by_size
-from .topology import only_faces, onward_from, with_copied_points, with_faces
+from .topology import next_corners, only_faces, with_copied_points, with_faces
 from .triangulation import triangulated
 
 _ON, _KEPT, _LOST = 1, 2, 4  # where a vertex lies, as bits
@@ -59,7 +59,7 @@ def _cut_open(surface: Surface, plane: Plane) -> Surface:
         positions[is_lifted, 2] = plane.z + plane.side * plane.near
         result = _clipped(replace(surface, positions=positions), plane)
         # Where a saddle lies on the plane, two loops would share a vertex. It is lifted clear of the plane.
-        verts = result.corner_verts[sides_on(result, plane.z)[0]]
+        verts = result.corner_verts[open_sides_in_plane(result, plane.z)[0]]
         if not len(shared := result.positions[np.flatnonzero(np.bincount(verts) > 1)]):
             break
         is_lifted[np.flatnonzero(is_near)[matching(positions[is_near], shared) >= 0]] = True
@@ -105,7 +105,7 @@ def _clipped(surface: Surface, plane: Plane) -> Surface:
         surface.corner_edges[faces.corners],
     )
     _interpolate_new_rows(grown, surface, "CORNER", corners[start], corners[end], fractions)
-    is_along = onward_from(surface, corners[start])[0] == corners[end]
+    is_along = next_corners(surface, corners[start])[0] == corners[end]
     is_along &= ~(is_crossing & (flags[end] == _LOST))
     is_along &= is_crossing | (flags[start] | flags[end] != _ON | _LOST)
     new_edges = grown.corner_edges[len(surface.corner_edges) :][is_along]
@@ -142,11 +142,11 @@ def _interpolate_new_rows(
             values[len(known[attribute]) :] = normalised(between) if attribute.vector else between
 
 
-def sides_on(surface: Surface, z: float) -> tuple[Ints, Ints]:
+def open_sides_in_plane(surface: Surface, z: float) -> tuple[Ints, Ints]:
     """Return the corners at the start and end of each open edge that lies in the plane."""
     is_on = surface.positions[:, 2] == np.float32(z)
     starts = np.flatnonzero(gather(is_on, surface.corner_verts))
-    ends, _ = onward_from(surface, starts)
+    ends, _ = next_corners(surface, starts)
     lies = is_on[surface.corner_verts[ends]]
     _, which, uses = np.unique(surface.corner_edges[starts[lies]], return_inverse=True, return_counts=True)
     return starts[lies][uses[which] == 1], ends[lies][uses[which] == 1]
@@ -163,7 +163,7 @@ def _with_per_face_shading(surface: Surface) -> Surface:
 
 def capped(surface: Surface, z: float, *, triangulate: bool) -> Surface:
     """Fill each closed loop in the plane. A cap has one UV, no tile and no value."""
-    ends, starts = sides_on(surface, z)  # the cap runs along each edge the other way
+    ends, starts = open_sides_in_plane(surface, z)  # the cap runs along each edge the other way
     numbers = np.full(len(surface.positions), -1)
     numbers[surface.corner_verts[starts]] = np.arange(len(starts))
     following = numbers[surface.corner_verts[ends]]

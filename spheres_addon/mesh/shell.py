@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import Array, as_float32, as_items, cross, gather, normalised, with_zeros
 from .surface import Change, Loops, Surface, remapped
-from .topology import joined, onward_from, reversed_faces
+from .topology import joined, next_corners, reversed_faces
 
 
 def both_walls(outer: Surface, inner: Surface) -> Surface:
@@ -21,7 +21,7 @@ def with_rims(walls: Surface) -> Surface:
     starts = np.flatnonzero(gather(np.bincount(outer_edges) == 1, outer_edges))
     if not len(starts):
         return walls
-    ends, faces = onward_from(walls, starts)
+    ends, faces = next_corners(walls, starts)
     a, b = walls.corner_verts[starts], walls.corner_verts[ends]
 
     upright = np.empty(verts, np.int32)  # each vertex of a rim starts exactly one of its edges

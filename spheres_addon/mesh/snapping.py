@@ -63,7 +63,7 @@ def _dome(kept: Surface, z: float, old_border: Floats) -> tuple[Surface, Ints, f
     return (dome, ring, float(lengths(positions[ring] - kept.positions[ring]).max())) if is_valid else None
 
 
-def levelled(wall: Surface, ring: Ints, z: float) -> Surface | None:
+def with_ring_in_plane(wall: Surface, ring: Ints, z: float) -> Surface | None:
     """Move the ring into the plane, keeping its distances from the centre. Return None if that folds it."""
     positions = wall.positions.copy()
     across = np.hypot(*positions[ring, :2].T.astype(float))

@@ -34,7 +34,7 @@ class Hints:
     map_points: Callable[[], Floats] | None = None  # a quicker `coordinates.map_points` of the positions
     columns: int = 0  # the faces are rows of this many between the same meridians, with any fans last
     grid_points: Array | None = None  # (vertices, 3) the even grid on the cube, before any warp
-    parted_centres: Floats | None = None  # (tiles, 3) when tiles share no vertex
+    separate_tile_centres: Floats | None = None  # (tiles, 3) when tiles share no vertex
     is_chunk: bool = False  # other surfaces go on where this one ends
     rim: Ints | None = None  # a quicker `topology.border_vertices`
     divided: bool = False  # a pole fan or a cut has made some faces uneven
@@ -68,9 +68,9 @@ class Surface:
 
     lightmap_uvs: Floats | None = _declare("Lightmap", "CORNER", "FLOAT2")
     values: Floats | None = _declare("value", "FACE", "FLOAT", blank=np.nan)
-    shares: Floats | None = _declare("value_share", "FACE", "FLOAT", blank=-1)  # of the range, or −1
+    value_fractions: Floats | None = _declare("value_share", "FACE", "FLOAT", blank=-1)  # of the range, or −1
     struts: Ints | None = _declare("strut", "EDGE", "INT")
-    ground: Floats | None = _declare("terrain", "POINT", "FLOAT_VECTOR")
+    terrain: Floats | None = _declare("terrain", "POINT", "FLOAT_VECTOR")
     extras: Mapping[Attribute, Array] = field(default_factory=dict)  # that a file names
     hints: Hints = field(default=Hints(), repr=False)
 

@@ -26,7 +26,7 @@ def parted(surface: Surface, gap: float) -> Surface:
         corner_verts=own,
         edges=edges,
         corner_edges=own.copy(),
-        hints=replace(surface.hints, parted_centres=centres),
+        hints=replace(surface.hints, separate_tile_centres=centres),
     )
 
 

@@ -151,10 +151,10 @@ def border_vertices(surface: Surface) -> Ints:
 def open_sides(surface: Surface) -> tuple[Ints, Ints, Ints]:
     """Return, for each edge that has one face, the corners at its start and its end, and that face."""
     starts = np.flatnonzero(gather(np.bincount(surface.corner_edges) == 1, surface.corner_edges))
-    return starts, *onward_from(surface, starts)
+    return starts, *next_corners(surface, starts)
 
 
-def onward_from(surface: Surface, corners: Ints) -> tuple[Ints, Ints]:
+def next_corners(surface: Surface, corners: Ints) -> tuple[Ints, Ints]:
     """Return the corner that follows each of these, and its face."""
     faces = np.searchsorted(surface.face_starts, corners.astype(np.int32), side="right") - 1
     is_last = corners + 1 == surface.face_starts[faces + 1]

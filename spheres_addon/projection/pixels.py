@@ -106,7 +106,7 @@ def with_alpha(pixels: Array) -> Array:
     return np.dstack([pixels, np.broadcast_to(encoded(np.ones(1), pixels.dtype), pixels.shape[:2])])
 
 
-def between_cells(grid: Floats, x: Floats, y: Floats, wraps: bool) -> Floats:
+def sample_bilinear(grid: Floats, x: Floats, y: Floats, wraps: bool) -> Floats:
     """Interpolate bilinearly among the cells that have data.
 
     Cells are 1 wide. The result is NaN in a cell that has no data, and outside the grid.

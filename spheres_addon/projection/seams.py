@@ -9,7 +9,7 @@ from ..mesh.surface import Loops, Surface, faces_of, remapped
 from ..mesh.topology import rejoin
 
 
-def parted_edges(surface: Surface, loops: Loops, vertex_uvs: Floats | None = None) -> Ints:
+def uv_seam_edges(surface: Surface, loops: Loops, vertex_uvs: Floats | None = None) -> Ints:
     """Return the edges of some faces at which the UVs part.
 
     Any other face has `vertex_uvs`, or is left out.
@@ -37,22 +37,23 @@ def with_uvs(surface: Surface, uvs: Floats, changed: Loops, vertex_uvs: Floats) 
     """Add UVs that are `vertex_uvs` in all but the `changed` faces, and mark their seams."""
     surface = replace(surface, uvs=uvs, seams=np.zeros(len(surface.edges), bool))
     assert surface.seams is not None
-    surface.seams[parted_edges(surface, changed, vertex_uvs)] = True
+    surface.seams[uv_seam_edges(surface, changed, vertex_uvs)] = True
     return surface
 
 
-def reseamed(surface: Surface) -> Surface:
+def with_uv_seams(surface: Surface) -> Surface:
     """Mark a seam wherever the UVs part, and keep the seams that there are."""
     if surface.uvs is None or surface.seams is None:
         return surface
     seams = surface.seams.copy()
-    seams[parted_edges(surface, Loops(surface.face_starts))] = True
+    seams[uv_seam_edges(surface, Loops(surface.face_starts))] = True
     return replace(surface, seams=seams)
 
 
 def split_vertices(surface: Surface) -> tuple[Ints, Ints, Ints]:
     """Return the corners on seams, the vertex of each after a split, and the original of each new vertex."""
-    assert surface.uvs is not None and surface.seams is not None
+    assert surface.uvs is not None
+    assert surface.seams is not None
     count = len(surface.positions)
     on_seam = np.zeros(count, bool)
     on_seam[surface.edges[np.flatnonzero(surface.seams)]] = True

@@ -15,7 +15,8 @@ from spheres_addon.building.parts import parts_of
 def test_a_lightmap_has_margins_and_no_overlap(cls):
     for number, sphere in enumerate(each for each in mixtures(cls, 8) if each.uv_layout != "NONE"):
         surface = build(replace(sphere, lightmap=True, thickness=sphere.radius / 10 * (number % 2)))
-        assert surface.lightmap_uvs.min() > 0.01 and surface.lightmap_uvs.max() < 0.99
+        assert surface.lightmap_uvs.min() > 0.01
+        assert surface.lightmap_uvs.max() < 0.99
         assert (uv_areas(replace(surface, uvs=surface.lightmap_uvs)) > 0).all()
         corners = fans(surface, surface.lightmap_uvs.astype(float))[:, :, None]
         towards, sides = (
@@ -23,7 +24,8 @@ def test_a_lightmap_has_margins_and_no_overlap(cls):
             np.roll(corners, -1, axis=1) - corners,
         )
         covers = (sides[..., 0] * towards[..., 1] > sides[..., 1] * towards[..., 0]).all(axis=1).sum(axis=0)
-        assert covers.max() == 1 and covers.mean() > 0.2
+        assert covers.max() == 1
+        assert covers.mean() > 0.2
 
 
 def is_hit(triangles, origins, ways):

@@ -42,12 +42,15 @@ def check_solid(surface, sphere):
         as_trimesh(surface),
         np.float32(sphere.radius * sphere.axis_scale[2] * (2 * sphere.base - 1)),
     )
-    assert surface.closed and mesh.is_watertight and mesh.is_winding_consistent
+    assert surface.closed
+    assert mesh.is_watertight
+    assert mesh.is_winding_consistent
     assert surface.positions[:, 2].min() == level or not (surface.positions[:, 2] <= level).any()
     facing = mesh.triangles_cross[(mesh.triangles[..., 2] == level).all(axis=1), 2] * (
         -1 if sphere.inside else 1
     )
-    assert (facing < 0).all() and (mesh.volume > 0) != sphere.inside
+    assert (facing < 0).all()
+    assert (mesh.volume > 0) != sphere.inside
     # Each vertex has one fan of faces: walking round it visits all its corners.
     onward = following(surface)
     twins = np.bincount(surface.corner_edges, np.arange(len(onward))).astype(int)[
@@ -111,7 +114,8 @@ def test_islands_and_holes_are_capped_exactly(seed):
     mesh = check_solid(build(sphere), sphere)
     is_cap = (mesh.triangles[..., 2] == mesh.bounds[0, 2]).all(axis=1)
     cap = mesh.submesh([is_cap], append=True)
-    assert cap.body_count > 1 and cap.area == pytest.approx(mesh.triangles_cross[~is_cap, 2].sum() / 2)
+    assert cap.body_count > 1
+    assert cap.area == pytest.approx(mesh.triangles_cross[~is_cap, 2].sum() / 2)
 
 
 def test_uvs_and_tiles_carry_over():
@@ -137,7 +141,8 @@ def test_a_planet_s_chunks_and_base_are_one_solid(settings):
     ]
     whole = trimesh.util.concatenate(meshes)
     whole.merge_vertices()
-    assert whole.is_watertight and whole.volume == pytest.approx(volume(build(planet)), rel=1e-3)
+    assert whole.is_watertight
+    assert whole.volume == pytest.approx(volume(build(planet)), rel=1e-3)
 
 
 def strut_rows(sphere):
@@ -152,7 +157,8 @@ def test_the_3v_sphere_and_its_dome_have_the_builders_struts():
     surface, rows = build(dome), strut_rows(dome)
     check_solid(surface, dome)
     assert sum(int(row["count"]) for row in rows) == 165 == len(surface.edges)
-    assert np.allclose(np.linalg.norm(surface.positions, axis=1), 1) and surface.face_count == 105 + 1
+    assert np.allclose(np.linalg.norm(surface.positions, axis=1), 1)
+    assert surface.face_count == 105 + 1
     sizes = np.linalg.norm(np.diff(surface.positions[surface.edges], axis=1), axis=2)[:, 0]
     assert np.allclose(sizes, [float(rows[kind]["length"]) for kind in surface.struts], atol=1e-4)
     assert np.count_nonzero(build(replace(dome, thickness=0.02)).struts >= 0) == 165

@@ -18,7 +18,9 @@ def test_exports_are_watertight_upright_and_the_right_size(cls, extension, tmp_p
     output = tmp_path / "neue Bälle" / f"ball.{extension}"
     assert spheres(f"{cls.type_name} --radius 2 --axis-scale 1 1 1.5", output) == 0
     mesh = welded(output)
-    assert mesh.is_watertight and mesh.is_winding_consistent and mesh.volume > 0
+    assert mesh.is_watertight
+    assert mesh.is_winding_consistent
+    assert mesh.volume > 0
     assert np.allclose(mesh.extents, [4, 4, 6] if extension in ("ply", "stl") else [4, 6, 4], rtol=0.03)
     assert not list(output.parent.glob(".*"))
 
@@ -29,7 +31,9 @@ def test_scene_formats_hold_the_sphere_and_nothing_else(extension, tmp_path, cap
     output = tmp_path / f"ball.{extension}"
     status = spheres("octasphere --name Moon --axis-scale 1 2 3", output)
     if extension.startswith("usd") and not bpy.app.build_options.usd:
-        assert status == 1 and "USD" in capsys.readouterr().err and not list(tmp_path.iterdir())
+        assert status == 1
+        assert "USD" in capsys.readouterr().err
+        assert not list(tmp_path.iterdir())
         return
     assert status == 0
     bpy.ops.wm.read_homefile(use_empty=True)
@@ -40,7 +44,8 @@ def test_scene_formats_hold_the_sphere_and_nothing_else(extension, tmp_path, cap
     (obj,) = [each for each in bpy.data.objects if each.type != "EMPTY"]
     bpy.context.view_layer.update()
     points = arrays(obj.data).positions @ np.array(obj.matrix_world)[:3, :3].T
-    assert obj.name == "Moon" and obj.data.uv_layers
+    assert obj.name == "Moon"
+    assert obj.data.uv_layers
     assert np.allclose(np.ptp(points, axis=0), [2, 4, 6], atol=1e-5)
 
 
@@ -50,7 +55,8 @@ def test_batch_builds_the_operator_s_mesh(tmp_path):
     assert spheres(line, tmp_path / "ball.BLEND") == 0
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "ball.BLEND"))
     written = arrays(bpy.data.objects["ball"].data)
-    assert (written.positions == expected.positions).all() and (written.uvs == expected.uvs).all()
+    assert (written.positions == expected.positions).all()
+    assert (written.uvs == expected.uvs).all()
     assert np.isclose(bpy.data.objects["ball"].rotation_euler.z, np.pi / 2)
 
 
@@ -89,7 +95,9 @@ def test_bad_input_gets_one_line_and_changes_nothing(line, output, named, tmp_pa
     assert spheres(line, tmp_path / output) == 2
     (message,) = capsys.readouterr().err.splitlines()
     assert named in message
-    assert list(tmp_path.iterdir()) == [old] and old.read_text() == "old" and census() == before
+    assert list(tmp_path.iterdir()) == [old]
+    assert old.read_text() == "old"
+    assert census() == before
 
 
 def test_a_failed_export_keeps_the_old_file(tmp_path, monkeypatch):
@@ -100,12 +108,15 @@ def test_a_failed_export_keeps_the_old_file(tmp_path, monkeypatch):
     monkeypatch.setitem(exporters.EXPORTERS, formats.STL, fail)
     (old := tmp_path / "old.stl").write_text("old")
     assert spheres("icosphere", old) == 1
-    assert list(tmp_path.iterdir()) == [old] and old.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [old]
+    assert old.read_text() == "old"
 
 
 def test_help_lists_the_types_and_their_settings(capsys):
-    assert main(["--help"]) == 0 and "polar_solid" in capsys.readouterr().out
-    assert main(["polar_solid", "--help"]) == 0 and "--sides N" in capsys.readouterr().out
+    assert main(["--help"]) == 0
+    assert "polar_solid" in capsys.readouterr().out
+    assert main(["polar_solid", "--help"]) == 0
+    assert "--sides N" in capsys.readouterr().out
 
 
 def test_the_script_gives_true_exit_statuses(tmp_path):

@@ -64,7 +64,9 @@ def test_a_write_that_hits_a_size_limit_fails_and_keeps_the_old_files(output, ca
         with size_limit(int(share * max(map(len, old.values())))):
             status = main(line)
         (message,) = (each for each in capsys.readouterr().err.splitlines() if "warning" not in each)
-        assert status == 1 and re.search("too large|room for it", message) and contents() == old
+        assert status == 1
+        assert re.search("too large|room for it", message)
+        assert contents() == old
 
 
 @pytest.mark.every_version
@@ -79,9 +81,9 @@ def test_a_file_that_an_exporter_silently_cuts_is_noticed(ending, monkeypatch, c
         os.truncate(path, path.stat().st_size - 50)
 
     monkeypatch.setitem(exporters.EXPORTERS, formats.FORMATS[ending], cut)
-    assert (
-        spheres("icosphere", f"a{ending}") == 1 and "cut short" in capsys.readouterr().err and not contents()
-    )
+    assert spheres("icosphere", f"a{ending}") == 1
+    assert "cut short" in capsys.readouterr().err
+    assert not contents()
 
 
 @pytest.mark.every_version
@@ -89,7 +91,9 @@ def test_a_texture_that_does_not_fit_fails_the_export(tmp_path, capsys):
     noise = save(tmp_path / "noise.png", np.random.default_rng(1).random((128, 256, 3)))
     with size_limit(60_000):
         status = spheres(f"icosphere --resolution 1 --roughness-map {noise} --bump-map {noise}", "a.obj")
-    assert status == 1 and len(capsys.readouterr().err.splitlines()) == 1 and not contents()
+    assert status == 1
+    assert len(capsys.readouterr().err.splitlines()) == 1
+    assert not contents()
 
 
 @pytest.mark.every_version
@@ -97,7 +101,8 @@ def test_a_hang_up_leaves_no_folder(monkeypatch):
     monkeypatch.setitem(exporters.EXPORTERS, formats.STL, lambda *_: signal.raise_signal(signal.SIGHUP))
     before = signal.signal(signal.SIGHUP, lambda *_: pytest.fail("not handled"))
     try:
-        assert spheres("icosphere", "a.stl") == 1 and not contents()
+        assert spheres("icosphere", "a.stl") == 1
+        assert not contents()
     finally:
         signal.signal(signal.SIGHUP, before)
 
@@ -125,7 +130,9 @@ def test_bad_input_gets_one_short_line(text, flags, named, capsys):
     Path("j.json").write_text(text)
     assert main(["--jobs", "j.json", *flags.split()]) == 2
     (message,) = capsys.readouterr().err.splitlines()
-    assert named in message and len(message) < 300 and contents() == {Path("j.json"): text.encode()}
+    assert named in message
+    assert len(message) < 300
+    assert contents() == {Path("j.json"): text.encode()}
 
 
 @pytest.mark.every_version
@@ -148,15 +155,13 @@ def test_an_ascii_locale_works_or_is_named():
 
 
 def test_a_name_stays_in_its_folder():
-    assert spheres("icosphere --name ../../up", "{name}.stl") == 0 and list(contents()) == [
-        Path(".._.._up.stl")
-    ]
+    assert spheres("icosphere --name ../../up", "{name}.stl") == 0
+    assert list(contents()) == [Path(".._.._up.stl")]
 
 
 def test_levels_of_a_panorama_have_one_camera():
-    assert (
-        spheres("panorama --camera --lods 3", "a.glb") == 0 and len(glb_json(Path("a.glb"))["cameras"]) == 1
-    )
+    assert spheres("panorama --camera --lods 3", "a.glb") == 0
+    assert len(glb_json(Path("a.glb"))["cameras"]) == 1
 
 
 @pytest.mark.every_version

@@ -67,7 +67,8 @@ def test_a_default_applies_to_the_types_that_have_it(text, tmp_path):
         960,
     )
     assert first["area_ratio"] == pytest.approx(ball.area_faces.max() / ball.area_faces.min(), rel=1e-5)
-    assert 1 < first["roundness"] < 1.1 and first["settings"]["radius"] == 2
+    assert 1 < first["roundness"] < 1.1
+    assert first["settings"]["radius"] == 2
 
 
 def test_only_runs_one_job_and_needs_only_its_files(tmp_path):
@@ -108,7 +109,8 @@ def test_only_runs_one_job_and_needs_only_its_files(tmp_path):
 def test_a_bad_job_file_is_refused_before_anything_is_written(text, named, tmp_path, capsys):
     assert run_jobs(tmp_path, text) == 2
     (message,) = capsys.readouterr().err.splitlines()
-    assert named in message and names_in(tmp_path) == ["jobs.toml"]
+    assert named in message
+    assert names_in(tmp_path) == ["jobs.toml"]
 
 
 def test_when_one_job_fails_the_others_finish(tmp_path, capsys):
@@ -162,9 +164,11 @@ def test_levels_have_a_quarter_of_the_faces_and_share_a_material(cls, tmp_path):
     gltf, triangles = glb_json(tmp_path / "ball.glb"), np.zeros(3)
     for node in (each for each in gltf["nodes"] if "mesh" in each):
         (primitive,) = gltf["meshes"][node["mesh"]]["primitives"]
-        assert node["name"].startswith("ball_") and not {"rotation", "scale"} & node.keys()
+        assert node["name"].startswith("ball_")
+        assert not {"rotation", "scale"} & node.keys()
         triangles[int(node["name"].split("_LOD")[1])] += gltf["accessors"][primitive["indices"]]["count"] / 3
-    assert np.allclose(triangles[1:] / triangles[:-1], 0.25, atol=0.04) and len(gltf["materials"]) == 1
+    assert np.allclose(triangles[1:] / triangles[:-1], 0.25, atol=0.04)
+    assert len(gltf["materials"]) == 1
 
 
 def test_levels_go_to_a_file_each_and_start_from_a_tolerance(tmp_path):
@@ -186,7 +190,8 @@ def test_fbx_arrives_upright_and_unscaled(tmp_path):
 
     root = parse(str(tmp_path / "a.fbx"))[0]
     (settings,), (objects,) = children(root, b"GlobalSettings"), children(root, b"Objects")
-    assert properties(settings)[b"UpAxis"] == [1] and properties(settings)[b"UnitScaleFactor"] == [100]
+    assert properties(settings)[b"UpAxis"] == [1]
+    assert properties(settings)[b"UnitScaleFactor"] == [100]
     for model in children(objects, b"Model"):
         assert np.allclose(properties(model).get(b"Lcl Rotation", 0), 0, atol=1e-4)
         assert np.allclose(properties(model).get(b"Lcl Scaling", 1), 1)
@@ -222,7 +227,10 @@ def test_a_preview_shows_the_sphere_and_stays_out_of_the_file(line, tmp_path):
     assert pixels[256, 256, 0] > 150 > pixels[256, 256, 1]
     assert (pixels[..., 3] > 0).mean() == pytest.approx(1 if "inside" in line else 0.67, abs=0.03)
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
-    assert len(bpy.data.scenes) == 1 and not (bpy.data.cameras or bpy.data.lights or bpy.data.images)
+    assert len(bpy.data.scenes) == 1
+    assert not (bpy.data.cameras)
+    assert not (bpy.data.lights)
+    assert not (bpy.data.images)
     assert bpy.data.objects["a"].spheres.type == line.split()[0]
 
 

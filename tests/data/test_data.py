@@ -50,10 +50,8 @@ def saved(tmp_path):
 def test_a_csv_as_people_save_it_gives_the_same(text, saved):
     world = Goldberg(data=saved(text), data_field="depth")
     values = tile_data(world).values
-    assert (
-        values[tile_at(world, [10.5, -33.125], [20.25, 151])].tolist() == [1234.5, 7]
-        and np.isnan(values).sum() == 160
-    )
+    assert values[tile_at(world, [10.5, -33.125], [20.25, 151])].tolist() == [1234.5, 7]
+    assert np.isnan(values).sum() == 160
 
 
 def test_rows_that_cannot_be_used_are_counted_once(saved):
@@ -112,7 +110,8 @@ def test_columns_are_closed_and_as_high_as_their_values(cls, tmp_path):
         np.save(tmp_path / "a.npy", values)
         surface = build(replace(sphere, data=tmp_path / "a.npy", data_height=0.5, split_seams=False))
         check_edges(surface)
-        assert surface.closed and volume(surface) > volume(build(sphere))
+        assert surface.closed
+        assert volume(surface) > volume(build(sphere))
         radii = np.linalg.norm(corner_points(surface) / sphere.axis_scale, axis=1) / sphere.radius
         tops = np.maximum.reduceat(radii, surface.face_starts[:-1])
         assert cls is PolarSolid or np.allclose(
@@ -164,8 +163,10 @@ def test_lines_follow_great_circles_above_the_ground(cls, saved):
     check_closed(tubes, euler=4)
     middles = tubes.positions.reshape(-1, 4, 3).mean(axis=1).astype(float)
     planes = unit(np.cross(direction([30, 70], [170, 0]), direction([30, 70], [-170, 180])))
-    assert volume(tubes) > 0 and np.abs(middles @ planes.T).min(axis=1).max() < 1e-6
-    assert lat_lon(middles)[0].min() > 29.99 and lat_lon(middles)[0].max() > 89
+    assert volume(tubes) > 0
+    assert np.abs(middles @ planes.T).min(axis=1).max() < 1e-6
+    assert lat_lon(middles)[0].min() > 29.99
+    assert lat_lon(middles)[0].max() > 89
     ground = build(replace(world, triangulate=True))
     corners = corner_points(ground).reshape(-1, 3, 3)
     weights = np.linalg.solve(corners.transpose(0, 2, 1)[:, None], middles[None, :, :, None])[..., 0]
@@ -188,7 +189,8 @@ def test_arcs_outlines_and_the_graticule(saved):
     )
     check_closed(outlines, euler=6)  # the side on the date line is a cut, and no border
     lines = part(Icosphere(graticule=30), "Graticule")
-    assert lines.closed and len(lines.positions) - len(lines.edges) + lines.face_count == 2 * (12 + 5)
+    assert lines.closed
+    assert len(lines.positions) - len(lines.edges) + lines.face_count == 2 * (12 + 5)
     assert lat_lon(part(UVSphere(graticule=30, lat_min=0), "Graticule").positions)[0].min() > -0.1
     for text, cause in (
         ('{"type": "Poi', "cut short"),

@@ -21,6 +21,8 @@ from spheres_addon.looks.catalogue import look_of
 from spheres_addon.outputs.maps import painted_maps
 from spheres_addon.projection.image_layouts import projection_named
 
+pytestmark = pytest.mark.every_version  # NumPy 1 and 2 widen numbers by different rules
+
 STEPS = 0.01, 0.01
 UP = unit(np.random.default_rng(1).normal(size=(2000, 3)))
 X, Y, Z = UP.T

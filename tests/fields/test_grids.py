@@ -21,6 +21,7 @@ from spheres_addon import (
 )
 
 rasterio = pytest.importorskip("rasterio")
+pytestmark = pytest.mark.every_version
 
 PLACES = np.meshgrid(np.linspace(-80, 80, 33), np.linspace(-180, 180, 73))
 
@@ -116,7 +117,8 @@ def test_a_projected_grid_lands_in_its_place(crs, corner, size, places, tmp_path
     path = write(
         tmp_path / "a.tif", metres(north, east).reshape(200, 200), from_origin(*corner, size, size), crs
     )
-    assert np.abs(found(path, places) - metres(*places)).max() < 15 and found(path, (-20, 0)) == 0
+    assert np.abs(found(path, places) - metres(*places)).max() < 15
+    assert found(path, (-20, 0)) == 0
 
 
 def netcdf(path):

@@ -50,9 +50,8 @@ def test_pixels_are_cells_that_wrap_and_a_pole_is_its_row_s_mean():
     found = radii(build(UVSphere(segments=8, rings=8, relief=1), heights)) - 1
     north = np.array([5.5, 1, 1.5, 2, 2.5, 3, 6.5, 10])
     assert np.allclose(found[-2:], [3, 4], atol=1e-5)
-    assert np.allclose(found[40:48], north, atol=1e-5) and np.allclose(
-        found[48:56], (north + 4) / 2, atol=1e-5
-    )
+    assert np.allclose(found[40:48], north, atol=1e-5)
+    assert np.allclose(found[48:56], (north + 4) / 2, atol=1e-5)
 
 
 @pytest.mark.parametrize("sphere", [Icosphere(resolution=8), UVSphere(), CubeSphere()], ids=by_name)
@@ -134,7 +133,8 @@ def test_a_partial_shell_is_closed_by_flat_rims(part, euler, share):
         assert shell.face_count == sphere.face_count()
         assert volume(shell) == pytest.approx(share * 4 / 3 * np.pi * (1 - 0.8**3), rel=0.01)
         facing = np.sum(shell.corner_normals * per_corner(shell, unit(face_vectors(shell))), axis=1)
-        assert facing.min() > 0.99 and facing[per_corner(shell, shell.flat_faces)].min() > 0.99999
+        assert facing.min() > 0.99
+        assert facing[per_corner(shell, shell.flat_faces)].min() > 0.99999
         assert np.abs(np.sum(shell.corner_normals * shell.tangents, axis=1)).max() < 1e-4
 
 

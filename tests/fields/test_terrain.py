@@ -15,7 +15,7 @@ from spheres_addon import (
     radius_at,
     tile_data,
 )
-from spheres_addon.fields.noise import Dice, Lattice
+from spheres_addon.fields.noise import Lattice, SeededRandom
 from spheres_addon.fields.terrain import Terrain
 
 KINDS = "CONTINENTS", "MOUNTAINS", "CRATERS", "ROCK"
@@ -31,6 +31,7 @@ def heights(places=PLACES, **settings):
     ("kind", "checksum"),
     [("CONTINENTS", 3228216895), ("MOUNTAINS", 3618752710), ("CRATERS", 1620968276), ("ROCK", 4014717696)],
 )
+@pytest.mark.every_version
 def test_a_released_world_never_changes(kind, checksum):
     """To the bit, from directions that are exact on every platform."""
     points = np.indices((9, 9, 9)).reshape(3, -1).T - 4.25
@@ -46,20 +47,26 @@ def test_a_released_world_never_changes(kind, checksum):
 def test_the_ocean_has_its_share_for_any_seed(ocean):
     for seed, scale in (0, 1), (1, 0.1), (77, 3), (2**31 - 1, 1):
         found = heights(terrain="CONTINENTS", seed=seed, ocean=ocean, terrain_scale=scale)
-        assert found.min() >= 0 and abs(np.mean(found == 0) - ocean) < 0.02
+        assert found.min() >= 0
+        assert abs(np.mean(found == 0) - ocean) < 0.02
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_it_is_continuous_bounded_and_differs_by_seed(kind):
     one, other = (heights(terrain=kind, seed=seed) for seed in (1, 2))
-    assert np.abs(one).max() <= 1 and one.std() > 0.05 and abs(np.corrcoef(one, other)[0, 1]) < 0.5
+    assert np.abs(one).max() <= 1
+    assert one.std() > 0.05
+    assert abs(np.corrcoef(one, other)[0, 1]) < 0.5
     assert (
         np.abs(heights((PLACES[0] * (1 - 1e-6), PLACES[1] + 1e-4), terrain=kind, seed=1) - one).max() < 0.01
     )
 
 
 def test_no_direction_shows_in_the_noise():
-    points, lattice = _CHANCE.uniform(-50, 50, (3, 30_000)).astype(np.float32), Lattice(Dice(1, "test"), 1)
+    points, lattice = (
+        _CHANCE.uniform(-50, 50, (3, 30_000)).astype(np.float32),
+        Lattice(SeededRandom(1, "test"), 1),
+    )
     here = lattice.noise(points)
     steps = unit(_CHANCE.normal(size=(12, 3))).astype(np.float32)[..., None]
     slopes = [np.std(lattice.noise(points + 0.05 * step) - here) for step in steps]

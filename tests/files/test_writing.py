@@ -29,10 +29,8 @@ def write(path, text="new", side=None):
 def test_a_file_is_replaced_with_its_side_files_and_nothing_is_left(tmp_path):
     for text in "old", "new":
         write(tmp_path / "neu ä" / "a.JSON", text, "a.txt")
-    assert (
-        names_in(tmp_path / "neu ä") == ["a.JSON", "a.txt"]
-        and (tmp_path / "neu ä/a.txt").read_text() == "new"
-    )
+    assert names_in(tmp_path / "neu ä") == ["a.JSON", "a.txt"]
+    assert (tmp_path / "neu ä/a.txt").read_text() == "new"
 
 
 @posix_only
@@ -45,7 +43,9 @@ def test_links_and_modes_survive(tmp_path):
     write(tmp_path / "a.json", side="a.txt")
     for name in "a.json", "a.txt":
         link = tmp_path / name
-        assert link.is_symlink() and link.read_text() == "new" and link.stat().st_mode & 0o777 == 0o600
+        assert link.is_symlink()
+        assert link.read_text() == "new"
+        assert link.stat().st_mode & 0o777 == 0o600
     assert names_in(tmp_path / "store") == ["a.json", "a.txt"]
 
 
@@ -63,7 +63,8 @@ def test_when_one_side_file_cannot_be_replaced_none_is(tmp_path):
     (tmp_path / "a.txt").mkdir()
     with pytest.raises(WriteError, match="it is a folder"):
         write(tmp_path / "a.json", side="a.txt")
-    assert (tmp_path / "a.json").read_text() == "old" and names_in(tmp_path) == ["a.json", "a.txt"]
+    assert (tmp_path / "a.json").read_text() == "old"
+    assert names_in(tmp_path) == ["a.json", "a.txt"]
 
 
 def test_a_side_file_never_replaces_an_input(tmp_path):
@@ -73,7 +74,8 @@ def test_a_side_file_never_replaces_an_input(tmp_path):
         pytest.raises(SphereError, match="both the texture"),
     ):
         write(tmp_path / "a.json", side="a.txt")
-    assert names_in(tmp_path) == ["a.txt"] and (tmp_path / "a.txt").read_text() == "old"
+    assert names_in(tmp_path) == ["a.txt"]
+    assert (tmp_path / "a.txt").read_text() == "old"
 
 
 @pytest.mark.parametrize("name", ["../../up", "..", "/etc/x", "a\\b", "~", "~root", "C:\\x", "{lod}"])

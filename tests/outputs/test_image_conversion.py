@@ -12,7 +12,8 @@ def test_a_smooth_picture_lands_in_its_place_seams_and_poles_included(source, ta
     expected = directions_in(target, 24) / 2 + 0.5
     pixels = (directions_in(source, 96) / 2 + 0.5).astype(np.float32)
     result = convert(pixels, source, target, expected.shape[-2], fisheye_angle=360)
-    assert result.dtype == np.float32 and result.shape == expected.shape
+    assert result.dtype == np.float32
+    assert result.shape == expected.shape
     # A whole fisheye spreads the south pole round its rim, which no average keeps.
     seen = expected[..., 2] > (0.04 if source == "FISHEYE" else -1)
     assert np.abs(result - expected)[seen].max() < 0.006
@@ -42,13 +43,15 @@ def test_it_agrees_with_py360convert():
 def test_shrinking_averages_and_8_bit_colour_as_light(dtype, top, mean):
     chequer = (np.indices((256, 512, 3))[:2].sum(axis=0) % 2 * top).astype(dtype)
     small = convert(chequer, "EQUIRECT", "CUBE_STRIP", 96)
-    assert small.dtype == dtype and np.abs(small.astype(float) - mean).max() <= top / 250
+    assert small.dtype == dtype
+    assert np.abs(small.astype(float) - mean).max() <= top / 250
     assert abs(int(convert(chequer[..., 0], "EQUIRECT", "OCTAHEDRAL", 8)[3, 3]) - top / 2) <= 1
 
 
 def test_what_a_fisheye_lacks_is_zero():
     whole = convert(np.ones((64, 64, 4)), "FISHEYE", "EQUIRECT", 128)
-    assert np.allclose(whole[:32], 1) and not whole[32:].any()
+    assert np.allclose(whole[:32], 1)
+    assert not whole[32:].any()
 
 
 @pytest.mark.parametrize("target", ["CUBE_CROSS", "CUBE_TALL_CROSS", "MERCATOR"])

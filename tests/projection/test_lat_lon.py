@@ -51,7 +51,8 @@ def test_a_face_that_holds_a_pole_becomes_a_fan_and_an_edge_is_divided():
 
 def test_the_map_centre_moves_the_uvs_and_never_the_shape():
     plain, turned = build(Icosphere()), build(Icosphere(map_center=77))
-    assert (plain.positions == turned.positions).all() and (plain.corner_verts == turned.corner_verts).all()
+    assert (plain.positions == turned.positions).all()
+    assert (plain.corner_verts == turned.corner_verts).all()
 
 
 def test_a_vertex_near_the_seam_counts_as_on_it():
@@ -62,7 +63,8 @@ def test_a_vertex_near_the_seam_counts_as_on_it():
 @pytest.mark.parametrize("centre", [0, 0.01, 0.045])
 def test_crowded_meridians_beside_a_pole_keep_their_own_u(centre):
     cap = lat_lon_layout(uv_sphere(4000, 4, (89.9, 90)), MapFrame(centre), cut=True)
-    assert (uv_areas(cap) > 0).all() and cap.uvs.max() <= 1
+    assert (uv_areas(cap) > 0).all()
+    assert cap.uvs.max() <= 1
 
 
 @pytest.mark.parametrize("centre", [0, 50])

@@ -35,14 +35,16 @@ def test_cube_maps_follow_opengl_s_table(layout, n):
             (np.choose(face, [2, 0, 1, 1, 1, 3]) + s) / 4,
             (np.choose(face, [1, 1, 2, 0, 1, 1]) + 1 - t) / 3,
         )
-    assert np.allclose(surface.uvs.T, expected, atol=1e-6) and (uv_areas(surface) > 0).all()
+    assert np.allclose(surface.uvs.T, expected, atol=1e-6)
+    assert (uv_areas(surface) > 0).all()
 
 
 @pytest.mark.parametrize("n", [1, 2, 5, 16])
 def test_the_atlas_is_six_even_grids_that_fill_nine_tenths(n):
     surface = build(CubeSphere(resolution=n, uv_layout="CUBE_ATLAS"))
     areas = uv_areas(surface)
-    assert areas.sum() >= 0.9 and np.allclose(areas, areas[0], rtol=1e-4)
+    assert areas.sum() >= 0.9
+    assert np.allclose(areas, areas[0], rtol=1e-4)
     assert len(np.unique(surface.uvs, axis=0)) == 6 * (n + 1) ** 2
 
 
@@ -53,7 +55,8 @@ def test_the_octahedral_map_decodes_to_each_corner_s_direction(n):
     z = 1 - np.abs(x) - np.abs(y)
     x, y = (each - np.copysign(np.maximum(-z, 0), each) for each in (x, y))
     assert np.allclose(unit(np.stack([x, y, z], axis=1)), corner_points(surface), atol=1e-6)
-    assert (uv_areas(surface) > 0).all() and uv_areas(surface).sum() == pytest.approx(1)
+    assert (uv_areas(surface) > 0).all()
+    assert uv_areas(surface).sum() == pytest.approx(1)
 
 
 def test_mercator_is_the_web_s_and_stops_at_its_edge():
@@ -62,7 +65,8 @@ def test_mercator_is_the_web_s_and_stops_at_its_edge():
     )
     latitude = np.radians(np.clip(lat_lon(corner_points(surface))[0], -85.0511287798, 85.0511287798))
     assert np.allclose(surface.uvs[:, 1], 0.5 + np.arcsinh(np.tan(latitude)) / 2 / np.pi, atol=2e-6)
-    assert (surface.uvs[:, 0] == plain.uvs[:, 0]).all() and (surface.tangents == plain.tangents).all()
+    assert (surface.uvs[:, 0] == plain.uvs[:, 0]).all()
+    assert (surface.tangents == plain.tangents).all()
 
 
 @pytest.mark.parametrize("layout", ["CUBE_STRIP", "CUBE_CROSS", "CUBE_ATLAS"])
@@ -95,7 +99,8 @@ def test_parts_of_a_sphere_keep_their_place_or_fill_the_image(segments, rings):
             check_facing(surface)
             check_seams(surface)
         check_lat_lon(world, unit(corner_points(world)), cut=seam == "CUT")
-        assert fitted.face_count == segments * rings and (uv_areas(fitted) > 0).all()
+        assert fitted.face_count == segments * rings
+        assert (uv_areas(fitted) > 0).all()
         latitude, longitude = lat_lon(corner_points(fitted))
         u, v = fitted.uvs.T
         assert np.allclose(v, (latitude - south) / (north - south), atol=1e-6)

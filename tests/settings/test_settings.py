@@ -51,5 +51,7 @@ def test_values_are_read_as_people_write_them():
 @pytest.mark.parametrize("cls", SPHERE_TYPES.values(), ids=by_name)
 def test_everything_has_a_tooltip_and_a_choice_has_its_own_number(cls):
     for setting in cls.settings().values():
-        assert setting.label and setting.tooltip and all(choice.tooltip for choice in setting.choices)
+        assert setting.label
+        assert setting.tooltip
+        assert all(choice.tooltip for choice in setting.choices)
         assert len({choice.number for choice in setting.choices}) == len(setting.choices)

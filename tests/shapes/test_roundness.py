@@ -33,7 +33,8 @@ def area_ratio(surface):
 @pytest.mark.parametrize("n", [16, 17, 23, 31, 32, 63, 64, 128])
 def test_the_default_spacings_meet_their_figures(n):
     ico = bare(Icosphere, resolution=n)
-    assert roundness(ico) <= 1.03 and area_ratio(ico) <= 1.08
+    assert roundness(ico) <= 1.03
+    assert area_ratio(ico) <= 1.08
     assert roundness(bare(Octasphere, resolution=n)) <= 1.09
 
 
@@ -97,5 +98,6 @@ def test_an_unreachable_tolerance_is_refused_with_the_smallest_that_works(cls, t
     smallest = float(str(refusal.value).split()[-1])
     if tolerance < 0 and cls in (UVSphere, Icosphere):
         sphere = cls(tolerance=smallest)
-        assert sphere.departure_at(sphere.level) < smallest and sphere.face_count() > 28_000_000
+        assert sphere.departure_at(sphere.level) < smallest
+        assert sphere.face_count() > 28_000_000
     assert 1.5e-7 < smallest < 6e-7

@@ -78,7 +78,8 @@ def test_the_icosahedron_stands_on_a_pole_with_a_northern_edge_on_the_seam():
 def test_geodesic_spacing_divides_an_edge_into_equal_arcs():
     points = bare(Octasphere, resolution=9, spacing="GEODESIC").positions
     longitude = np.sort(lat_lon(points[points[:, 2] == 0])[1])
-    assert len(longitude) == 36 and np.allclose(np.diff(longitude), 10, atol=1e-4)
+    assert len(longitude) == 36
+    assert np.allclose(np.diff(longitude), 10, atol=1e-4)
 
 
 @pytest.mark.parametrize("n", [1, 4, 7])

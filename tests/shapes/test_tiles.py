@@ -38,7 +38,8 @@ def test_goldberg_tiles_are_even_at_every_resolution(skew):
         k = n if skew == "equal" else skew
         surface, total = build(Goldberg(resolution=n, skew=k)), n * n + n * k + k * k
         assert np.diff(surface.face_starts).tolist() == [5] * 12 + [6] * (10 * total - 10)
-        assert len(surface.positions) == 20 * total and surface.tile_ids.tolist() == [*range(10 * total + 2)]
+        assert len(surface.positions) == 20 * total
+        assert surface.tile_ids.tolist() == [*range(10 * total + 2)]
         areas = np.linalg.norm(face_vectors(surface), axis=1)
         assert areas.max() / areas.min() < 1.035, n
         if not skew or n < 9:
@@ -50,7 +51,9 @@ def test_goldberg_tiles_are_even_at_every_resolution(skew):
 def test_the_tile_layout_puts_each_tile_alone_in_the_square(sphere):
     surface = build(type(sphere)(**sphere.values() | {"uv_layout": "TILE", "tangents": True}))
     check_seams(surface)
-    assert surface.uvs.min() >= 0 and surface.uvs.max() <= 1 and (uv_areas(surface) > 0.59).all()
+    assert surface.uvs.min() >= 0
+    assert surface.uvs.max() <= 1
+    assert (uv_areas(surface) > 0.59).all()
     heights = corner_points(surface)[:, 2]
     highest = per_corner(surface, np.maximum.reduceat(heights, surface.face_starts[:-1]))
     on_top = (surface.uvs[:, 1] == 1) & (surface.uvs[:, 0] >= 0.5)
@@ -97,9 +100,8 @@ def test_neighbours_are_symmetric_in_order_and_across_the_mesh_s_edges(sphere):
         for tile, row in enumerate(tiles.neighbours)
         for other in row[row >= 0]
     )
-    assert tiles.ids.tolist() == [*range(surface.face_count)] and tiles.areas.sum() == pytest.approx(
-        4 * np.pi
-    )
+    assert tiles.ids.tolist() == [*range(surface.face_count)]
+    assert tiles.areas.sum() == pytest.approx(4 * np.pi)
     assert np.allclose(lat_lon(tiles.positions)[0], tiles.latitudes)
     assert (tile_at(sphere, tiles.latitudes, tiles.longitudes) == tiles.ids).all()
 
@@ -156,7 +158,8 @@ def test_healpix_is_healpy_s(nside, nest):
 def test_fibonacci_is_the_convex_hull_of_its_points():
     for count in [*range(5, 130), 233, 234, 377, 611, 987, 1598, 4181, 10_007, 50_000]:
         surface = Fibonacci(count=count).shape()
-        assert len(surface.positions) == count and surface.positions[[0, -1]].tolist() == [
+        assert len(surface.positions) == count
+        assert surface.positions[[0, -1]].tolist() == [
             [0, 0, 1],
             [0, 0, -1],
         ]

@@ -11,8 +11,8 @@ import numpy as np
 from bpy.types import Image
 
 from ...files import image_files
-from ...files.cache import stamp
-from ...files.image_files import IMAGE_FORMATS, TURNS, Header, ImageData, upright
+from ...files.cache import file_version
+from ...files.image_files import EXIF_ORIENTATIONS, IMAGE_FORMATS, Header, ImageData, upright
 from ...files.image_sets import UDIM, files_of, udim_grid
 from ...files.integrity import check_whole
 from ...looks.look import GeneratedImage
@@ -27,7 +27,7 @@ from ..transaction import NewBlocks
 from ..versions import is_marked
 from .reading import checked_header, has_openimageio, opened, pixels_of, read_image
 
-_STAMP, _GENERATED, _IDENTITY = "_spheres_file_stamp", "_spheres_generated", "_spheres_identity"
+_FILE_VERSION, _GENERATED, _IDENTITY = "_spheres_file_stamp", "_spheres_generated", "_spheres_identity"
 _HEADER = "_spheres_header"
 
 
@@ -41,9 +41,9 @@ def load(setting: str, path: str, new_blocks: NewBlocks) -> Image:
             if image.packed_file or image.is_dirty:
                 return image
             _note_header(image, setting, file)
-            if image.get(_STAMP) != (now := stamp(setting, file)):
+            if image.get(_FILE_VERSION) != (now := file_version(setting, file)):
                 image.reload()
-                image[_STAMP] = now
+                image[_FILE_VERSION] = now
             if all(image.size) and not (image.alpha_mode == "STRAIGHT" and image.depth in (32, 128)):
                 return image
     first, *others = files_of(setting, file)
@@ -54,7 +54,7 @@ def load(setting: str, path: str, new_blocks: NewBlocks) -> Image:
         image.source, image.filepath = "TILED", str(file)
         image.reload()
     _note_header(image, setting, file)
-    image[_STAMP], image[_IDENTITY] = stamp(setting, file), str(zlib.crc32(bytes(file)))
+    image[_FILE_VERSION], image[_IDENTITY] = file_version(setting, file), str(zlib.crc32(bytes(file)))
     if path.startswith("//") and bpy.data.filepath:
         image.filepath_raw = portable_path(path)
     return image
@@ -81,7 +81,7 @@ def tile_grid(image: Image) -> tuple[int, int]:
 def size_of(image: Image) -> tuple[int, int]:
     """Return the width and height when it is upright, with all its tiles."""
     width, height = (side * count for side, count in zip(image.size, tile_grid(image), strict=True))
-    return (height, width) if TURNS[header_of(image).orientation][0] else (width, height)
+    return (height, width) if EXIF_ORIENTATIONS[header_of(image).orientation][0] else (width, height)
 
 
 def recipe_facts(image: Image) -> list[Any]:

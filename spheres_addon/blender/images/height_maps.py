@@ -9,7 +9,7 @@ from ...errors import warn
 from ...fields.height_map import HeightGrid
 from ...fields.images import ImageField, lat_lon_image
 from ...files import grid_files
-from ...files.cache import cached_by_file, stamp
+from ...files.cache import cached_by_file, file_version
 from ...mesh.arrays import Array, Floats
 from ...projection.image_layouts import Projection, layout_warnings
 from ...projection.pixels import decoded, grey
@@ -22,7 +22,7 @@ _COLORFUL = 0.1  # between two channels: more than a grey JPEG's noise
 
 def height_grid(sphere: Sphere) -> HeightGrid:
     file, named = resolved(sphere.height_map), sphere.projection()
-    others = tuple(stamp("height_map", each) for each in sphere.files("height_map", file))
+    others = tuple(file_version("height_map", each) for each in sphere.files("height_map", file))
     if not has_openimageio():
         checked_header("height_map", sphere.files("height_map", file)[0])  # says so now, and not at each redo
     # Only a projection can leave parts of the globe uncovered, and those lie at height_zero.
@@ -32,7 +32,7 @@ def height_grid(sphere: Sphere) -> HeightGrid:
 
 @cached_by_file(1)
 def _read(
-    setting: str, file: Path, stamps: tuple[str, ...], channel: str, named: Projection | None, zero: float
+    setting: str, file: Path, versions: tuple[str, ...], channel: str, named: Projection | None, zero: float
 ) -> HeightGrid:
     what, color_spreads = f"height_map {str(file)!r}", [0.0]
 

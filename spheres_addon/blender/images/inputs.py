@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...building.inputs import Inputs, inputs_of
-from ...files.cache import stamp
+from ...files.cache import file_version
 from ...files.image_files import ImageData
 from ...looks.look import Look
 from ...settings.declaration import Affects
@@ -32,7 +32,7 @@ def file_versions(sphere: Sphere, affecting: Affects) -> dict[str, str]:
         if sphere.settings()[name].affects & affecting:
             # A missing file is refused by its reader, unless Blender holds its pixels.
             files = filter(Path.is_file, sphere.files(name, resolved(path)))
-            versions[name] = ", ".join(stamp(name, each) for each in files)
+            versions[name] = ", ".join(file_version(name, each) for each in files)
     return versions
 
 

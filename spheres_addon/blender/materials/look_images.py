@@ -7,7 +7,7 @@ from typing import cast
 from bpy.types import Image
 
 from ...fields.images import in_object_space
-from ...files.cache import stamp
+from ...files.cache import file_version
 from ...files.image_sets import files_of
 from ...files.paths import as_text
 from ...looks import recipes
@@ -68,7 +68,7 @@ def _file_image(textures: Textures, name: str, new_blocks: NewBlocks) -> Image:
         check_normal_map(data.pixels, what)
         return as_lat_lon_colors(in_object_space(projection.sheets(data.pixels), projection))
 
-    versions = [stamp(name, each) for each in files_of(name, file, as_faces=as_faces)]
+    versions = [file_version(name, each) for each in files_of(name, file, as_faces=as_faces)]
     recipe = recipes.of_facts(name, str(file), versions, astuple(named))
     return datablocks.generated(
         GeneratedImage(as_text(file.stem), recipe, draw, name not in SRGB_MAPS), new_blocks

@@ -133,7 +133,7 @@ def remember(mesh: Mesh, source: Fingerprint) -> None:
     _store(mesh, found, source)
 
 
-def remember_beside(mesh: Mesh, source: Fingerprint, edited: set[str]) -> None:
+def store_keeping_edits(mesh: Mesh, source: Fingerprint, edited: set[str]) -> None:
     """Store the fingerprint of a mesh whose `edited` layers were left as they are.
 
     They still count as edited.

@@ -95,7 +95,7 @@ def _update_layers(mesh: Mesh, surface: Surface, edited: set[str]) -> None:
         if fingerprint.NORMALS in table:
             attribute, values = table[fingerprint.NORMALS]
             normals.set_all(mesh, attribute.domain, values)
-    fingerprint.remember_beside(mesh, source, edited)
+    fingerprint.store_keeping_edits(mesh, source, edited)
 
 
 def _in_edge_order(mesh: Mesh, surface: Surface, values: Array) -> Array:

@@ -20,7 +20,7 @@ from ...projection.coordinates import NEAR
 from ...projection.cut import seam_normal
 from ...projection.lat_lon import faces_on_seam, mend, poles_without_vertex, vertex_uvs
 from ...projection.poles import HiddenPole
-from ...projection.seams import parted_edges
+from ...projection.seams import uv_seam_edges
 from ...projection.tangents import along_u
 from ..versions import SEAM_ATTRIBUTE
 from . import attributes
@@ -59,7 +59,8 @@ def fix_uvs(mesh: Mesh, centre: float, *, cut: bool) -> str:
 
     other_seams = _seams_of_other_layers(mesh, surface)
     surface = mend(surface, per_vertex)
-    assert surface.uvs is not None and surface.seams is not None
+    assert surface.uvs is not None
+    assert surface.seams is not None
     layer = (mesh.uv_layers.active or mesh.uv_layers.new(name=UV_LAYER, do_init=False)).name
     attributes.write(mesh, layer, "FLOAT2", "CORNER", surface.uvs)
     attributes.write(mesh, SEAM_ATTRIBUTE, "BOOLEAN", "EDGE", surface.seams | other_seams)
@@ -78,7 +79,7 @@ def _seams_of_other_layers(mesh: Mesh, surface: Surface) -> Array:
     seams = attributes.read(mesh, SEAM_ATTRIBUTE)
     if mesh.uv_layers.active and len(corners := np.flatnonzero(gather(seams, surface.corner_edges))):
         old = replace(surface, uvs=attributes.read(mesh, mesh.uv_layers.active.name))
-        seams[parted_edges(old, Loops(surface.face_starts, faces_of(surface, corners)))] = False
+        seams[uv_seam_edges(old, Loops(surface.face_starts, faces_of(surface, corners)))] = False
     return seams
 
 

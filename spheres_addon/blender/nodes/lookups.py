@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from bpy.types import Image
 
-from ...files.image_files import TURNS
+from ...files.image_files import EXIF_ORIENTATIONS
 from ...looks.look import Look
 from ...looks.mapping import ImageMapping
 from ...projection.charts import CELLS, columns_and_rows
@@ -126,7 +126,7 @@ def _in_file(graph: Graph, mapping: ImageMapping, image: Image, place: Place) ->
             parts[axis] = graph.clamp(parts[axis], 0.5 * count / size, 1 - 0.5 * count / size)
         if count > 1:
             parts[axis] = (parts[axis] + (1 - right_eye(graph) if axis else right_eye(graph))) / 2
-    swap, *reversals = TURNS[header_of(image).orientation]
+    swap, *reversals = EXIF_ORIENTATIONS[header_of(image).orientation]
     v, u = (1 - part if flip != swap else part for part, flip in zip(parts[::-1], reversals, strict=True))
     return (v, u, jumps) if swap else (u, v, jumps)
 

@@ -40,7 +40,9 @@ class Relatives:
         for obj in bpy.data.objects:
             if obj.parent_type in ("VERTEX", "VERTEX_3") and obj.parent:
                 found[obj.parent].append(obj)
-            for modifier in obj.modifiers if obj.type != "EMPTY" else ():
+            if obj.type == "EMPTY":  # it has no modifiers, and asking takes time
+                continue
+            for modifier in obj.modifiers:
                 if getattr(modifier, "is_bound", False):
                     found[getattr(modifier, "target", None) or getattr(modifier, "object", None)].append(obj)
         return found

@@ -8,7 +8,7 @@ from bpy import props
 from bpy.types import Context, Object, PropertyGroup
 
 from ...errors import SphereError, warn, warnings_to
-from ...files.cache import stamp
+from ...files.cache import file_version
 from ...files.image_sets import file_exists
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
@@ -82,7 +82,7 @@ def _is_relinking(sphere: Sphere, before: Sphere) -> bool:
     A new path that leads to no file is refused.
     """
     for name, path in sphere.paths().items() - before.paths().items():
-        stamp(name, resolved(path))
+        file_version(name, resolved(path))
     lost = [name for name, path in sphere.paths().items() if not file_exists(resolved(path))]
     if waits := bool(lost) and sphere.paths() != before.paths():
         warn(f"the change waits for {' and '.join(lost)}, which cannot be found")

@@ -26,15 +26,15 @@ def imported(path):
 def test_a_viewer_gets_tangents_roughness_and_samplers_that_suit_a_globe(tmp_path, capsys):
     line = "cube_sphere --seam cut --map-center 10 --texture world.png"
     line += " --specular-map shine.png --bump-map bump.png"
-    assert spheres(line, "a.gltf") == 0 and "warning" not in capsys.readouterr().err
+    assert spheres(line, "a.gltf") == 0
+    assert "warning" not in capsys.readouterr().err
     gltf = glb_json(tmp_path / "a.gltf")
     assert "TANGENT" in gltf["meshes"][0]["primitives"][0]["attributes"]
     assert {(each.get("wrapS", 10497), each["wrapT"]) for each in gltf["samplers"]} == {(10497, 33071)}
     pbr = gltf["materials"][0]["pbrMetallicRoughness"]
     source = gltf["textures"][pbr["metallicRoughnessTexture"]["index"]]["source"]
-    assert (
-        np.asarray(Image.open(gltf["images"][source]["uri"]))[0, 0, 1] == 204 and pbr["metallicFactor"] == 0
-    )
+    assert np.asarray(Image.open(gltf["images"][source]["uri"]))[0, 0, 1] == 204
+    assert pbr["metallicFactor"] == 0
 
 
 @pytest.mark.parametrize("inside", ["", "--inside"])
@@ -47,7 +47,8 @@ def test_a_bump_becomes_the_normals_that_blender_shows(inside, tmp_path):
     material = imported(tmp_path / "a.glb")
     show(material, "Normal")
     errors = np.abs(from_outside(tmp_path, (-1, 0.3, 0.3), raw=True)[0] - expected)
-    assert errors.mean() < 0.012 and np.abs(expected * 2 - 1 - points).mean() > 0.08
+    assert errors.mean() < 0.012
+    assert np.abs(expected * 2 - 1 - points).mean() > 0.08
 
 
 @pytest.mark.parametrize("socket", ["Base Color", "Normal"])
@@ -62,7 +63,9 @@ def test_a_cube_map_is_resampled_for_the_uvs(socket, tmp_path):
 def test_a_panorama_is_unlit_and_says_what_it_loses(tmp_path, capsys):
     assert spheres("panorama --texture world.png --scroll-east 3 --camera", "a.glb") == 0
     gltf = glb_json(tmp_path / "a.glb")
-    assert "KHR_materials_unlit" in gltf["materials"][0]["extensions"] and gltf["images"] and gltf["cameras"]
+    assert "KHR_materials_unlit" in gltf["materials"][0]["extensions"]
+    assert gltf["images"]
+    assert gltf["cameras"]
     assert capsys.readouterr().err == "spheres: warning: glTF cannot hold scroll_east\n"
 
 
@@ -97,7 +100,8 @@ def test_a_bad_image_is_bad_input(tmp_path, capsys):
     (tmp_path / "text.png").write_text("no image")
     for name in "absent.png", "text.png":
         assert spheres(f"icosphere --texture {name}", "out/a.glb") == 2
-        assert name in capsys.readouterr().err and not (tmp_path / "out").exists()
+        assert name in capsys.readouterr().err
+        assert not (tmp_path / "out").exists()
 
 
 def test_files_with_one_stem_keep_their_own_images(tmp_path):

@@ -64,11 +64,14 @@ def test_blender_shows_the_baked_normals_and_packs_them(heights, tmp_path):
     ).spheres.icosphere
     assert [image.size[:] for image in bpy.data.images if image.packed_file] == [(1024, 512)] * 2
     settings.resolution = 24
-    assert len(bpy.data.images) == 2 and len(bpy.data.materials) == 1 and not settings.id_data.spheres.warning
+    assert len(bpy.data.images) == 2
+    assert len(bpy.data.materials) == 1
+    assert not settings.id_data.spheres.warning
     show(bpy.data.materials[0], "Normal")
     colors, points = from_outside(tmp_path, (-1, 0, 1.5), raw=True)
     errors = degrees_between(unit(colors * 2 - 1).reshape(-1, 3), wave_normals(points.reshape(-1, 3), 0.01))
-    assert errors.mean() < 0.6 and errors.max() < 2
+    assert errors.mean() < 0.6
+    assert errors.max() < 2
 
 
 @pytest.mark.every_version
@@ -90,7 +93,8 @@ def test_tangents_agree_wherever_uvs_go_on(shape):
         else np.abs(points[:, 2]) < 0.9999
     )
     _, first, same = np.unique(points[keep].round(5) + 0, axis=0, return_index=True, return_inverse=True)
-    assert np.abs(tangents[keep] - tangents[keep][first][same.ravel()]).max() < 2e-3 and len(uvs) > len(first)
+    assert np.abs(tangents[keep] - tangents[keep][first][same.ravel()]).max() < 2e-3
+    assert len(uvs) > len(first)
 
 
 def fbx_objects(path):
@@ -139,7 +143,9 @@ def test_unreal_gets_green_down_and_obj_names_each_map():
         spheres("uv_sphere --normal-map n.png --specular-map n.png --engine unreal --name Ball", "a.obj") == 0
     )
     lines = dict(line.split(" ", 1) for line in Path("a.mtl").read_text().splitlines() if " " in line)
-    assert lines["newmtl"] == "Ball" and "map_Pr" in lines and not lines.keys() & {"map_Bump", "map_Ns"}
+    assert lines["newmtl"] == "Ball"
+    assert "map_Pr" in lines
+    assert not lines.keys() & {"map_Bump", "map_Ns"}
     assert np.array(Image.open(lines["norm"]))[0, 0, 1] == 51
 
 
@@ -148,8 +154,10 @@ def test_unreal_gets_green_down_and_obj_names_each_map():
 def test_usd_stops_at_the_poles_and_a_panorama_only_glows():
     assert spheres("panorama", "a.usda") == 0
     text = Path("a.usda").read_text()
-    assert 'wrapT = "clamp"' in text and 'wrapS = "repeat"' in text
-    assert "emissiveColor.connect" in text and "diffuseColor = (0, 0, 0)" in text
+    assert 'wrapT = "clamp"' in text
+    assert 'wrapS = "repeat"' in text
+    assert "emissiveColor.connect" in text
+    assert "diffuseColor = (0, 0, 0)" in text
 
 
 @pytest.mark.parametrize(
@@ -160,7 +168,10 @@ def test_the_collider_is_small_closed_and_convex(shape):
     glb, name = Glb("a.glb"), "Rock-convcolonly" if "godot" in shape else "Rock_Collider"
     points = glb.corners(name)["POSITION"].reshape(-1, 3)
     hull = trimesh.Trimesh(points, np.arange(len(points)).reshape(-1, 3))
-    assert hull.is_watertight and hull.is_convex and len(hull.faces) <= 255 and "materials" not in glb.json
+    assert hull.is_watertight
+    assert hull.is_convex
+    assert len(hull.faces) <= 255
+    assert "materials" not in glb.json
     assert 0.93 < hull.volume / trimesh.load("a.glb", force="mesh").convex_hull.volume <= 1.0001
 
 
@@ -177,9 +188,11 @@ def test_losses_are_named(capsys, tmp_path, monkeypatch):
         ("icosphere --bake 16", "stl", "bake"),
         ("icosphere --lods 2 --engine godot", "glb", "Godot"),
     ):
-        assert spheres(line, f"a.{ending}") == 0 and word in capsys.readouterr().err
+        assert spheres(line, f"a.{ending}") == 0
+        assert word in capsys.readouterr().err
     for line in "goldberg --bake 64", "icosphere --bake 99999", "icosphere --collider":
-        assert spheres(line, "b.stl") == 2 and line.split()[1][2:] in capsys.readouterr().err
+        assert spheres(line, "b.stl") == 2
+        assert line.split()[1][2:] in capsys.readouterr().err
 
 
 @pytest.mark.every_version
@@ -190,7 +203,8 @@ def test_the_operator_leaves_the_scene_as_it_was(ending, scene):
     before = census(), bpy.context.selected_objects, bpy.context.object, len(bpy.data.scenes)
     assert bpy.ops.spheres.export(filepath=f"a.{ending}", lods=2, bake=64, collider=True) == {"FINISHED"}
     assert (census(), bpy.context.selected_objects, bpy.context.object, len(bpy.data.scenes)) == before
-    assert root.spheres.planet.bake == 0 and Path(f"a.{ending}").stat().st_size
+    assert root.spheres.planet.bake == 0
+    assert Path(f"a.{ending}").stat().st_size
     if ending == "glb":
         line = "planet --resolution 2 --chunks 1 --terrain craters --atmosphere 0.1 --lods 2 "
         line += "--bake 64 --collider --name Planet"
@@ -228,4 +242,5 @@ def test_levels_leave_a_bump_map_its_slopes(shape):
     line = f"{shape} --bump-map {save('bumps.png', waves(map_directions(64)))} --name a --lods"
     assert spheres(f"{line} 1", "a.glb") == spheres(f"{line} 3", "b.glb") == 0
     alone, with_levels = (Glb(name).picture("a_LOD0", "normalTexture") for name in ("a.glb", "b.glb"))
-    assert (alone == with_levels).all() and alone[..., 0].std() > 0.01
+    assert (alone == with_levels).all()
+    assert alone[..., 0].std() > 0.01

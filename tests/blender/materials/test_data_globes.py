@@ -47,7 +47,8 @@ def test_parts_follow_their_files_and_are_no_edits():
     assert sorted(each.name for each in root.children) == [
         "Icosphere_Graticule",
         "Icosphere_Markers",
-    ] and not edits_of(root)
+    ]
+    assert not edits_of(root)
     Path("a.csv").write_text("lat,lon,w\n1,2,3\n")
     bpy.ops.spheres.reload()
     markers = bpy.data.objects["Icosphere_Markers"].data
@@ -66,7 +67,5 @@ def test_a_georeferenced_height_map_is_warned_of(capsys):
         "a.tif", "w", "GTiff", 8, 4, 1, "EPSG:4326", rasterio.Affine(45, 0, 0, 0, -45, 90), "float32"
     ) as file:
         file.write(np.ones((1, 4, 8), np.float32))
-    assert (
-        spheres("icosphere --height-map a.tif", "a.stl") == 0
-        and "give it as elevation" in capsys.readouterr().err
-    )
+    assert spheres("icosphere --height-map a.tif", "a.stl") == 0
+    assert "give it as elevation" in capsys.readouterr().err

@@ -76,7 +76,8 @@ def test_an_export_shows_the_same(projection, shape, tmp_path):
     line = f"{shape} --image-layout {projection} --fisheye-angle 360 --texture {path} --normal-map {normals}"
     assert spheres(line, "a.glb") == 0
     reimport("a.glb")
-    assert error(tmp_path) < 0.04 and error(tmp_path, "Normal", lean) < 0.07
+    assert error(tmp_path) < 0.04
+    assert error(tmp_path, "Normal", lean) < 0.07
 
 
 @pytest.mark.parametrize("layout", ["CUBE_STRIP", "CUBE_CROSS"])
@@ -127,7 +128,8 @@ def test_cmyk_and_16_bits_become_plain_colours(tmp_path):
     for name in "cmyk.jpg", "deep.tif":
         assert spheres(f"uv_sphere --texture {name}", "a.gltf") == 0
         written = Image.open(glb_json(tmp_path / "a.gltf")["images"][0]["uri"])
-        assert written.mode == "RGB" and np.abs(np.array(written)[4, 4] - (200.0, 100, 50)).max() < 3
+        assert written.mode == "RGB"
+        assert np.abs(np.array(written)[4, 4] - (200.0, 100, 50)).max() < 3
 
 
 @pytest.mark.every_version
@@ -146,7 +148,8 @@ def test_udim_tiles_are_one_picture(tmp_path):
     for number, half in enumerate(np.split(map_directions(), 2, axis=1), 1001):
         direction_image(f"map.{number}.png", half)
     add("cube_sphere", resolution=32, texture="map.<UDIM>.png", height_map="map.<UDIM>.png", relief=1e-3)
-    assert bpy.data.images[0].source == "TILED" and error(tmp_path) < 0.04
+    assert bpy.data.images[0].source == "TILED"
+    assert error(tmp_path) < 0.04
 
 
 @pytest.mark.every_version
@@ -186,9 +189,11 @@ def test_doubtful_pictures_are_warned_of(capsys):
         spheres("cube_sphere --uv-layout cube-cross --texture blue.png --height-map blue.png", "a.glb") == 0
     )
     warnings = capsys.readouterr().err
-    assert "image_layout" in warnings and "height_channel" in warnings
+    assert "image_layout" in warnings
+    assert "height_channel" in warnings
     assert spheres("icosphere --height-map blue.png --height-channel brightness", "a.stl") == 0
-    assert np.ptp(np.linalg.norm(welded("a.stl").vertices, axis=1)) > 0.03 and not capsys.readouterr().err
+    assert np.ptp(np.linalg.norm(welded("a.stl").vertices, axis=1)) > 0.03
+    assert not capsys.readouterr().err
 
 
 @pytest.mark.every_version
@@ -232,9 +237,8 @@ def test_the_command_keeps_floats_and_16_bits(tmp_path, capsys):
     pixels = read_image("map", tmp_path / "map.png").pixels
     assert (pixels[-1, 0, 0], pixels[-1, 0, -1], pixels[0, 0, -1]) == (12345, 65535, 0)
     for output, cause in ("sky.exr", "both"), ("a.gif", "must end"), ("{face}.png", "CUBE_FACES"):
-        assert (
-            main(["convert", "sky.exr", output, "--to", "fisheye"]) == 2 and cause in capsys.readouterr().err
-        )
+        assert main(["convert", "sky.exr", output, "--to", "fisheye"]) == 2
+        assert cause in capsys.readouterr().err
 
 
 @pytest.mark.every_version
@@ -242,7 +246,8 @@ def test_the_operator_converts_a_picture_in_the_file():
     bpy.data.images.load(str(Path(direction_image("map.png", map_directions())).resolve()))
     bpy.ops.spheres.convert_image(image="map.png", target="CUBE_STRIP")
     made = bpy.data.images["map cube_strip"]
-    assert made.packed_file and np.abs(pixels_of(made)[::-1] / 127.5 - 1 - cube_directions()).max() < 0.02
+    assert made.packed_file
+    assert np.abs(pixels_of(made)[::-1] / 127.5 - 1 - cube_directions()).max() < 0.02
 
 
 @pytest.mark.parametrize("projection", ["CUBE_CROSS", "FISHEYE"])

@@ -35,7 +35,8 @@ def test_a_preset_is_added_rolled_and_leaves_nothing_behind(name):
     root = add(f"world_{name}", resolution=6)
     before, points = census(), arrays(root.data).positions
     bpy.ops.spheres.new_seed()
-    assert not np.allclose(arrays(root.data).positions, points) and not root.spheres.warning
+    assert not np.allclose(arrays(root.data).positions, points)
+    assert not root.spheres.warning
     assert {kind: len(names) for kind, names in census().items()} == {
         kind: len(names) for kind, names in before.items()
     }
@@ -65,7 +66,8 @@ def test_blender_and_gltf_show_the_sea_where_it_is(tmp_path):
     show(add("icosphere", **settings).data.materials[0], "Base Color")
     shown, points = from_outside(tmp_path, (1, 0.5, 0))
     is_sea = radius_at(Icosphere(**settings), *lat_lon(points)) == 1
-    assert 0.1 < is_sea.mean() < 0.9 and np.mean((shown[..., 2] > shown[..., 0] + 0.1) == is_sea) > 0.92
+    assert 0.1 < is_sea.mean() < 0.9
+    assert np.mean((shown[..., 2] > shown[..., 0] + 0.1) == is_sea) > 0.92
     assert (
         spheres("icosphere " + " ".join(f"--{key} {value}" for key, value in settings.items()), "a.glb") == 0
     )
@@ -94,10 +96,8 @@ def test_night_lights_follow_a_sun_that_comes_later_and_turns(tmp_path):
     sun = add_sun((0, 1, 0), 0)
     for sign in 1, -1:
         colors, points = from_outside(tmp_path, (1, 0, 0))
-        assert (
-            colors[sign * points[..., 1] > 0.1].max() == 0
-            and colors[sign * points[..., 1] < -0.25].min() == 1
-        )
+        assert colors[sign * points[..., 1] > 0.1].max() == 0
+        assert colors[sign * points[..., 1] < -0.25].min() == 1
         sun.rotation_euler = Vector((0, -1, 0)).to_track_quat("Z", "Y").to_euler()
 
 
@@ -119,7 +119,8 @@ def test_clouds_cover_their_share_in_gltf(source):
     assert spheres(f"icosphere {source}", "a.glb") == 0
     glb = Glb("a.glb")
     cover = bilinear(glb.picture("a_Clouds", "baseColorTexture"), glb.samples("a_Clouds")["TEXCOORD_0"])[:, 3]
-    assert abs(cover.mean() - 0.3) < 0.02 and glb.material("a_Clouds")["alphaMode"] == "BLEND"
+    assert abs(cover.mean() - 0.3) < 0.02
+    assert glb.material("a_Clouds")["alphaMode"] == "BLEND"
 
 
 def test_roughness_range_spans_a_specular_map():
@@ -142,12 +143,14 @@ def test_presets_and_variants_on_the_command_line(capsys):
         6,
         7,
     ]
-    assert (
-        len({welded(f"w{seed}.stl").volume for seed in (5, 6, 7)}) == 3 and len(welded("w5.stl").faces) == 320
-    )
+    assert len({welded(f"w{seed}.stl").volume for seed in (5, 6, 7)}) == 3
+    assert len(welded("w5.stl").faces) == 320
     Path("j.toml").write_text(
         '[[sphere]]\npreset = "moon"\ntype = "healpix"\nvariants = 2\noutput = "m{seed}.stl"\n'
     )
-    assert main(["--jobs", "j.toml"]) == 0 and len(welded("m2.stl").faces) == 384
-    assert spheres("--preset moon --variants 2", "a.stl") == 2 and "{seed}" in capsys.readouterr().err
-    assert spheres("--preset mon", "a.stl") == 2 and "moon" in capsys.readouterr().err
+    assert main(["--jobs", "j.toml"]) == 0
+    assert len(welded("m2.stl").faces) == 384
+    assert spheres("--preset moon --variants 2", "a.stl") == 2
+    assert "{seed}" in capsys.readouterr().err
+    assert spheres("--preset mon", "a.stl") == 2
+    assert "moon" in capsys.readouterr().err

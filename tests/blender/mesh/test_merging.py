@@ -26,7 +26,9 @@ def test_a_sphere_joins_a_caller_s_bmesh_under_a_matrix(resolution):
     cube, before = as_arrays(bm), census()
     matrix = Matrix.Translation((5, 0, 0)) @ Matrix.Rotation(1, 4, "X") @ Matrix.Scale(2, 4)
     add_to_bmesh(bm, sphere := CubeSphere(resolution=resolution), matrix)
-    assert census() == before and held.is_valid and bm.loops.layers.uv.keys() == ["Mine"]
+    assert census() == before
+    assert held.is_valid
+    assert bm.loops.layers.uv.keys() == ["Mine"]
     both, alone = as_arrays(bm), build(sphere)
     assert np.allclose(
         both.positions[8:], alone.positions @ np.array(matrix)[:3, :3].T + (5, 0, 0), atol=1e-6
@@ -59,13 +61,16 @@ def test_edit_mode_keeps_what_was_there(scene, old_normals, new_normals):
     bpy.ops.object.mode_set(mode="EDIT")
     scene.cursor.location = 0, 0, 7
     add("icosphere", normals=new_normals)
-    assert bpy.context.mode == "EDIT_MESH" and census() == before
+    assert bpy.context.mode == "EDIT_MESH"
+    assert census() == before
     bpy.ops.object.mode_set(mode="OBJECT")
 
     both, verts, corners = arrays(host.data), len(old.positions), len(old.uvs)
-    assert host.data.uv_layers.keys() == ["Painted"] and not host.data.validate()
+    assert host.data.uv_layers.keys() == ["Painted"]
+    assert not host.data.validate()
     assert (both.uvs == np.vstack([old.uvs, alone.uvs])).all()
-    assert not both.selected[:verts].any() and both.selected[verts:].all()
+    assert not both.selected[:verts].any()
+    assert both.selected[verts:].all()
     world = np.array(host.matrix_world)
     assert np.allclose(
         both.positions[verts:] @ world[:3, :3].T + world[:3, 3],

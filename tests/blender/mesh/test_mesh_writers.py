@@ -6,7 +6,7 @@ from checks import check_sphere, corner_points, unit
 from in_blender import add, add_sphere, arrays, assert_same
 from scipy.spatial import KDTree
 
-from spheres_addon import build
+from spheres_addon import Icosphere, build
 from spheres_addon.blender.mesh import writers
 
 pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
@@ -66,3 +66,14 @@ def test_a_split_smooth_solid_shades_as_the_welded_one():
         arrays(add("polar_solid", normals="SMOOTH", split_seams=on).data) for on in (False, True)
     )
     assert np.abs(welded.normals - split.normals).max() < 5e-3
+
+
+def test_a_mesh_with_arrays_of_several_megabytes_arrives_whole():
+    mesh, surface = add("icosphere", resolution=135).data, build(Icosphere(resolution=135))
+    assert surface.corner_verts.nbytes > 1 << 22  # from which size huge pages are asked for
+    for name, member, wanted in (
+        (".corner_vert", "value", surface.corner_verts),
+        ("UVMap", "vector", surface.uvs),
+    ):
+        mesh.attributes[name].data.foreach_get(member, found := np.empty(wanted.size, wanted.dtype))
+        np.testing.assert_array_equal(found, wanted.ravel())

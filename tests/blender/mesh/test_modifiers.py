@@ -30,7 +30,8 @@ def test_normals_are_exact_and_follow_a_deformation(kind, settings):
     handle.scale = stretch
     for obj in mesh_objects(add(kind, **settings)).values():
         mesh = arrays(obj.data)
-        assert obj.data.has_custom_normals and np.abs(mesh.normals - unit(corner_points(mesh))).max() < 2e-3
+        assert obj.data.has_custom_normals
+        assert np.abs(mesh.normals - unit(corner_points(mesh))).max() < 2e-3
         hook = obj.modifiers.new("Stretch", "HOOK")
         hook.object, hook.falloff_type = handle, "NONE"
         hook.vertex_indices_set(range(len(mesh.positions)))

@@ -76,7 +76,8 @@ def test_a_vertex_at_the_origin_is_refused(tmp_path):
         bpy.ops.spheres.fix_uvs()
     with pytest.raises(RuntimeError, match="vertex 7"):
         bpy.ops.spheres.export_sculpt_map(filepath=str(tmp_path / "map.png"))
-    assert (arrays(bpy.context.object.data).uvs == before.uvs).all() and not list(tmp_path.iterdir())
+    assert (arrays(bpy.context.object.data).uvs == before.uvs).all()
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(("name", "size"), [("map.png", 64), ("Mäp one.tga", 17)])
@@ -90,7 +91,8 @@ def test_a_sculpt_map_decodes_to_the_shape(name, size, tmp_path):
         np.append(np.arange(size - 1) * 180 / size - 90, 90)[:, None], np.arange(size) * 360 / size - 180
     )
     true = rays / np.linalg.norm(rays / axes, axis=-1, keepdims=True)
-    assert (np.abs(decoded - true) <= 2 * axes / 255).all() and census() == before
+    assert (np.abs(decoded - true) <= 2 * axes / 255).all()
+    assert census() == before
 
 
 def test_a_sculpt_map_needs_a_whole_surface_and_a_lossless_file(tmp_path):
@@ -107,7 +109,8 @@ def test_the_overlay_s_lines_point_outward_and_east(scene, tangents):
     mesh = add("uv_sphere", tangents=tangents).data
     assert np.allclose(overlay_points(mesh, "vertices"), arrays(mesh).positions, atol=0.01)
     starts, ends = overlay_points(mesh, "normals").reshape(-1, 2, 3).swapaxes(0, 1)
-    assert len(starts) == len(mesh.vertices) and np.allclose(unit(ends - starts), unit(starts), atol=0.02)
+    assert len(starts) == len(mesh.vertices)
+    assert np.allclose(unit(ends - starts), unit(starts), atol=0.02)
     starts, ends = overlay_points(mesh, "tangents").reshape(-1, 2, 3).swapaxes(0, 1)
     away = np.abs(starts[:, 2]) < 0.999
     assert np.allclose(unit(ends - starts)[away], unit(np.cross([0, 0, 1], starts[away])), atol=0.11)

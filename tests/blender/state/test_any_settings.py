@@ -122,10 +122,7 @@ def test_one_rebuild_with_another_mixture_s_values_gives_what_adding_gives(cls, 
 
 @pytest.mark.slow
 @each_type
-def test_a_rebuild_for_each_of_another_mixture_s_values_gives_what_adding_gives(cls, mixtures, request):
-    if cls.type_name in ("icosphere", "cube_sphere"):
-        reason = "a change of file that leaves a bake's pixels as they were leaves its new images unused"
-        request.applymarker(pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason))
+def test_a_rebuild_for_each_of_another_mixture_s_values_gives_what_adding_gives(cls, mixtures):
     for first, second in pairwise(mixtures[cls]):
         root = alone(second)
         assign(root, first)

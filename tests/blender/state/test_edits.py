@@ -137,12 +137,14 @@ def test_an_edit_is_carried_over_or_holds_the_change(kind, normals):
         setattr(record.cube_sphere, name, value)
         assert read(obj) == before and edits_of(obj) and not record.error, name
         if record.accepted != record.built:
-            assert "waits for Rebuild" in record.warning and (arrays(obj.data).positions == positions).all()
+            assert "waits for Rebuild" in record.warning
+            assert (arrays(obj.data).positions == positions).all()
             assert name != "material" and not (name == "radius" and kind in CARRIED), record.warning
         elif name == "material":
             assert obj.active_material
         else:
-            assert kind in CARRIED and name != "resolution"
+            assert kind in CARRIED
+            assert name != "resolution"
             assert_built(obj, but={"uv": ["uvs"], "flat face": ["smooth", "normals"]}.get(kind, [kind]))
 
 
@@ -159,10 +161,10 @@ def test_rebuild_discards_edits(kind):
     (CARRIED | HELD)[kind][0](obj := add("cube_sphere", resolution=20))
     obj.spheres.cube_sphere.resolution = 2
     bpy.context.view_layer.objects.active = obj
-    assert len(obj.data.polygons) >= 2400 and bpy.ops.spheres.rebuild() == {"FINISHED"}
-    assert len(obj.data.polygons) == 24 and bool(edits_of(obj)) == (
-        CARRIED.get(kind, "--")[1] is vertex_count
-    )
+    assert len(obj.data.polygons) >= 2400
+    assert bpy.ops.spheres.rebuild() == {"FINISHED"}
+    assert len(obj.data.polygons) == 24
+    assert bool(edits_of(obj)) == (CARRIED.get(kind, "--")[1] is vertex_count)
 
 
 @pytest.mark.every_version
@@ -171,10 +173,12 @@ def test_carried_edits_outlast_several_changes_and_are_still_guarded():
     edit(obj := add("icosphere", resolution=12, normals="EXACT"))
     group = obj.spheres.icosphere
     group.radius, group.axis_scale, group.normals, group.radius = 2, (1, 2, 1), "SMOOTH", 3
-    assert obj.spheres.accepted == obj.spheres.built and edits_of(obj) == ["changed UVs"]
+    assert obj.spheres.accepted == obj.spheres.built
+    assert edits_of(obj) == ["changed UVs"]
     assert_built(obj, but=["uvs"])
     group.skew = 1
-    assert "changed UVs" in obj.spheres.warning and read(obj) == [0.25, 0.25]
+    assert "changed UVs" in obj.spheres.warning
+    assert read(obj) == [0.25, 0.25]
 
 
 def track(chunk):
@@ -203,7 +207,9 @@ def test_a_changed_part_is_removed_only_by_rebuild(edit, kind):
     group.radius = 3
     assert not root.spheres.warning
     setattr(group, name, few)
-    assert census() == before and part.name in root.spheres.warning and at_stake(root)
+    assert census() == before
+    assert part.name in root.spheres.warning
+    assert at_stake(root)
     bpy.ops.spheres.rebuild()
     assert len([each for each in root.children if each.type != "EMPTY"]) == (24 if kind == "planet" else 0)
 
@@ -214,7 +220,8 @@ def test_a_deleted_chunk_holds_changes_and_rebuild_brings_it_back(scene):
     planet.children[3].select_set(True)
     bpy.ops.object.delete()
     planet.spheres.planet.radius = 2
-    assert "deleted chunks" in planet.spheres.warning and len(scene.objects) == 24
+    assert "deleted chunks" in planet.spheres.warning
+    assert len(scene.objects) == 24
     bpy.ops.spheres.rebuild()
     assert len(scene.objects) == len(bpy.data.objects) == 25
 
@@ -224,7 +231,8 @@ def test_the_camera_follows_the_settings_only_in_what_was_left_alone():
     obj = add("panorama", camera=True)
     group, (lens,) = obj.spheres.panorama, bpy.data.cameras
     group.mask, group.radius = (0.4, 0.4, 0.6, 0.6), 500
-    assert lens.lens > 18.1 and lens.clip_end > 500
+    assert lens.lens > 18.1
+    assert lens.clip_end > 500
     lens.lens, lens.clip_end = 85, 20
     lens.keyframe_insert("clip_start")
     group.segments, group.radius, group.mask = 16, 0.01, (0.1, 0.4, 0.6, 0.6)
@@ -232,9 +240,11 @@ def test_the_camera_follows_the_settings_only_in_what_was_left_alone():
         85,
         20,
         0.1,
-    ) and "stays" in obj.spheres.warning
+    )
+    assert "stays" in obj.spheres.warning
     bpy.ops.spheres.rebuild()
-    assert lens.lens < 30 and lens.clip_end == 20
+    assert lens.lens < 30
+    assert lens.clip_end == 20
 
 
 def image_node(material):
@@ -261,7 +271,8 @@ def test_any_edit_keeps_a_material(edit, scene):
     assert not obj.spheres.warning
     edit(material := obj.active_material)
     obj.spheres.panorama.scroll_east = 5
-    assert obj.active_material == material and "stays" in obj.spheres.warning
+    assert obj.active_material == material
+    assert "stays" in obj.spheres.warning
 
 
 @pytest.mark.every_version

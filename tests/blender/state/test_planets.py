@@ -27,7 +27,8 @@ def terrain(tmp_path):
 def test_chunks_are_the_cube_sphere_and_meet_bit_for_bit(chunks, resolution, seam, terrain):
     common = {"seam": seam, "map_center": 12.5, "height_map": terrain, "relief": 0.03}
     planet = add("planet", chunks=chunks, resolution=resolution, texture=terrain, **common)
-    assert planet.type == "EMPTY" and len(planet.children) == 6 * chunks**2
+    assert planet.type == "EMPTY"
+    assert len(planet.children) == 6 * chunks**2
     assert {chunk.active_material for chunk in planet.children} == set(bpy.data.materials)
     meshes = [arrays(chunk.data) for chunk in planet.children]
     for mesh in meshes:
@@ -85,7 +86,8 @@ def test_height_maps_keep_their_full_precision(name, dtype, tmp_path):
     settings = {"resolution": 24, "relief": 0.5, "height_span": 20000 if is_float else 1}
     found = arrays(add("cube_sphere", height_map=str(tmp_path / name), **settings).data).positions
     expected = build(CubeSphere(**settings), stored / (1 if is_float else np.iinfo(dtype).max)).positions
-    assert np.abs(found - expected).max() < 3e-7 and not bpy.data.images
+    assert np.abs(found - expected).max() < 3e-7
+    assert not bpy.data.images
     assert dtype is np.uint8 or len(np.unique(np.linalg.norm(found, axis=1).round(5))) > 1000
 
 
@@ -130,15 +132,15 @@ def test_a_hollow_shell_goes_to_a_slicer(shape, share, tmp_path):
         == 0
     )
     mesh = welded(tmp_path / "a.stl")
-    assert mesh.is_watertight and mesh.volume == pytest.approx(
-        share * 4 / 3 * np.pi * (42**3 - 38**3), rel=2e-3
-    )
+    assert mesh.is_watertight
+    assert mesh.volume == pytest.approx(share * 4 / 3 * np.pi * (42**3 - 38**3), rel=2e-3)
 
 
 def test_batch_shows_progress_on_standard_error(tmp_path, capsys):
     assert spheres("planet --resolution 2", tmp_path / "a.glb") == 0
     lines = capsys.readouterr().err.splitlines()
-    assert lines[-1].endswith("100%") and 3 <= len(lines) <= 24
+    assert lines[-1].endswith("100%")
+    assert 3 <= len(lines) <= 24
 
 
 @pytest.mark.every_version

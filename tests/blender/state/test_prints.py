@@ -37,13 +37,17 @@ def test_halves_come_and_go_and_a_refusal_changes_nothing():
     assert sorted(each.name for each in root.children) == [
         "Icosphere_North",
         "Icosphere_South",
-    ] and not edits_of(root)
+    ]
+    assert not edits_of(root)
     root.spheres.icosphere.halves = False
-    assert not root.children and len(root.data.polygons) == 320 and root.data.materials[0]
+    assert not root.children
+    assert len(root.data.polygons) == 320
+    assert root.data.materials[0]
     root = add("planet", resolution=4, terrain="MOUNTAINS", base=0.6, thickness=0.2)
     before = [arrays(each.data).positions.tolist() for each in root.children]
     root.spheres.planet.relief = 0.9
-    assert "inner wall" in root.spheres.error and not edits_of(root)
+    assert "inner wall" in root.spheres.error
+    assert not edits_of(root)
     assert [arrays(each.data).positions.tolist() for each in root.children] == before
 
 
@@ -65,6 +69,5 @@ def test_new_layers_join_an_edited_mesh():
     bpy.ops.object.mode_set(mode="EDIT")
     add("icosphere", terrain="ROCK", halves=True, lightmap=True, mark_struts=True, clouds=0.5)
     bpy.ops.object.mode_set(mode="OBJECT")
-    assert len(bpy.data.objects) == 1 and {"terrain", "Lightmap", "strut"} <= set(
-        bpy.context.object.data.attributes.keys()
-    )
+    assert len(bpy.data.objects) == 1
+    assert {"terrain", "Lightmap", "strut"} <= set(bpy.context.object.data.attributes.keys())

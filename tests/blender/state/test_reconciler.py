@@ -17,7 +17,7 @@ from spheres_addon.building.finishing import whole_surface
 from spheres_addon.building.part import Geometry, Part, Role
 from spheres_addon.looks.flat import FlatLook
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.usefixtures("scene"), pytest.mark.every_version]
 
 
 @pytest.fixture

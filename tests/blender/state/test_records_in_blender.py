@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from in_blender import run_script
 
+pytestmark = pytest.mark.every_version
+
 
 @pytest.fixture(scope="module")
 def steps(tmp_path_factory):

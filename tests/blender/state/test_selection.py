@@ -35,14 +35,16 @@ def test_duplicate_after_add_gives_a_whole_sphere_of_its_own(sphere):
     (first, parts), before = sphere, reach(sphere[0])
     bpy.ops.object.duplicate()
     set_radius(copy := bpy.context.object, 3)
-    assert len(copy.children) == len(first.children) == parts and (reach(copy), reach(first)) == (3, before)
+    assert len(copy.children) == len(first.children) == parts
+    assert (reach(copy), reach(first)) == (3, before)
 
 
 @pytest.mark.parametrize("linked", [False, True])
 def test_a_copy_without_parts_fills_itself_at_the_next_change(sphere, linked):
     first, parts = sphere
     set_radius(copy := duplicate(first, linked=linked), 3)
-    assert len(copy.children) == len(first.children) == parts and reach(copy) == 3
+    assert len(copy.children) == len(first.children) == parts
+    assert reach(copy) == 3
     assert all(each.active_material for each in mesh_objects(copy).values())
 
 
@@ -55,7 +57,8 @@ def test_append_and_link_bring_the_parts(sphere, link, tmp_path):
     assert len(bpy.context.scene.objects) == 1 + parts
     if not link:
         set_radius(bpy.data.objects[name], 3)
-        assert len(bpy.data.objects) == 1 + parts and reach(bpy.data.objects[name]) == 3
+        assert len(bpy.data.objects) == 1 + parts
+        assert reach(bpy.data.objects[name]) == 3
 
 
 def test_a_chunk_cannot_be_torn_off_and_the_empty_follows_the_radius():
@@ -64,7 +67,8 @@ def test_a_chunk_cannot_be_torn_off_and_the_empty_follows_the_radius():
     planet.children[0].select_set(True)
     bpy.ops.transform.translate(value=(1, 0, 0))
     set_radius(planet, 4)
-    assert planet.children[0].location.length == 0 and planet.empty_display_size == 5
+    assert planet.children[0].location.length == 0
+    assert planet.empty_display_size == 5
     planet.empty_display_size = 1
     set_radius(planet, 2)
     assert planet.empty_display_size == 1

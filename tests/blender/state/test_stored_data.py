@@ -41,7 +41,8 @@ def test_a_saved_scene_can_be_edited_again():
         group = getattr(obj.spheres, obj.spheres.type)
         group.radius, group.height_map = 100, "//heights.png"
         reach = max(np.abs(arrays(part.data).positions).max() for part in mesh_objects(obj).values())
-        assert not obj.spheres.error and bool(obj.spheres.warning) == (obj.name == "Edited")
+        assert not obj.spheres.error
+        assert bool(obj.spheres.warning) == (obj.name == "Edited")
         assert (reach > 50) == (obj.name != "Edited")
     bpy.context.view_layer.update()
     assert bpy.data.objects["Marker"].matrix_world.translation.length > 90
@@ -57,7 +58,9 @@ def test_saved_materials_still_follow_their_settings():
         if obj.spheres.type != "panorama":
             group.material = "NONE"
         assert "stays" not in obj.spheres.warning, obj.name
-    assert len(dressed) == 5 and len(bpy.data.materials) == 1 and not bpy.data.node_groups
+    assert len(dressed) == 5
+    assert len(bpy.data.materials) == 1
+    assert not bpy.data.node_groups
 
 
 def test_a_saved_preset_still_applies():
@@ -79,7 +82,8 @@ def saved_looks():
 
 def test_saved_materials_and_node_groups_are_ours_and_are_shared_with_new_spheres():
     spheres, before = saved_looks(), census()
-    assert len(before["materials"]) == 9 and not any(map(edits_of, spheres))
+    assert len(before["materials"]) == 9
+    assert not any(map(edits_of, spheres))
     assert all(map(ownership.is_unedited, (*bpy.data.materials, *bpy.data.node_groups)))
     for obj in spheres:
         if not as_built(obj).paths():
@@ -96,7 +100,9 @@ def test_saved_looks_follow_their_settings_and_leave_nothing_behind():
             group.material = "FLAT"
             group.color = 0, 1, 0
         assert not obj.spheres.error and "stays" not in obj.spheres.warning, obj.name
-    assert len(bpy.data.materials) == 2 and not (bpy.data.node_groups or bpy.data.cameras)
+    assert len(bpy.data.materials) == 2
+    assert not (bpy.data.node_groups)
+    assert not (bpy.data.cameras)
 
 
 def test_a_saved_camera_follows_the_mask_and_stays_as_it_was_turned():
@@ -104,7 +110,8 @@ def test_a_saved_camera_follows_the_mask_and_stays_as_it_was_turned():
     group, camera = bpy.data.objects["Panorama"].spheres.panorama, bpy.context.scene.camera
     lens, camera.rotation_euler = camera.data.lens, (1, 2, 3)
     group.segments = 8
-    assert camera.rotation_euler[:] == (1, 2, 3) and len(bpy.data.cameras) == 1
+    assert camera.rotation_euler[:] == (1, 2, 3)
+    assert len(bpy.data.cameras) == 1
     saved_looks()
     group, camera = bpy.data.objects["Panorama"].spheres.panorama, bpy.context.scene.camera
     group.mask = 0.4, 0.4, 0.5, 0.5
@@ -139,5 +146,7 @@ def test_a_saved_sphere_with_parts_opens_unedited(kind, settings, tmp_path, monk
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
     record, counts = bpy.data.objects[name].spheres, [len(each) for each in census().values()]
     getattr(record, record.type).axis_scale = 1, 2, 1
-    assert record.built == record.accepted and not (record.warning or record.error)
+    assert record.built == record.accepted
+    assert not (record.warning)
+    assert not (record.error)
     assert [len(each) for each in census().values()] == counts

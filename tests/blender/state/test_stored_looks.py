@@ -152,9 +152,6 @@ def test_joining_the_same_ripple_again_shares_its_material_and_modifier(saved):
     assert len(host.modifiers) == 1
 
 
-@pytest.mark.xfail(
-    strict=True, reason="the new images equal the old, so the old material stays and they are unused"
-)
 def test_a_bake_leaves_no_orphan_when_its_file_has_a_new_date_and_the_same_pixels(scene, tmp_path):
     texture = save(tmp_path / "map.png", np.ones((4, 8, 3)))
     add("icosphere", bake=16, texture=texture)
@@ -163,7 +160,6 @@ def test_a_bake_leaves_no_orphan_when_its_file_has_a_new_date_and_the_same_pixel
     assert orphans() == []
 
 
-@pytest.mark.xfail(strict=True, reason="the bake is made again for a file that it does not show")
 def test_a_bake_leaves_no_orphan_when_markers_are_added(scene):
     root = add("icosphere", bake=16)
     settings_of(root).markers = str(ROOT / "tests" / "fixtures" / "everything_v1" / "places.csv")

@@ -25,7 +25,9 @@ def test_assigning_rebuilds_in_place_what_a_fresh_add_builds(cls):
     assert all(group.is_property_set(name) for name in cls.settings())
     for name, value in changes.items():
         setattr(group, name, value)
-    assert obj.spheres.error == "" and obj.location[:] == (1, 2, 3) and not edits_of(obj)
+    assert obj.spheres.error == ""
+    assert obj.location[:] == (1, 2, 3)
+    assert not edits_of(obj)
     fresh = mesh_objects(add(cls.type_name, tangents=True, **changes))
     assert fresh.keys() == mesh_objects(obj).keys()
     for key, part in mesh_objects(obj).items():
@@ -50,11 +52,19 @@ def test_name_materials_modifiers_and_children_stay(resolution):
         "uv_layout": "NONE",
     }.items():
         setattr(obj.spheres.icosphere, name, value)
-    assert census() == before and obj.data == mesh and len(mesh.polygons) == 20 * resolution**2
-    assert not (mesh.uv_layers or mesh.has_custom_normals or "tangent" in mesh.attributes or mesh.validate())
+    assert census() == before
+    assert obj.data == mesh
+    assert len(mesh.polygons) == 20 * resolution**2
+    assert not (mesh.uv_layers)
+    assert not (mesh.has_custom_normals)
+    assert not ("tangent" in mesh.attributes)
+    assert not (mesh.validate())
     obj.spheres.icosphere.material = "FLAT"
-    assert mesh.materials[:] == [own] and "Own" in obj.spheres.warning and census() == before
-    assert obj.modifiers.keys() == ["Smooth"] and obj.children == (child,)
+    assert mesh.materials[:] == [own]
+    assert "Own" in obj.spheres.warning
+    assert census() == before
+    assert obj.modifiers.keys() == ["Smooth"]
+    assert obj.children == (child,)
 
 
 @pytest.mark.every_version
@@ -88,7 +98,9 @@ def test_a_bad_value_reverts_and_says_why(name, value, live):
     group.resolution = 5
     old = getattr(group, name)
     setattr(group, name, value)
-    assert getattr(group, name) == old and name in obj.spheres.error and faces(obj) == (500 if live else 320)
+    assert getattr(group, name) == old
+    assert name in obj.spheres.error
+    assert faces(obj) == (500 if live else 320)
     group.skew = 1
     assert obj.spheres.error == ""
 
@@ -96,14 +108,16 @@ def test_a_bad_value_reverts_and_says_why(name, value, live):
 def test_the_type_cannot_be_assigned():
     obj = add("icosphere")
     obj.spheres.type = "planet"
-    assert obj.spheres.type == "icosphere" and "cannot change" in obj.spheres.error
+    assert obj.spheres.type == "icosphere"
+    assert "cannot change" in obj.spheres.error
 
 
 def test_while_live_is_off_only_rebuild_rebuilds():
     obj = add("octasphere", resolution=1)
     obj.spheres.live, obj.spheres.octasphere.resolution = False, 2
     assert faces(obj) == 8
-    assert bpy.ops.spheres.rebuild() == {"FINISHED"} and faces(obj) == 32
+    assert bpy.ops.spheres.rebuild() == {"FINISHED"}
+    assert faces(obj) == 32
 
 
 @pytest.mark.every_version
@@ -131,7 +145,8 @@ def test_in_edit_mode_a_change_waits_for_rebuild():
     obj.spheres.octasphere.resolution = 2
     assert faces(obj) == 8
     bpy.ops.spheres.rebuild()
-    assert faces(obj) == 32 and obj.mode == "EDIT"
+    assert faces(obj) == 32
+    assert obj.mode == "EDIT"
 
 
 @pytest.mark.every_version
@@ -148,11 +163,13 @@ def test_linked_duplicates_stay_in_step_and_copies_do_not(kind, name):
     (twin, copy), before = others, faces(first)
     for value in 3, 1:
         setattr(getattr(twin.spheres, kind), name, value)
-        assert getattr(getattr(first.spheres, kind), name) == value and not edits_of(first)
+        assert getattr(getattr(first.spheres, kind), name) == value
+        assert not edits_of(first)
         assert {part.data for part in mesh_objects(first).values()} == {
             part.data for part in mesh_objects(twin).values()
         }
-        assert faces(first) == before * value**2 / 4 and faces(copy) == before
+        assert faces(first) == before * value**2 / 4
+        assert faces(copy) == before
         assert all(mesh.users and mesh.materials[0] for mesh in bpy.data.meshes)
 
 
@@ -193,7 +210,8 @@ def test_a_sphere_from_a_newer_release_is_left_alone():
     obj = add("icosphere")
     obj.spheres.version = 99
     obj.spheres.icosphere.resolution = 2
-    assert "newer" in obj.spheres.error and faces(obj) == 320
+    assert "newer" in obj.spheres.error
+    assert faces(obj) == 320
     with pytest.raises(RuntimeError, match="newer"):
         bpy.ops.spheres.rebuild()
 
@@ -203,8 +221,11 @@ def test_a_planet_that_runs_out_of_memory_midway_is_as_it_was(no_memory_for_mesh
     no_memory_for_mesh(12)
     before = census()
     planet.spheres.planet.chunks = 3
-    assert "memory" in planet.spheres.error and planet.spheres.planet.chunks == 2
-    assert census() == before and faces(planet) == 96 and not edits_of(planet)
+    assert "memory" in planet.spheres.error
+    assert planet.spheres.planet.chunks == 2
+    assert census() == before
+    assert faces(planet) == 96
+    assert not edits_of(planet)
 
 
 @pytest.mark.parametrize("obstacle", ["hidden marker", "hidden sphere", "gap"])
@@ -249,7 +270,8 @@ def test_an_edited_material_stays_and_is_not_handed_out(edit):
     edit(material := obj.active_material)
     assert add("icosphere", material="IMAGE").active_material != material
     obj.spheres.icosphere.material = "FLAT"
-    assert obj.active_material == material and "stays" in obj.spheres.warning
+    assert obj.active_material == material
+    assert "stays" in obj.spheres.warning
 
 
 @pytest.mark.every_version
@@ -268,7 +290,8 @@ def test_moved_images_are_relinked_one_at_a_time(tmp_path):
     obj.spheres.icosphere.texture = new
     assert "bump_map" in obj.spheres.warning
     obj.spheres.icosphere.bump_map = new
-    assert [image.filepath for image in bpy.data.images] == [new, new] and not obj.spheres.warning
+    assert [image.filepath for image in bpy.data.images] == [new, new]
+    assert not obj.spheres.warning
 
 
 @pytest.mark.every_version

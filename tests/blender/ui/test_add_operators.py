@@ -16,8 +16,10 @@ def test_a_new_sphere_is_at_the_cursor_and_the_only_selection(cls, scene):
     bpy.ops.mesh.primitive_cube_add()
     scene.cursor.location = 1, 2, 3
     obj = add(cls.type_name)
-    assert obj.name == cls.label and obj.location[:] == (1, 2, 3)
-    assert set(bpy.context.selected_objects) == {obj, *obj.children} and obj.spheres.type == cls.type_name
+    assert obj.name == cls.label
+    assert obj.location[:] == (1, 2, 3)
+    assert set(bpy.context.selected_objects) == {obj, *obj.children}
+    assert obj.spheres.type == cls.type_name
     operator = getattr(bpy.ops.spheres, f"add_{cls.type_name}")
     assert {"REGISTER", "UNDO", "PRESET"} <= operator.bl_options
     assert all(each.description for each in operator.get_rna_type().properties[1:])
@@ -53,7 +55,8 @@ def test_it_goes_into_the_active_collection(scene):
 def test_adding_from_sculpt_mode_returns_to_object_mode():
     first = add("icosphere")
     bpy.ops.object.mode_set(mode="SCULPT")
-    assert add("icosphere") != first and first.mode == "OBJECT"
+    assert add("icosphere") != first
+    assert first.mode == "OBJECT"
 
 
 @pytest.mark.parametrize(
@@ -74,7 +77,8 @@ def test_a_refusal_leaves_the_file_as_it_was(settings, named):
     before = census()
     with pytest.raises(RuntimeError, match=named):
         add("icosphere", **settings)
-    assert census() == before and bpy.context.object.select_get()
+    assert census() == before
+    assert bpy.context.object.select_get()
 
 
 def test_running_out_of_memory_leaves_nothing(no_memory_for_mesh):

@@ -40,5 +40,7 @@ def test_image_nodes_are_labelled(tmp_path):
 
 def test_labels_say_what_a_setting_is():
     settings = Panorama.settings()
-    assert settings["thickness"].group == "Shell" and len(settings["mask"].components) == 4
-    assert "°/s" in settings["scroll_east"].label and "Height" in settings["height_zero"].label
+    assert settings["thickness"].group == "Shell"
+    assert len(settings["mask"].components) == 4
+    assert "°/s" in settings["scroll_east"].label
+    assert "Height" in settings["height_zero"].label

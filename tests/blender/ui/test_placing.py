@@ -45,9 +45,8 @@ def test_a_marker_stands_on_the_surface_and_pick_reads_it_back(kind, inside, tmp
         matrix, offset = np.array(marker.matrix_world), 2.2 * to_world @ direction(latitude, longitude)
         up, north = unit(offset), to_world @ direction(latitude + 90, longitude)
         north = unit(north - up * (north @ up))
-        assert marker.parent == sphere and np.allclose(
-            matrix[:3, 3], (3, 2, 1) + offset + 0.25 * up, atol=3e-3
-        )
+        assert marker.parent == sphere
+        assert np.allclose(matrix[:3, 3], (3, 2, 1) + offset + 0.25 * up, atol=3e-3)
         assert np.allclose(matrix[:3, :3].T, [np.cross(north, up), north, up], atol=1e-5)
         eye = Vector(matrix[:3, 3] + up + 0.002 * north)
         on_marker = picked(bpy.context, eye, Vector(-up))
