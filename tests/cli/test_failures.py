@@ -169,7 +169,8 @@ def test_levels_of_a_panorama_have_one_camera():
 def test_a_preview_works_under_an_aces_configuration():
     line = "icosphere --material image --preview a.png".split()  # noqa: SIM905
     result = run_script(ROOT / "scripts/generate.py", *line, env=os.environ | {"OCIO": "ocio://default"})
-    assert result.returncode == 0 and np.asarray(Image.open("a.png"))[256, 256, :3].max() > 50, result.stderr
+    assert result.returncode == 0, result.stderr
+    assert np.asarray(Image.open("a.png"))[256, 256, :3].max() > 50, result.stderr
 
 
 @pytest.mark.every_version

@@ -167,7 +167,8 @@ def test_fibonacci_is_the_convex_hull_of_its_points():
             np.sort(each, axis=1)
             for each in (surface.corner_verts.reshape(-1, 3), ConvexHull(surface.positions).simplices)
         )
-        assert len(ours) == len(hull) and (np.unique(ours, axis=0) == np.unique(hull, axis=0)).all(), count
+        assert len(ours) == len(hull), count
+        assert (np.unique(ours, axis=0) == np.unique(hull, axis=0)).all(), count
     nearest = KDTree(surface.positions).query(surface.positions, 2)[0][:, 1]
     assert np.quantile(nearest, 0.001) > 0.9 * nearest.mean()
 

@@ -54,7 +54,8 @@ def test_a_baked_map_shades_as_the_true_surface(shape, heights):
         points, normals = glb.shading(name)
         expected = unit(wave_normals(unit(points / scale)) / scale) * (-1 if "inside" in shape else 1)
         errors = degrees_between(normals, expected)
-        assert errors.mean() < 0.5 and np.percentile(errors, 99) < 1.5, name
+        assert errors.mean() < 0.5, name
+        assert np.percentile(errors, 99) < 1.5, name
 
 
 @pytest.mark.every_version

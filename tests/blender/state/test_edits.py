@@ -135,11 +135,14 @@ def test_an_edit_is_carried_over_or_holds_the_change(kind, normals):
         edit(obj := add("cube_sphere", resolution=4, normals=normals))
         before, positions, record = read(obj), arrays(obj.data).positions, obj.spheres
         setattr(record.cube_sphere, name, value)
-        assert read(obj) == before and edits_of(obj) and not record.error, name
+        assert read(obj) == before, name
+        assert edits_of(obj), name
+        assert not record.error, name
         if record.accepted != record.built:
             assert "waits for Rebuild" in record.warning
             assert (arrays(obj.data).positions == positions).all()
-            assert name != "material" and not (name == "radius" and kind in CARRIED), record.warning
+            assert name != "material", record.warning
+            assert not (name == "radius" and kind in CARRIED), record.warning
         elif name == "material":
             assert obj.active_material
         else:

@@ -25,7 +25,8 @@ def test_saved_settings_build_the_saved_meshes_in_the_same_order():
     spheres = saved_spheres()
     assert len({obj.spheres.type for obj in spheres}) == 10
     for obj in spheres:
-        assert as_set(obj) == as_built(obj) and bool(edits_of(obj)) == (obj.name == "Edited"), obj.name
+        assert as_set(obj) == as_built(obj), obj.name
+        assert bool(edits_of(obj)) == (obj.name == "Edited"), obj.name
         saved = {key: arrays(part.data) for key, part in mesh_objects(obj).items()}
         bpy.context.view_layer.objects.active = obj
         bpy.ops.spheres.rebuild()
@@ -99,7 +100,8 @@ def test_saved_looks_follow_their_settings_and_leave_nothing_behind():
         else:
             group.material = "FLAT"
             group.color = 0, 1, 0
-        assert not obj.spheres.error and "stays" not in obj.spheres.warning, obj.name
+        assert not obj.spheres.error, obj.name
+        assert "stays" not in obj.spheres.warning, obj.name
     assert len(bpy.data.materials) == 2
     assert not (bpy.data.node_groups)
     assert not (bpy.data.cameras)

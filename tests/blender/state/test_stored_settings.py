@@ -57,7 +57,7 @@ def test_name_materials_modifiers_and_children_stay(resolution):
     assert len(mesh.polygons) == 20 * resolution**2
     assert not (mesh.uv_layers)
     assert not (mesh.has_custom_normals)
-    assert not ("tangent" in mesh.attributes)
+    assert "tangent" not in mesh.attributes
     assert not (mesh.validate())
     obj.spheres.icosphere.material = "FLAT"
     assert mesh.materials[:] == [own]
