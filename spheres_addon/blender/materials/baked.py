@@ -4,13 +4,15 @@ from ...looks.baked import BakedLook
 from ...looks.map_names import GLOW_MAP, NORMAL_MAP
 from ..nodes.graph import Graph, Sockets, Value
 from ..nodes.lookups import Images, lookup_for, texels
-from .lit import lit_surface
+from .lit import MATT, lit_surface
 
 
 def baked_nodes(graph: Graph, look: BakedLook, images: Images) -> Value:
     image_look = look.as_image_look()
     found = texels(graph, images, lookup_for(graph, image_look))
     own: Sockets = {"Normal": _baked_normal(graph, found.pop(NORMAL_MAP).color)}
+    if look.plain_material().is_matt:
+        own |= MATT
     if GLOW_MAP in found:
         own |= {"Emission Color": found[GLOW_MAP].color, "Emission Strength": 1.0}
     return lit_surface(graph, image_look, found, own)

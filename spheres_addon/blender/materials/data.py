@@ -4,7 +4,7 @@ from ...looks.colormaps import no_value_color, stops_of
 from ...looks.data import FRACTION_ATTRIBUTE, DataLook
 from ..nodes.graph import Graph, Value
 from ..nodes.lookups import Images
-from .lit import principled
+from .lit import MATT, principled
 
 
 def data_nodes(graph: Graph, look: DataLook, images: Images) -> Value:
@@ -12,4 +12,4 @@ def data_nodes(graph: Graph, look: DataLook, images: Images) -> Value:
     color, _ = graph.ramp("Colour Map", fraction, stops_of(look.colormap))
     color = graph.mix(fraction < -0.5, color, no_value_color(look.colormap))
     # It is matt, so that no shine changes a value's colour.
-    return principled(graph, look, {}, {"Base Color": color, "Roughness": 1, "Specular IOR Level": 0})
+    return principled(graph, look, {}, MATT | {"Base Color": color})

@@ -9,6 +9,10 @@ from ..nodes.graph import Graph, Sockets, Value, in_world
 from ..nodes.lookups import Images, Texel, lookup_for, texels
 from ..nodes.sun import night_lights
 
+MATT: Sockets = {"Roughness": 1, "Specular IOR Level": 0}
+
+_NIGHT_STRENGTH = 1.4
+
 
 def lit_nodes(graph: Graph, look: Look, images: Images) -> Value:
     return lit_surface(graph, look, texels(graph, images, lookup_for(graph, look)), {})
@@ -18,8 +22,9 @@ def lit_surface(graph: Graph, look: Look, found: Mapping[str, Texel], own: Socke
     """Return a Principled BSDF with the look's `own` inputs, its images, and its lights by night."""
     if NIGHT_MAP in found:
         lights = night_lights(graph, found[NIGHT_MAP].color)
-        glow = own.get("Emission Color")
-        own = own | {"Emission Color": glow + lights if glow else lights, "Emission Strength": 1.4}
+        if glow := own.get("Emission Color"):  # it must keep its own strength
+            lights = glow * (own["Emission Strength"] / _NIGHT_STRENGTH) + lights
+        own = own | {"Emission Color": lights, "Emission Strength": _NIGHT_STRENGTH}
     return principled(graph, look, found, own)
 
 

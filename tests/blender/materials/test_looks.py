@@ -86,10 +86,6 @@ def case(name, settings, marks=(), **bounds):
     return pytest.param(settings, bounds, id=name, marks=marks)
 
 
-def known_fault(reason):
-    return pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason)
-
-
 @pytest.mark.parametrize(
     ("settings", "bounds"),
     [
@@ -187,7 +183,7 @@ def test_exported_clouds_lie_where_the_nodes_show_them(settings, bounds, tmp_pat
         case("specular map", SPECULAR, roughness=0.005),
         case("alpha", CLEAR, alpha=0.015),
         case("data", DATA, color=0.01),
-        case("matt data", DATA, known_fault("a bake of data has roughness 0.5"), roughness=0.005),
+        case("matt data", DATA, roughness=0.005),
         case("earth", LAND, color=0.06, roughness=0.02),
         case("craters", LAND | {"terrain": "CRATERS"}, color=0.03, roughness=0.005),
         case("heights", {"material": "TERRAIN", "height_map": "grey.png", "height_zero": 0.5}, color=0.04),
@@ -195,7 +191,6 @@ def test_exported_clouds_lie_where_the_nodes_show_them(settings, bounds, tmp_pat
         case(
             "lava with a night map",
             TILES | {"palette": "LAVA", "ocean": 0.9, "night_map": "black.png"},
-            known_fault("a night map's strength of 1.4 is applied to the baked glow, which already has it"),
             emission=0.012,
         ),
     ],
