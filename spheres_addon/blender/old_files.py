@@ -16,6 +16,7 @@ from bpy.types import Object
 
 from ..building.part import CAMERA_KEY, Role
 from ..looks import recipes
+from ..looks.map_names import ALL_MAPS
 from ..looks.recipes import frame_values
 from ..projection.frame import MapFrame
 from ..settings.declaration import Affects, changed_settings
@@ -97,15 +98,37 @@ def _from_version_2(values: dict[str, Any]) -> str:
         if "images" not in values:
             values.pop("roughness_range", None)
         if "baked" in values:
-            values["baked"] = _read_by_bake(*values["baked"])
+            type_name, settings = values["baked"]
+            values["baked"] = type_name, _read_by_bake(type_name, settings)
+    elif what in ALL_MAPS and values["facts"][0] in SPHERE_TYPES:
+        values["facts"] = _facts_of_baked_map(*values["facts"])
     return recipes.written(what, **values)
 
 
-def _read_by_bake(type_name: str, settings: dict[str, Any]) -> list[Any]:
+def _read_by_bake(type_name: str, settings: dict[str, Any]) -> dict[str, Any]:
     """Return a bake's settings without those that it does not read. Version 2 listed them all."""
     declared = SPHERE_TYPES[type_name].settings()
-    values = SimpleNamespace(**{name: each.default for name, each in declared.items()} | settings)
-    return [type_name, changed_settings(declared, values, Affects.BAKE)]
+    values = {name: each.default for name, each in declared.items()}
+    values |= {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}
+    return changed_settings(declared, SimpleNamespace(**values), Affects.BAKE)
+
+
+def _facts_of_baked_map(type_name: str, settings: dict[str, Any], versions: list[str]) -> tuple:
+    """Return the facts with the files' versions by setting.
+
+    Version 2 listed one for each file. If a path stands for several, this fails, and the map is baked again.
+    """
+    read = _read_by_bake(type_name, settings)
+    paths = [
+        name
+        for name, each in SPHERE_TYPES[type_name].settings().items()
+        if each.is_path and settings.get(name)
+    ]
+    return (
+        type_name,
+        read,
+        {name: version for name, version in zip(paths, versions, strict=True) if name in read},
+    )
 
 
 def _is_version_1(saved: str) -> bool:

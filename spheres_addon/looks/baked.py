@@ -10,6 +10,7 @@ import numpy as np
 from ..projection.pixels import resized
 from ..settings.declaration import Affects, changed_settings
 from ..settings.sphere import Sphere
+from . import recipes
 from .image import ImageLook
 from .look import FormatSupport, GeneratedImage, Look, PlainMaterial
 from .map_names import ALL_MAPS, COLOR_MAP, NORMAL_MAP, SRGB_MAPS, Maps
@@ -27,6 +28,7 @@ class BakedLook(Look):
     source: Look
     sphere_type: type[Sphere]
     settings: Mapping[str, Any] = field(hash=False)  # just those that the bake reads
+    edited_ramps: Mapping[str, Stops] = field(default_factory=dict, hash=False)
 
     @classmethod
     def of_source(cls, source: Look, sphere: Sphere) -> Self:
@@ -54,6 +56,11 @@ class BakedLook(Look):
         settings = {name: value for name, value in self.settings.items() if not declared[name].is_path}
         return self.source.recipe() | {"baked": [self.sphere_type.type_name, settings]}
 
+    def map_recipe(self, name: str, file_versions: Mapping[str, str]) -> str:
+        """Return the recipe of one baked map, which also depends on what the sphere's files hold."""
+        facts = self.sphere_type.type_name, self.settings, file_versions
+        return recipes.written(name, facts=facts, ramps=self.edited_ramps or None)
+
     def as_image_look(self) -> Look:
         """Return the look that shows the baked maps, which follow the UVs."""
         mapping = replace(ImageMapping.through_uvs(self.sphere), per_pixel=False)
@@ -69,7 +76,7 @@ class BakedLook(Look):
         return self.source.test_grid()
 
     def with_ramps(self, ramps: Mapping[str, Stops]) -> Look:
-        return replace(self, source=self.source.with_ramps(ramps))
+        return replace(self, source=self.source.with_ramps(ramps), edited_ramps=dict(ramps))
 
     @property
     def maps(self) -> tuple[str, ...]:

@@ -39,12 +39,12 @@ def images_for(look: Look, new_blocks: NewBlocks) -> Images:
 
 def _baked_images(look: BakedLook) -> dict[str, GeneratedImage]:
     sphere = look.sphere
-    facts = look.recipe(), sphere.paths(), file_versions(sphere, Affects.BAKE)
+    versions = file_versions(sphere, Affects.BAKE)
     # All maps are painted together, and only if one of them is not in the file yet.
     maps = cache(lambda: painted_maps(look, sphere, inputs_for(sphere), images_of(look)))
 
     def image(name: str) -> GeneratedImage:
-        recipe = recipes.of_facts(name, *facts)
+        recipe = look.map_recipe(name, versions)
         return GeneratedImage(f"Baked {label_of(name)}", recipe, lambda: maps()[name], name not in SRGB_MAPS)
 
     return {name: image(name) for name in look.maps}

@@ -74,7 +74,10 @@ def test_rebuilding_gives_the_saved_scene(saved):
         rebuild(root)
         assert_same_meshes(meshes_of(root), before, root.name, tolerance=1e-5)
     assert census()["objects"] == objects
-    assert counts_in_use() == counts
+    # These two differ only in what a bake does not read, and so come to share a material and its three maps.
+    twins = [bpy.data.objects[name].active_material for name in ("Baked Terrain", "Baked With Parts")]
+    assert twins[0] == twins[1]
+    assert counts_in_use() == counts | {"materials": counts["materials"] - 1, "images": counts["images"] - 3}
 
 
 @pytest.mark.every_version
