@@ -7,9 +7,12 @@ from pathlib import Path
 
 import bpy
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path[:0] = [str(each) for each in Path(__file__).resolve().parents[1:3]]
+
+from spotted_sphere import Spotted
 
 import spheres_addon
+from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
 FOLDER = Path(sys.argv[-1])
 
@@ -32,6 +35,7 @@ def answer():
     return 0.05
 
 
+SPHERE_TYPES["spotted"] = Spotted  # no type of the add-on has a list of records to click on
 spheres_addon.register()
 bpy.context.preferences.view.show_splash = False
 bpy.context.preferences.view.smooth_view = 0

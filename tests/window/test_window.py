@@ -194,3 +194,19 @@ def test_the_export_dialog_writes_a_file_and_adds_no_undo_step(window, tmp_path)
     window.expect(f"__import__('os').path.exists({str(tmp_path / 'Icosphere.glb')!r})", True)
     window.undo()
     window.expect(FACES, [])
+
+
+def test_a_list_of_records_is_edited_in_the_redo_panel_and_in_the_sphere_panel(window):
+    reach = "round(max(each.co.length for each in bpy.context.view_layer.objects.active.data.vertices), 2)"
+    add_from_menu(window, *["Down"] * 10)
+    window.click("VIEW_3D", "HUD", 14, 12)
+    window.click("VIEW_3D", "HUD", 275, 90)  # the list's plus
+    window.expect(reach, 1.5)
+    window.type_into("VIEW_3D", "HUD", 200, 222, "0.2")  # the new item's height
+    window.expect(reach, 1.2)
+    window.click("PROPERTIES", "WINDOW", 194, 197)  # plus
+    window.expect(reach, 1.7)
+    window.click("PROPERTIES", "WINDOW", 194, 217)  # minus
+    window.expect(reach, 1.2)
+    window.undo()
+    window.expect(reach, 1.7)
