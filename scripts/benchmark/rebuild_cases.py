@@ -17,7 +17,7 @@ from spheres_addon.fields.combined import Constant, Sum
 from spheres_addon.fields.field import HEIGHT
 from spheres_addon.looks.catalogue import look_of
 from spheres_addon.looks.map_names import Maps
-from spheres_addon.outputs.maps import painted_maps
+from spheres_addon.outputs.maps import paint_maps
 
 _numbers = itertools.count(1)
 _DENSE_WORLD = ours("world_earth_like", resolution=200, bake=2048)  # 800,000 faces
@@ -28,7 +28,7 @@ def baked(*, in_sum: bool) -> Maps:
     relief = relief_from_seed(_COARSE_WORLD)
     if in_sum:
         relief = replace(relief, field=Sum((relief.field, Constant({HEIGHT: 0.0}))))
-    return painted_maps(look_of(_COARSE_WORLD), _COARSE_WORLD, Inputs(relief), {})
+    return paint_maps(look_of(_COARSE_WORLD), _COARSE_WORLD, Inputs(relief), {})
 
 
 def differing_pixels() -> int:

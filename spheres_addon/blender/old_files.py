@@ -19,7 +19,7 @@ from ..looks import recipes
 from ..looks.map_names import ALL_MAPS
 from ..looks.recipes import frame_values
 from ..projection.frame import MapFrame
-from ..settings.declaration import Affects, changed_settings
+from ..settings.declaration import Affects, non_default_settings
 from ..settings.framing import Framing
 from ..settings.types.catalogue import SPHERE_TYPES
 from .versions import is_marked
@@ -102,7 +102,7 @@ def _from_version_2(values: dict[str, Any]) -> str:
             values["baked"] = type_name, _read_by_bake(type_name, settings)
     elif what in ALL_MAPS and values["facts"][0] in SPHERE_TYPES:
         values["facts"] = _facts_of_baked_map(*values["facts"])
-    return recipes.written(what, **values)
+    return recipes.to_json(what, **values)
 
 
 def _read_by_bake(type_name: str, settings: dict[str, Any]) -> dict[str, Any]:
@@ -110,7 +110,7 @@ def _read_by_bake(type_name: str, settings: dict[str, Any]) -> dict[str, Any]:
     declared = SPHERE_TYPES[type_name].settings()
     values = {name: each.default for name, each in declared.items()}
     values |= {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}
-    return changed_settings(declared, SimpleNamespace(**values), Affects.BAKE)
+    return non_default_settings(declared, SimpleNamespace(**values), Affects.BAKE)
 
 
 def _facts_of_baked_map(type_name: str, settings: dict[str, Any], versions: list[str]) -> tuple:

@@ -14,7 +14,7 @@ from .solids import warn_if_thin
 
 
 class MeshFacts(NamedTuple):
-    """It holds what the checks need to know of a mesh."""
+    """This record holds what the checks need to know of a mesh."""
 
     face_count: int
     thinnest_wall: float | None

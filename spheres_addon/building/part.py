@@ -11,7 +11,7 @@ from ..looks.catalogue import needs_terrain_attribute
 from ..looks.look import Look, Modifier
 from ..mesh.arrays import as_float32
 from ..mesh.surface import Surface
-from ..settings.declaration import Affects, as_json, changed_settings
+from ..settings.declaration import Affects, as_json, non_default_settings
 from ..settings.framing import Framing
 from ..settings.sphere import Sphere
 from .inputs import Inputs
@@ -45,7 +45,7 @@ OVERLAY_ROLES = Role.MARKERS, Role.LINES, Role.GRATICULE
 
 @dataclass(frozen=True)
 class Geometry:
-    """It describes a mesh, which is built on demand so that only one is in memory at a time."""
+    """A geometry describes a mesh, which is built on demand so that only one is in memory at a time."""
 
     build: Callable[[], Surface]  # in the sphere's space
     digest: str = ""  # of all that the mesh is made from; without one, it is always built again
@@ -64,8 +64,8 @@ class Part:
     role: Role
     content: Geometry | Framing | Empty
     look: Look | None = None
-    # The object stands here in the sphere's space, and its mesh is stored relative to that. An origin must
-    # not depend on a file, and the space of a look or a modifier must allow for it.
+    # The object stands here in the sphere's space, and its mesh is stored relative to that. The root has no
+    # origin. One must not depend on a file, and the space of a look or a modifier must allow for it.
     origin: tuple[float, float, float] = (0.0, 0.0, 0.0)
     modifiers: tuple[Modifier, ...] = ()
     casts_shadow: bool = True
@@ -90,9 +90,9 @@ class Part:
 
 def geometry_digest(sphere: Sphere, inputs: Inputs, affecting: Affects = Affects.MESH) -> str:
     """Return a text that is the same whenever these settings and their files are."""
-    settings = changed_settings(sphere.settings(), sphere, affecting)
+    settings = non_default_settings(sphere.settings(), sphere, affecting)
     files = [inputs.file_versions.get(name) for name in settings]
-    # The look reaches the mesh only through these two attributes.
+    # The look affects the mesh only through the attributes `tangent`, for a bake, and `terrain`.
     has_attributes = bool(sphere.bake), needs_terrain_attribute(sphere)
     facts = as_json([sphere.type_name, settings, files, has_attributes])
     return hashlib.sha256(facts.encode()).hexdigest()[:24]

@@ -59,7 +59,7 @@ def _body(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
     if sphere.in_chunks:
         yield Part(ROOT_KEY, Role.HOLDER, Empty(_HOLDER_SIZE * sphere.radius))
     if sphere.halves:
-        if not sphere.in_chunks:  # an object cannot become an empty, so its mesh does
+        if not sphere.in_chunks:  # a mesh object cannot change its type, so it keeps a mesh with no faces
             yield Part(ROOT_KEY, Role.BODY, Geometry(empty_surface, "empty"), look, modifiers=modifiers)
         for key, half in HALVES.items():
             yield part(key, Role.HALF, partial(finished, sphere.shape, sphere, inputs, half))
@@ -91,9 +91,9 @@ def _camera(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
 
 
 def _sky(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
-    def part(role: Role, shell: Sphere, look: Look, *, casts_shadow: bool) -> Part:
-        geometry = Geometry(partial(whole_surface, shell), geometry_digest(shell, NO_INPUTS))
-        return Part(role.title(), role, geometry, look, casts_shadow=casts_shadow, uv_settings=shell)
+    def part(role: Role, layer: Sphere, look: Look, *, casts_shadow: bool) -> Part:
+        geometry = Geometry(partial(whole_surface, layer), geometry_digest(layer, NO_INPUTS))
+        return Part(role.title(), role, geometry, look, casts_shadow=casts_shadow, uv_settings=layer)
 
     if sphere.has_clouds:
         yield part(Role.CLOUDS, *clouds_of(sphere, inputs.bounds), casts_shadow=True)

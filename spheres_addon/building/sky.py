@@ -1,4 +1,4 @@
-"""Clouds and air are shells that clear the highest ground."""
+"""Clouds and air are layers that clear the highest ground."""
 
 from math import cos, pi
 from typing import Any
@@ -14,7 +14,7 @@ from ..settings.types.grid_types import UVSphere
 _CLOUD_HEIGHT = 0.004  # radii
 
 
-def _shell(sphere: Sphere, bounds: Bounds, height: float, **settings: Any) -> UVSphere:
+def _layer(sphere: Sphere, bounds: Bounds, height: float, **settings: Any) -> UVSphere:
     rings = sphere.sky_rings()
     if sphere.inside:  # the sky is then nearer the centre
         radius = max(bounds.low - height, bounds.low / 4) * 0.98
@@ -35,19 +35,19 @@ def _shell(sphere: Sphere, bounds: Bounds, height: float, **settings: Any) -> UV
 
 
 def clouds_of(sphere: Sphere, bounds: Bounds) -> tuple[Sphere, Look]:
-    """Return the shell of the clouds, and its look."""
+    """Return the layer of the clouds, and its look."""
     if not sphere.cloud_map:
-        shell = _shell(sphere, bounds, _CLOUD_HEIGHT)
-        return shell, SeededCloudLook.on_shell(shell, sphere.seed, sphere.clouds)
+        layer = _layer(sphere, bounds, _CLOUD_HEIGHT)
+        return layer, SeededCloudLook.on_layer(layer, sphere.seed, sphere.clouds)
     layout = sphere.image_layout
-    # The shell has lat/lon UVs, so an image that is laid out as the body's UVs needs its projection named.
+    # The layer has lat/lon UVs, so an image that is laid out as the body's UVs needs its projection named.
     if layout == "UV" and sphere.uv_layout in ASPECTS.keys() - {"EQUIRECT"}:
         layout = sphere.uv_layout
     image = {"texture": sphere.cloud_map, "image_layout": layout, "fisheye_angle": sphere.fisheye_angle}
-    shell = _shell(sphere, bounds, _CLOUD_HEIGHT, **image)
-    return shell, CloudMapLook.on_shell(shell)
+    layer = _layer(sphere, bounds, _CLOUD_HEIGHT, **image)
+    return layer, CloudMapLook.on_layer(layer)
 
 
 def atmosphere_of(sphere: Sphere, bounds: Bounds) -> tuple[Sphere, Look]:
-    """Return the shell of the air, and its look."""
-    return _shell(sphere, bounds, sphere.atmosphere), AtmosphereLook.around(sphere)
+    """Return the layer of the air, and its look."""
+    return _layer(sphere, bounds, sphere.atmosphere), AtmosphereLook.around(sphere)

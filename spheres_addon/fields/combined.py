@@ -19,7 +19,7 @@ _MOST_RASTER_ROWS = 4096  # a larger raster takes more memory than the time that
 
 @dataclass(frozen=True)
 class Constant(Field):
-    """It has the same values in every direction."""
+    """A constant field has the same values in every direction."""
 
     values: Mapping[str, float]
     finest = np.inf
@@ -34,7 +34,7 @@ class Constant(Field):
 
 
 class _Combination(Field):
-    """It has the finest detail of its operands, and the cost of the costliest."""
+    """A combination has the finest detail of its operands, and the cost of the costliest."""
 
     @property
     @abstractmethod
@@ -51,7 +51,7 @@ class _Combination(Field):
 
 @dataclass(frozen=True)
 class Sum(_Combination):
-    """It adds its terms, channel by channel."""
+    """A sum adds its terms, channel by channel."""
 
     terms: tuple[Field, ...]
 
@@ -83,7 +83,7 @@ class Sum(_Combination):
 
 @dataclass(frozen=True)
 class Scaled(_Combination):
-    """It multiplies the named channels by their factors, and passes the others on."""
+    """A scaled field multiplies the named channels by their factors, and passes the others on."""
 
     source: Field
     factors: Mapping[str, float]
@@ -106,7 +106,7 @@ class Scaled(_Combination):
 
 @dataclass(frozen=True)
 class Masked(_Combination):
-    """It is `inside` where the mask's channel is 1 or more, `outside` at 0 or less, and a blend between."""
+    """A masked field is `inside` where the mask's channel is 1, `outside` where it is 0, and a blend between."""
 
     inside: Field
     mask: Field
@@ -140,7 +140,7 @@ class Masked(_Combination):
 
 @dataclass(frozen=True)
 class Raster(Field):
-    """It draws its source once, as a lat/lon image with this many rows, and then reads that image."""
+    """A raster draws its source once, as a lat/lon image with this many rows, and then reads that image."""
 
     source: Field
     rows: int

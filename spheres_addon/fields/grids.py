@@ -34,7 +34,7 @@ def values_at(grid: Grid, directions: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Elevation(Field):
-    """It gives metres above the body's radius, and 0 where the file has nothing.
+    """An elevation gives metres above the body's radius, and 0 where the file has nothing.
 
     The file is read no finer than samples need.
     """
@@ -77,7 +77,7 @@ class Elevation(Field):
 
 
 class ElevationArray(HeightMap):
-    """It gives metres from a plain array. Like those of any elevation, its bounds include sea level."""
+    """This elevation gives metres from a plain array. Its bounds include sea level, as a grid's do."""
 
     @property
     def bounds(self) -> Mapping[str, Bounds]:

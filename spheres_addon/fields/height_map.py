@@ -71,7 +71,7 @@ def _padded(heights: Floats) -> Floats:
 
 
 class HeightGrid:
-    """It holds checked heights, in rows from south to north, and keeps the last filtered copy."""
+    """A height grid holds checked heights, in rows from south to north, and keeps the last filtered copy."""
 
     def __init__(self, heights: ArrayLike, name: str) -> None:
         """Check the heights, whose first row is the northernmost, as in an image."""
@@ -97,7 +97,7 @@ class HeightGrid:
 
 @dataclass(frozen=True)
 class HeightMap(Field):
-    """It reads a grid bilinearly, with each pixel as a cell."""
+    """A height map reads a grid bilinearly, with each pixel as a cell."""
 
     grid: HeightGrid
     centre: float  # the longitude at the middle of the image, in degrees

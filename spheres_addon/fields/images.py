@@ -26,7 +26,7 @@ _USUAL_NAMES = {
 
 @dataclass(frozen=True, eq=False)
 class ImageField(Field):
-    """It reads an image bilinearly, and is zero where the image has nothing."""
+    """An image field reads an image bilinearly, and is zero where the image has nothing."""
 
     sheets: Sequence[Array]  # each (rows, columns, channels)
     projection: Projection

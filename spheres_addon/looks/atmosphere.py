@@ -1,4 +1,4 @@
-"""The atmosphere look is a glow on a shell, which thickens towards the limb."""
+"""The atmosphere look is a glow on a layer, which thickens towards the limb."""
 
 from dataclasses import dataclass
 from typing import Self

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..projection.pixels import resized
-from ..settings.declaration import Affects, changed_settings
+from ..settings.declaration import Affects, non_default_settings
 from ..settings.sphere import Sphere
 from . import recipes
 from .image import ImageLook
@@ -32,7 +32,7 @@ class BakedLook(Look):
 
     @classmethod
     def of_source(cls, source: Look, sphere: Sphere) -> Self:
-        settings = changed_settings(sphere.settings(), sphere, Affects.BAKE)
+        settings = non_default_settings(sphere.settings(), sphere, Affects.BAKE)
         return cls(
             color=source.color,
             textures=source.textures,
@@ -59,7 +59,7 @@ class BakedLook(Look):
     def map_recipe(self, name: str, file_versions: Mapping[str, str]) -> str:
         """Return the recipe of one baked map, which also depends on what the sphere's files hold."""
         facts = self.sphere_type.type_name, self.settings, file_versions
-        return recipes.written(name, facts=facts, ramps=self.edited_ramps or None)
+        return recipes.to_json(name, facts=facts, ramps=self.edited_ramps or None)
 
     def as_image_look(self) -> Look:
         """Return the look that shows the baked maps, which follow the UVs."""

@@ -41,10 +41,10 @@ class SeededCloudLook(_CloudLook):
     cover: float  # the fraction of the sky
 
     @classmethod
-    def on_shell(cls, shell: Sphere, seed: int, cover: float) -> Self:
+    def on_layer(cls, layer: Sphere, seed: int, cover: float) -> Self:
         textures = Textures(mapping=ImageMapping(projection=projection_named("EQUIRECT")))
         return cls(
-            textures=textures, space=SphereSpace(SphereSpace.of(shell).to_sphere), seed=seed, cover=cover
+            textures=textures, space=SphereSpace(SphereSpace.of(layer).to_sphere), seed=seed, cover=cover
         )
 
     def recipe(self) -> dict[str, Any]:
@@ -78,10 +78,10 @@ class CloudMapLook(_CloudLook):
     """The opacity is the image's alpha, or its brightness if it has no alpha that says anything."""
 
     @classmethod
-    def on_shell(cls, shell: Sphere) -> Self:
-        """Return the look of a shell that has the cloud map as its texture."""
-        look = cls.with_mapping(shell, None, ImageMapping.of(shell))
-        return replace(look, textures=replace(look.textures, paths={"cloud_map": shell.texture}))
+    def on_layer(cls, layer: Sphere) -> Self:
+        """Return the look of a layer that has the cloud map as its texture."""
+        look = cls.with_mapping(layer, None, ImageMapping.of(layer))
+        return replace(look, textures=replace(look.textures, paths={"cloud_map": layer.texture}))
 
     def paint(self, sources: PaintSources) -> Maps:
         image = sources.images["cloud_map"]

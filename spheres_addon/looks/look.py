@@ -22,7 +22,7 @@ Color = tuple[float, float, float]
 
 
 class GeneratedImage(NamedTuple):
-    """It describes an image that is worked out, and not read from a file."""
+    """This record describes an image that is worked out, and not read from a file."""
 
     name: str
     recipe: str
@@ -31,7 +31,7 @@ class GeneratedImage(NamedTuple):
 
 
 class FormatSupport(NamedTuple):
-    """It says how much of a look a file format can hold."""
+    """This record says how much of a look a file format can hold."""
 
     materials: bool
     nodes: bool
@@ -39,7 +39,7 @@ class FormatSupport(NamedTuple):
 
 
 class PlainMaterial(NamedTuple):
-    """It says how an exported material shows a look's maps."""
+    """This record says how an exported material shows a look's maps."""
 
     has_alpha: bool = False  # in its colour map
     is_matt: bool = False
@@ -49,9 +49,14 @@ class PlainMaterial(NamedTuple):
 
 @dataclass(frozen=True)
 class Modifier(ABC):
-    """It describes a Geometry Nodes modifier. Its nodes are one function in `blender/nodes`."""
+    """This record describes a Geometry Nodes modifier. Its nodes are one function in `blender/nodes`."""
 
     name: ClassVar[str]  # of the modifier and of its node group
+
+    @property
+    def key(self) -> str:
+        """Return the word that stands for its class in recipes."""
+        return self.name.lower()
 
     @abstractmethod
     def recipe(self) -> list[Any]:

@@ -36,7 +36,7 @@ USUAL_STEP = 2 * np.pi / 2048  # for what has no pixels of its own
 
 @dataclass(frozen=True, kw_only=True)
 class PaintSources:
-    """It holds all that a look is painted from."""
+    """This record holds all that a look is painted from."""
 
     sphere: Sphere
     images: Mapping[str, ImageData]  # by setting
@@ -90,7 +90,7 @@ def canvas_of(sphere: Sphere, surfaces: Iterable[Surface], width: int, *, with_a
         corners.reshape(-1, 3, corners.shape[1]),
         width,
         _height_for(sphere, width),
-        wraps=has_lat_lon_uvs(sphere) and sphere.map_frame().width == 1,
+        wraps=sphere.uvs_wrap,
     )
 
 

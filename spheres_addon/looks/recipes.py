@@ -13,7 +13,7 @@ from ..settings.framing import Framing
 VERSION = 3  # `blender/old_files.py` reads the earlier ones
 
 
-def written(what: str, /, **values: Any) -> str:
+def to_json(what: str, /, **values: Any) -> str:
     present = {key: value for key, value in values.items() if value is not None and value is not False}
     return as_json({"version": VERSION, "what": what, **present}, sort_keys=True)
 
@@ -26,16 +26,16 @@ def frame_values(frame: MapFrame | None) -> list[float] | None:
 
 def of_framing(framing: Framing) -> str:
     """Return the recipe of a camera's aim, which does not depend on the radius."""
-    return written(
+    return to_json(
         "framing", frame=frame_values(framing.frame), mask=framing.mask, axis_scale=framing.axis_scale
     )
 
 
 def of_grid(frame: MapFrame | None) -> str:
     """Return the recipe of a lat/lon test grid, or of the cube's if there is no frame."""
-    return written("grid", frame=frame_values(frame))
+    return to_json("grid", frame=frame_values(frame))
 
 
 def of_facts(what: str, *facts: object) -> str:
     """Return the recipe of something that is worked out from these plain values."""
-    return written(what, facts=facts)
+    return to_json(what, facts=facts)

@@ -98,7 +98,7 @@ def terrain_attribute(relief: Relief, values: Values, points: Floats) -> Floats:
 
 
 class Arithmetic(Protocol):
-    """It works on sockets or on arrays, which have + − × of their own."""
+    """An arithmetic works on sockets or on arrays, which have + − × of their own."""
 
     def ramp(self, label: str, place: Any) -> tuple[Any, Any]:
         """Return the colour and the alpha of the ramp with this label."""

@@ -22,7 +22,7 @@ _ROUGHNESS_SETTINGS = {"roughness_map", "specular_map"}
 
 
 class TextureSources:
-    """It sorts a look's images into `fields`, which are read by direction, and those that follow the UVs."""
+    """This class sorts a look's images into `fields`, read by direction, and those that follow the UVs."""
 
     def __init__(self, textures: Textures, sphere: Sphere, images: Mapping[str, ImageData]) -> None:
         self._textures, self._sphere = textures, sphere

@@ -20,7 +20,7 @@ from .levels import levels_of
 _PROXY_FACES = 100_000  # a denser mesh has the same UVs, to well within a texel
 
 
-def painted_maps(look: Look, sphere: Sphere, inputs: Inputs, images: Mapping[str, ImageData]) -> Maps:
+def paint_maps(look: Look, sphere: Sphere, inputs: Inputs, images: Mapping[str, ImageData]) -> Maps:
     sources = PaintSources(
         sphere=sphere,
         images=images,

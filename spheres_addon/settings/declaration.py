@@ -27,7 +27,7 @@ class Choice(NamedTuple):
 
 
 class Kind(Enum):
-    """It says what a setting holds, where the type of its default does not tell."""
+    """A kind says what a setting holds, where the type of its default does not tell."""
 
     PLAIN = auto()
     LENGTH = auto()  # in scene units
@@ -56,10 +56,10 @@ _BY_DEFAULT = {
 
 
 class Affects(Flag):
-    """It says what is made from a setting, so that a change leaves the rest alone."""
+    """A flag says what is made from a setting, so that a change leaves the rest alone."""
 
-    # Some settings only fill a record that is compared as a whole: a sky's shell, a look or a modifier.
-    OWN_RECORD = 0
+    # No cached mesh or bake reads it. It reaches a part through its look, modifiers or own settings.
+    NO_CACHE = 0
     MESH = auto()  # of the sphere's body
     BAKE = auto()
     MARKERS = auto()
@@ -87,7 +87,7 @@ class Setting:
     record: type["Declared"] | None = None  # the class of the items, for a list of records
     shown: Callable[[Any], Any] = always
     affects: Affects = Affects.MESH | Affects.BAKE  # the default can cost time, but is never wrong
-    affects_if: Callable[[Any], Any] = always
+    affects_if: Callable[[Any], Any] = always  # while this is false, it affects nothing
     name: str = ""
 
     @cached_property
@@ -251,7 +251,7 @@ def unknown(what: str, word: str, known: Iterable[str]) -> SphereError:
 
 @dataclass(frozen=True, kw_only=True)
 class Declared:
-    """It is a set of settings, which are checked when it is made."""
+    """A subclass is a set of settings, which are checked when it is made."""
 
     group: ClassVar[str] = "Shape"  # the panel of the settings that this very class declares
     fixed: ClassVar[frozenset[str]] = frozenset()  # inherited settings that have no meaning here
@@ -298,7 +298,7 @@ class Declared:
         return cls(**values)
 
 
-def changed_settings(declared: Mapping[str, Setting], values: Any, affecting: Affects) -> dict[str, Any]:
+def non_default_settings(declared: Mapping[str, Setting], values: Any, affecting: Affects) -> dict[str, Any]:
     """Return the values that affect something and are not at their defaults.
 
     Defaults are left out so that the answer stays the same when a later release adds a setting.

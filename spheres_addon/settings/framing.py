@@ -7,7 +7,7 @@ from ..projection.frame import MapFrame
 
 @dataclass(frozen=True)
 class Framing:
-    """It says what the camera looks at: a window of the image, on a sphere of this size."""
+    """A framing says what the camera looks at: a window of the image, on a sphere of this size."""
 
     frame: MapFrame
     mask: tuple[float, ...]

@@ -19,7 +19,7 @@ from ..projection.coordinates import Range, signed_scale
 from ..projection.frame import MapFrame
 from ..projection.image_layouts import Projection, projection_named
 from .framing import Framing
-from .groups.conditions import has_terrain, shows_data, takes_images
+from .groups.conditions import has_lat_lon_uvs, has_terrain, shows_data, takes_images
 from .groups.data import DataSettings
 from .groups.form import GameSettings, MappingSettings, MeshSettings, ShellSettings, SizeSettings
 from .groups.group import Counts, SettingsGroup
@@ -161,7 +161,7 @@ class Sphere(
         return self.faces_of(counts) + sum(group.extra_faces(self, counts) for group in _GROUPS)
 
     def sky_rings(self) -> int:
-        """Return the rings of the shell of its clouds, and of its air."""
+        """Return the rings of the layer of its clouds, and of its air."""
         return min(max(round(pi / min(self.steps())), 12), 48)
 
     # Size and relief
@@ -204,6 +204,11 @@ class Sphere(
 
     def map_frame(self) -> MapFrame:
         return MapFrame(self.map_center, self.uv_layout == "MERCATOR")
+
+    @property
+    def uvs_wrap(self) -> bool:
+        """Return whether the image's left and right edges meet."""
+        return has_lat_lon_uvs(self) and self.map_frame().width == 1
 
     def uv_area(self) -> float:
         """Return the steradians that the unit square of its UVs would cover."""

@@ -18,6 +18,6 @@ def test_a_camera_is_a_part():
 
 def test_a_recipe_holds_only_what_its_look_uses():
     (body,) = parts_of(Icosphere(material="FLAT", color=(1, 0, 0.5)), NO_INPUTS)
-    assert recipes.written("material", **body.look.recipe()) == (
+    assert recipes.to_json("material", **body.look.recipe()) == (
         '{"color": [1.0, 0.0, 0.5], "kind": "FLAT", "version": 3, "what": "material"}'
     )

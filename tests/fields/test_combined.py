@@ -18,7 +18,7 @@ from spheres_addon.fields.height_map import HeightGrid, HeightMap
 from spheres_addon.fields.images import ImageField
 from spheres_addon.fields.terrain import Terrain
 from spheres_addon.looks.catalogue import look_of
-from spheres_addon.outputs.maps import painted_maps
+from spheres_addon.outputs.maps import paint_maps
 from spheres_addon.projection.image_layouts import projection_named
 
 pytestmark = pytest.mark.every_version  # NumPy 1 and 2 widen numbers by different rules
@@ -124,7 +124,7 @@ def test_a_sum_with_zero_bakes_the_same_pixels():
     sphere = Icosphere(terrain="CONTINENTS", palette="LAVA", bake=96)
     relief = relief_from_seed(sphere)
     wrapped = replace(relief, field=Sum((relief.field, Constant({HEIGHT: 0}))))
-    plain, summed = (painted_maps(look_of(sphere), sphere, Inputs(each), {}) for each in (relief, wrapped))
+    plain, summed = (paint_maps(look_of(sphere), sphere, Inputs(each), {}) for each in (relief, wrapped))
     assert set(summed) == set(look_of(sphere).maps)
     for name, pixels in plain.items():
         np.testing.assert_array_equal(summed[name], pixels, err_msg=name)

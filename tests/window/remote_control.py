@@ -7,7 +7,8 @@ from pathlib import Path
 
 import bpy
 
-sys.path[:0] = [str(each) for each in Path(__file__).resolve().parents[1:3]]
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from spotted_sphere import Spotted
 

@@ -12,6 +12,7 @@ from mathutils import Matrix
 from ...building.part import BODY_ROLES, HALVES, ROOT_KEY, SKY_ROLES, Part, Role
 from ...errors import warn
 from ...files.writing import replacing
+from ...looks.look import Look
 from ...looks.ramps import Stops
 from ...outputs import formats
 from ...outputs.assets import Asset
@@ -19,7 +20,7 @@ from ...outputs.formats import Format, has_corner_colors
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
 from ..mesh.attributes import has_tangents, mesh_of
-from ..nodes.modifiers import remove_own_modifiers
+from ..nodes.modifiers import remove_generated_modifiers
 from ..quiet import silenced
 from ..state.assembly import Assembly
 from .engines import add_collider, group_levels
@@ -31,12 +32,12 @@ from .portable import portable_material
 
 @dataclass
 class Level:
-    """It holds the objects of one level of detail. They were made for one export, which changes them."""
+    """A level of detail has objects that were made for one export, which changes them."""
 
     sphere: Sphere
     assembly: Assembly
     user_materials: set[str] = field(default_factory=set)  # the keys of the parts that keep theirs
-    edited_ramps: Mapping[Role, Mapping[str, Stops]] = field(default_factory=dict)
+    edited_ramps: Mapping[str, Mapping[str, Stops]] = field(default_factory=dict)  # by the part's key
 
 
 def export(
@@ -98,7 +99,7 @@ def _make_portable(levels: list[Level], name: str, asset: Asset, file_format: Fo
     for number, level in enumerate(levels):
         for key, obj in level.assembly.meshes.items():
             mesh, part = mesh_of(obj), level.assembly.built[key]
-            remove_own_modifiers(obj)
+            remove_generated_modifiers(obj)
             if key not in level.user_materials:
                 materials.give_to(mesh, part, level, number)
             if file_format is formats.GLTF:
@@ -114,11 +115,12 @@ def _make_portable(levels: list[Level], name: str, asset: Asset, file_format: Fo
 
 
 class _PortableMaterials:
-    """It makes each material once. The body's meshes share one, and so do all levels unless it is baked."""
+    """Each material is made once. Body meshes with one look share it, and so do levels unless it is baked."""
 
     def __init__(self, name: str, destination: Destination, level_count: int) -> None:
         self._name, self._destination, self._level_count = name, destination, level_count
         self._by_ending: dict[str, Material] = {}
+        self._main_looks: dict[int, Look] = {}  # by level: that of the body's first mesh
 
     def give_to(self, mesh: Mesh, part: Part, level: Level, number: int) -> None:
         look, file_format = part.look, self._destination.file_format
@@ -128,11 +130,12 @@ class _PortableMaterials:
         if not (look and mesh.polygons and file_format.support.materials):
             return
         sphere = part.uv_settings or level.sphere
-        ending = "" if part.role in BODY_ROLES else f"_{part.key}"
+        is_main = part.role in BODY_ROLES and look == self._main_looks.setdefault(number, look)
+        ending = "" if is_main else f"_{part.key}"
         if look.is_baked and self._level_count > 1:
             ending += f"_LOD{number}"
         if ending not in self._by_ending:
-            if ramps := level.edited_ramps.get(part.role):
+            if ramps := level.edited_ramps.get(part.key):
                 look = look.with_ramps(ramps)
             stem = self._destination.stem
             destination = replace(self._destination, stem=stem.with_name(stem.name + ending.lower()))

@@ -15,7 +15,7 @@ from ...looks.map_names import COLOR_MAP, GLOW_MAP, NIGHT_MAP, NORMAL_MAP, Maps
 from ...looks.textures import Textures
 from ...mesh.arrays import Array
 from ...outputs import formats
-from ...outputs.maps import painted_maps
+from ...outputs.maps import paint_maps
 from ...projection.image_layouts import Projection
 from ...projection.pixels import color_channels, decoded, encoded, has_alpha, resized
 from ...settings.groups.conditions import has_lat_lon_uvs
@@ -33,7 +33,7 @@ from ..transaction import NewBlocks
 @dataclass(frozen=True)
 class Destination:
     file_format: formats.Format
-    stem: Path  # with a word, the path of each image, so that none can take the place of a user's file
+    stem: Path  # each image's path starts with this, so that none can take the place of a user's file
     green_down: bool = False  # in normal maps
 
 
@@ -66,7 +66,7 @@ def _painted(look: Look, sphere: Sphere, to: Destination, skip: Iterable[str]) -
         if images[name].pixels.dtype.kind == "f" and images[name].pixels.max() > 1.004:
             warn(f"{to.file_format.name} cannot hold the {name}'s values above 1: they are clipped")
     inputs = inputs_for(sphere) if look.painted_maps else NO_INPUTS
-    return painted_maps(look, sphere, inputs, images)
+    return paint_maps(look, sphere, inputs, images)
 
 
 def _copies(look: Look, sphere: Sphere, to: Destination) -> Images:

@@ -12,7 +12,6 @@ from ...looks.map_names import COLOR_MAP, NIGHT_MAP
 from ...looks.textures import Textures
 from ...outputs import formats
 from ...outputs.formats import has_corner_colors
-from ...settings.groups.conditions import has_lat_lon_uvs
 from ...settings.sphere import Sphere
 from ..materials.library import new_material
 from ..materials.lit import principled
@@ -30,9 +29,8 @@ def portable_material(look: Look, sphere: Sphere, name: str, to: Destination) ->
         surface = partial(_corner_surface, look=look)
     else:
         files = map_files(look, sphere, to)
-        wraps = has_lat_lon_uvs(sphere) and sphere.map_frame().width == 1
         build = _gltf_surface if to.file_format is formats.GLTF else _plain_surface
-        surface = partial(build, look=look, files=files, wraps=wraps)
+        surface = partial(build, look=look, files=files, wraps=sphere.uvs_wrap)
     material = new_material(look, files, surface, NewBlocks())
     material.name = name if name not in bpy.data.materials else f"{name} Surface"
     material.use_backface_culling = look.is_translucent

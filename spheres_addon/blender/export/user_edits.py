@@ -7,7 +7,7 @@ from functools import cache
 import bpy
 from bpy.types import Material, Mesh, Object
 
-from ...building.part import BODY_ROLES, Role
+from ...building.part import BODY_ROLES
 from ...errors import SphereError, warn
 from ...looks.look import Look
 from ...looks.ramps import Stops
@@ -19,7 +19,7 @@ from ..materials.library import edited_ramps, is_made_for
 from ..mesh import attributes
 from ..mesh.attributes import has_tangents, mesh_of
 from ..mesh.writers import UV_LAYER
-from ..nodes.modifiers import own_modifiers
+from ..nodes.modifiers import generated_modifiers
 from ..nodes.ownership import has_recipe
 from ..state.assembly import Assembly, Relatives
 from ..state.edits import listed, mesh_edits
@@ -27,14 +27,14 @@ from .exporting import Level
 
 
 class UserEdits:
-    """It finds the materials, modifiers and hand edits on a sphere's parts."""
+    """This class finds the materials, modifiers and hand edits on a sphere's parts."""
 
     def __init__(self, original: Assembly, file_format: Format) -> None:
         relatives, is_made = Relatives(), cache(is_made_for)
         self._original, self._format = original, file_format
         self._edits = {key: list(mesh_edits(obj, relatives)) for key, obj in original.meshes.items()}
         self._user_materials: set[str] = set()
-        self._ramps: dict[Role, Mapping[str, Stops]] = {}
+        self._ramps: dict[Look | None, Mapping[str, Stops]] = {}
         for key, obj in original.meshes.items():
             first, *others = [slot.material for slot in obj.material_slots] or [None]
             look = original.built[key].look
@@ -46,7 +46,7 @@ class UserEdits:
 
     def _note_changed_material(self, key: str, material: Material | None, look: Look | None) -> None:
         if look and look.editable_ramps() and has_recipe(material):
-            self._ramps[self._original.built[key].role] = edited_ramps(material, look)
+            self._ramps[look] = edited_ramps(material, look)
             warn(f"of your edits to {material.name!r}, only those to its colour ramps are exported")
         else:
             self._user_materials.add(key)
@@ -70,7 +70,10 @@ class UserEdits:
 
     def carry_to(self, level: Level, number: int) -> None:
         """Give a level the user's materials and modifiers. Only the first gets the edited meshes."""
-        level.user_materials, level.edited_ramps = self._user_materials, self._ramps
+        level.user_materials = self._user_materials
+        level.edited_ramps = {
+            key: self._ramps.get(part.look, {}) for key, part in self._original.built.items()
+        }
         stand_ins = {}
         for key, obj in level.assembly.meshes.items():
             if (source := self._original.objects.get(key)) is None:
@@ -84,7 +87,7 @@ class UserEdits:
                 warn(f"only the first level has {listed(edits)}")
             if edits and number == 0:
                 stand_ins[obj] = _stand_in(source, mesh_of(source))
-            elif len(source.modifiers) > len(own_modifiers(source)):
+            elif len(source.modifiers) > len(generated_modifiers(source)):
                 stand_ins[obj] = _stand_in(source, mesh_of(obj))
         if stand_ins:
             _apply_stand_ins(stand_ins, level)
@@ -94,7 +97,7 @@ def _stand_in(source: Object, mesh: Mesh) -> Object:
     """Return a copy of the object that shows this mesh, with only the user's modifiers."""
     copy = source.copy()
     copy.data, copy.hide_viewport = mesh, False
-    for modifier in own_modifiers(copy):
+    for modifier in generated_modifiers(copy):
         copy.modifiers.remove(modifier)
     return copy
 

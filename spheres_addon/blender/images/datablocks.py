@@ -151,7 +151,7 @@ def save_pixels(path: Path, pixels: Array) -> None:
 def generated(wanted: GeneratedImage, new_blocks: NewBlocks) -> Image:
     """Return the image with this recipe. A new one is packed, so that the file keeps it."""
     for image in bpy.data.images:
-        if old_files.upgraded_recipe(image.get(_GENERATED, "")) == wanted.recipe and not _is_painted(image):
+        if old_files.upgraded_recipe(image.get(_GENERATED, "")) == wanted.recipe and not _is_edited(image):
             return image
     image = new_blocks.add(from_pixels(wanted.name, wanted.draw(), data=wanted.is_data))
     image.pack()
@@ -159,17 +159,28 @@ def generated(wanted: GeneratedImage, new_blocks: NewBlocks) -> Image:
     return image
 
 
+def pass_recipe(source: Image, equal: Image) -> None:
+    """Give a generated image's recipe to another that has the same pixels."""
+    if is_marked(source, _GENERATED) and is_marked(equal, _GENERATED):
+        equal[_GENERATED] = source[_GENERATED]
+
+
+def memory_version(image: Image) -> str:
+    """Return a text that changes with the pixels that Blender holds in place of the file's."""
+    return str(zlib.crc32(np.ascontiguousarray(pixels_of(image)).data)) if image.is_dirty else _content(image)
+
+
 def _content(image: Image) -> str:
     return str(image.packed_file and zlib.crc32(image.packed_file.data))
 
 
-def _is_painted(image: Image) -> bool:
+def _is_edited(image: Image) -> bool:
     return is_marked(image, _GENERATED) and (image.is_dirty or image[_IDENTITY] != _content(image))
 
 
 def identity(image: Image) -> str:
     """Return a text that outlasts a new name or a moved file, but not painting on a generated image."""
-    return "painted" if _is_painted(image) else image.get(_IDENTITY, image.name)
+    return "painted" if _is_edited(image) else image.get(_IDENTITY, image.name)
 
 
 def release(image: Image) -> None:

@@ -1,6 +1,6 @@
 """These are the nodes of the atmosphere look.
 
-The shell stands for all the air that a ray crosses, which is most where the ray grazes the ground.
+The layer stands for all the air that a ray crosses, which is most where the ray grazes the ground.
 """
 
 from ...looks.atmosphere import AtmosphereLook

@@ -1,12 +1,12 @@
 """A look becomes a Blender material. Equal looks share one, for as long as nobody edits it."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
 import bpy
-from bpy.types import Image, Material
+from bpy.types import Material
 
 from ...looks import recipes
 from ...looks.look import Look
@@ -15,7 +15,7 @@ from ...looks.ramps import Stops
 from ..images import datablocks
 from ..nodes import ownership
 from ..nodes.graph import Graph, Value
-from ..nodes.lookups import Images
+from ..nodes.lookups import Images, label_of
 from ..transaction import NewBlocks
 from ..versions import ensure_node_tree
 from .builders import NODE_BUILDERS
@@ -28,7 +28,7 @@ def material_for(look: Look, new_blocks: NewBlocks) -> Material:
     images = images_for(look, new_blocks)
     recipe = material_recipe(look, [datablocks.recipe_facts(image) for image in images.values()])
     if found := ownership.find(bpy.data.materials, recipe):
-        _drop_unused(images.values(), new_blocks)
+        _drop_duplicates(images, found, new_blocks)
         return found
     build = NODE_BUILDERS[type(look)]
     material = new_material(look, images, lambda graph: build(graph, look, images), new_blocks)
@@ -37,12 +37,22 @@ def material_for(look: Look, new_blocks: NewBlocks) -> Material:
 
 
 def material_recipe(look: Look, image_facts: Sequence[Any]) -> str:
-    return recipes.written("material", shader="shader", image_sizes=image_facts, **look.recipe())
+    return recipes.to_json("material", shader="shader", image_sizes=image_facts, **look.recipe())
 
 
-def _drop_unused(images: Iterable[Image], new_blocks: NewBlocks) -> None:
-    """Remove the images that were just made, if the material that was found has equal ones of its own."""
-    for image in [each for each in images if each in new_blocks.blocks and not each.users]:
+def _drop_duplicates(images: Images, found: Material, new_blocks: NewBlocks) -> None:
+    """Remove the images that were just made, if the material that was found has equal ones of its own.
+
+    Those take over the new recipes, so that the same pixels are not worked out again at every change.
+    """
+    nodes: Any = found.node_tree.nodes
+    kept = {node.label: node.image for node in nodes if getattr(node, "image", None)}
+    duplicates = {
+        image: name for name, image in images.items() if image in new_blocks.blocks and not image.users
+    }
+    for image, name in duplicates.items():
+        if equal := kept.get(label_of(name)):
+            datablocks.pass_recipe(image, equal)
         new_blocks.blocks.remove(image)
         bpy.data.images.remove(image)
 

@@ -17,7 +17,7 @@ from ...looks.map_names import SRGB_MAPS
 from ...looks.normal_maps import as_lat_lon_colors, check_normal_map
 from ...looks.textures import Textures
 from ...mesh.arrays import Array
-from ...outputs.maps import painted_maps
+from ...outputs.maps import paint_maps
 from ...settings.declaration import Affects
 from ..images import datablocks
 from ..images.inputs import file_versions, images_of, inputs_for
@@ -40,8 +40,11 @@ def images_for(look: Look, new_blocks: NewBlocks) -> Images:
 def _baked_images(look: BakedLook) -> dict[str, GeneratedImage]:
     sphere = look.sphere
     versions = file_versions(sphere, Affects.BAKE)
+    for name, path in look.textures.paths.items():
+        if in_memory := datablocks.image_in_memory(path):
+            versions[name] += " " + datablocks.memory_version(in_memory)
     # All maps are painted together, and only if one of them is not in the file yet.
-    maps = cache(lambda: painted_maps(look, sphere, inputs_for(sphere), images_of(look)))
+    maps = cache(lambda: paint_maps(look, sphere, inputs_for(sphere), images_of(look)))
 
     def image(name: str) -> GeneratedImage:
         recipe = look.map_recipe(name, versions)

@@ -173,3 +173,14 @@ def _layer(key: str) -> str:
     if key == _ENCODED or key.startswith(_RELATIVE):
         return NORMALS
     return TOPOLOGY if key in ("counts", "corners") else key
+
+
+def saved_checksum(mesh: Mesh) -> int:
+    """Return a checksum of the saved fingerprint. It changes whenever any release writes another surface."""
+    return zlib.crc32((mesh.get(_KEY, "") + mesh.get(_SOURCE, "")).encode())
+
+
+def built_face_count(mesh: Mesh) -> int:
+    """Return the number of faces that the mesh was built with, whatever was done to it since."""
+    _, faces = json.loads(mesh[_KEY])["counts"]
+    return faces

@@ -31,11 +31,16 @@ def _note_wall(mesh: Mesh, surface: Surface) -> None:
 
 def is_written_from(mesh: Mesh, geometry: Geometry) -> bool:
     """Return whether writing the geometry again would change nothing. The mesh may have been edited since."""
-    return bool(geometry.digest) and mesh.get(_DIGEST) == geometry.digest
+    return bool(geometry.digest) and mesh.get(_DIGEST) == _mark(mesh, geometry)
+
+
+def _mark(mesh: Mesh, geometry: Geometry) -> str:
+    """Return the digest tied to the mesh's fingerprint, since an earlier release updates only the latter."""
+    return f"{geometry.digest} {fingerprint.saved_checksum(mesh)}"
 
 
 def facts_of(mesh: Mesh) -> MeshFacts:
-    return MeshFacts(len(mesh.polygons), mesh.get(_THINNEST))
+    return MeshFacts(fingerprint.built_face_count(mesh), mesh.get(_THINNEST))
 
 
 def write_part(mesh: Mesh, part: Part, edited: set[str] | None) -> None:
@@ -45,7 +50,7 @@ def write_part(mesh: Mesh, part: Part, edited: set[str] | None) -> None:
         _replace_geometry(mesh, part.local_surface)
     else:
         _update_layers(mesh, part.local_surface(), edited)
-    mesh[_DIGEST] = part.geometry.digest
+    mesh[_DIGEST] = _mark(mesh, part.geometry)
 
 
 def _replace_geometry(mesh: Mesh, build: Callable[[], Surface]) -> None:

@@ -13,7 +13,7 @@ from .graph import Graph, Value
 
 @dataclass(frozen=True)
 class Place:
-    """It gives the coordinates in an image, and says how they behave."""
+    """A place gives the coordinates in an image, and says how they behave."""
 
     u: Value
     v: Value

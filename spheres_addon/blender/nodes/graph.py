@@ -17,7 +17,7 @@ Sockets = dict[int | str, Any]
 
 
 class Value:
-    """It wraps an output socket that holds a number or a vector."""
+    """A value wraps an output socket that holds a number or a vector."""
 
     def __init__(self, graph: "Graph", socket: NodeSocket) -> None:
         self.graph, self.socket = graph, socket

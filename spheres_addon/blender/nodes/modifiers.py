@@ -22,8 +22,8 @@ _BUILDERS: dict[type[Modifier], Callable[[Graph, Any, Value, Value | None], Valu
 
 def group_for(modifier: Modifier, new_blocks: NewBlocks, *, only: Material | None = None) -> NodeTree:
     """Return the modifier's node group. It acts on the whole mesh, or `only` on the faces with a material."""
-    what = modifier.name.lower()
-    recipe = recipes.written(what, **{what: modifier.recipe()}, material=only.name if only else None)
+    values = {modifier.key: modifier.recipe(), "material": only.name if only else None}
+    recipe = recipes.to_json(modifier.key, **values)
     if found := ownership.find(bpy.data.node_groups, recipe):
         return found
     tree: Any = new_blocks.add(bpy.data.node_groups.new(modifier.name, "GeometryNodeTree"))
@@ -43,7 +43,7 @@ def add_modifier(obj: Object, name: str, group: NodeTree) -> None:
     cast(NodesModifier, obj.modifiers.new(name, "NODES")).node_group = group
 
 
-def own_modifiers(obj: Object, only: Material | None = None) -> list[NodesModifier]:
+def generated_modifiers(obj: Object, only: Material | None = None) -> list[NodesModifier]:
     """Return those that Spheres added: for the whole mesh, or `only` for the faces with a material."""
     return [
         each
@@ -59,21 +59,23 @@ def _selected_material(group: NodeTree) -> Material | None:
     return next((node.inputs[0].default_value for node in nodes if node.type == "MATERIAL_SELECTION"), None)
 
 
-def remove_own_modifiers(obj: Object, only: Material | None = None) -> None:
-    for modifier in own_modifiers(obj, only):
+def remove_generated_modifiers(obj: Object, only: Material | None = None) -> None:
+    for modifier in generated_modifiers(obj, only):
         group = modifier.node_group
         obj.modifiers.remove(modifier)
         ownership.release(group)
 
 
-def update_modifiers(obj: Object, groups: Mapping[str, NodeTree], is_unedited: Callable[[ID], bool]) -> None:
-    """Make the object's own modifiers match the groups, which are given by their modifiers' names."""
+def update_modifiers(
+    obj: Object, groups: Mapping[Modifier, NodeTree], is_unedited: Callable[[ID], bool]
+) -> None:
+    """Make the object's generated modifiers match those that are wanted, each with its group."""
     present: dict[str, NodesModifier] = {}
-    for modifier in own_modifiers(obj):
+    for modifier in generated_modifiers(obj):
         present.setdefault(ownership.subject_of(modifier.node_group), modifier)
-    for name, group in groups.items():
-        if (found := present.pop(name.lower(), None)) is None:
-            add_modifier(obj, name, group)
+    for wanted, group in groups.items():
+        if (found := present.pop(wanted.key, None)) is None:
+            add_modifier(obj, wanted.name, group)
         elif found.node_group != group:
             _replace_group(obj, found, group, is_unedited)
     for surplus in present.values():

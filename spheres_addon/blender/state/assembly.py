@@ -66,7 +66,7 @@ class Relatives:
 
 @dataclass
 class Assembly:
-    """It is a sphere in the file: the parts that it was built to have, and its objects for them."""
+    """An assembly is a sphere in the file: the parts that it was built to have, and its objects for them."""
 
     root: Object
     built: dict[str, Part]

@@ -18,7 +18,7 @@ from ..materials.library import material_for
 from ..mesh.attributes import mesh_of
 from ..mesh.merging import merge_surface, restate_normals
 from ..nodes import ownership
-from ..nodes.modifiers import add_modifier, group_for, own_modifiers, remove_own_modifiers
+from ..nodes.modifiers import add_modifier, generated_modifiers, group_for, remove_generated_modifiers
 from ..transaction import all_or_nothing
 from .edits import listed
 
@@ -39,7 +39,7 @@ def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
     bm.select_history.clear()
     bm.normal_update()
     bmesh.update_edit_mesh(mesh_of(obj))
-    if not own_modifiers(obj, material):
+    if not generated_modifiers(obj, material):
         for modifier in modifiers_of(sphere, np.array(matrix)):
             add_modifier(obj, modifier.name, group_for(modifier, new_blocks, only=material))
 
@@ -70,7 +70,7 @@ def _slot_for(obj: Object, material: Material | None) -> int:
     slots = mesh_of(obj).materials
     if (spare := _spare_slot(obj)) is not None:
         old = slots[spare]
-        remove_own_modifiers(obj, old)
+        remove_generated_modifiers(obj, old)
         slots[spare] = material
         ownership.release(old)
         return spare if material else 0

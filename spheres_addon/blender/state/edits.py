@@ -44,7 +44,7 @@ DELETED_CHUNKS = "deleted chunks"
 
 
 class Held(SphereError):
-    """It is raised for a change that would lose someone's work. That change waits for Rebuild."""
+    """This error is raised for a change that would lose someone's work. That change waits for Rebuild."""
 
     def __init__(self, obj: Object, edits: Iterable[str]) -> None:
         super().__init__(

@@ -74,7 +74,7 @@ def match_objects(
             case Empty(size):
                 _resize_empty(obj, cast(Empty, before.content).size if before else None, size)
             case Geometry() if discard or not before or before.modifiers != part.modifiers:
-                update_modifiers(obj, {each.name: groups[each] for each in part.modifiers}, is_unedited)
+                update_modifiers(obj, {each: groups[each] for each in part.modifiers}, is_unedited)
     for group in groups.values():
         ownership.release(group)  # it goes if every object kept an edited group in its place
     assembly.built = {part.key: part for part in parts}

@@ -7,6 +7,7 @@ whenever a mesh gets a material.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import bpy
 from bpy.types import Collection, Material, Mesh, Object
@@ -20,7 +21,7 @@ from ...looks.look import Look
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
 from ..images.inputs import inputs_for
-from ..materials.library import material_for
+from ..materials.library import is_made_for, material_for
 from ..mesh.attributes import mesh_of
 from ..mesh.updating import facts_of, is_written_from, write_part
 from ..transaction import NewBlocks, all_or_nothing
@@ -73,22 +74,22 @@ def add_part(assembly: Assembly, part: Part, name: str) -> None:
 def rebuild(root: Object, sphere: Sphere, *, discard: bool = False, reread: bool = False) -> None:
     """Make a sphere and its linked duplicates match new settings.
 
-    Unless it is told to `discard` edits, it raises `Held` sooner than lose one. To `reread` is to make every
-    mesh and material again, for files that have changed.
+    It raises `Held` if an edit would be lost, unless `discard` is set. With `reread`, it makes every mesh and
+    material again, for files that have changed.
     """
     _Rebuild(root, stored.anchored(sphere), discard=discard, redo_all=discard or reread).run()
 
 
 class _Rebuild:
-    """Making one plans the change, and may refuse it. Only `run` touches the scene."""
+    """The constructor plans the change, and may refuse it. Only `run` touches the scene."""
 
     def __init__(self, root: Object, sphere: Sphere, *, discard: bool, redo_all: bool) -> None:
         self._sphere, self._discard, self._redo_all = sphere, discard, redo_all
         self._relatives = Relatives()
-        self._own = Assembly.of(root, self._relatives)
-        if root.library or any(obj.data.library for obj in self._own.meshes.values()):
+        self._assembly = Assembly.of(root, self._relatives)
+        if root.library or any(obj.data.library for obj in self._assembly.meshes.values()):
             raise SphereError(f"{root.name!r} is linked from another file, and cannot be changed")
-        self._assemblies = [self._own, *self._own.linked_duplicates(self._relatives)]
+        self._assemblies = [self._assembly, *self._assembly.linked_duplicates(self._relatives)]
         self._users = _mesh_users(self._assemblies)
         self._parts = checked_parts(sphere, inputs_for(sphere), self._facts_if_unchanged)
         self._wanted = {part.key: part for part in self._parts}
@@ -100,15 +101,16 @@ class _Rebuild:
             for mesh, obj in self._users.get(part.key, {}).items()
             if self._is_outdated(mesh, part)
         ]
-        self._predecessors = _predecessors(self._own, self._parts)
+        self._predecessors = _predecessors(self._assembly, self._parts)
+        # A part that the sphere was built to have may lack its object here, as on a copy of just the root.
+        self._old_looks = {key: self._assembly.built[old].look for key, old in self._predecessors.items()}
+        self._old_looks |= {key: part.look for key, part in self._assembly.built.items()}
 
     def run(self) -> None:
-        has_new_looks = any(map(self._has_new_look, self._parts))
         restyled = self._parts_to_restyle()
-        old_looks = {key: self._own.built[old].look for key, old in self._predecessors.items()}
         with all_or_nothing() as new_blocks:
             materials = _materials(restyled.values(), new_blocks)
-            meshes = self._meshes(materials, new_blocks)
+            meshes = self._add_missing_meshes(materials, new_blocks)
             with keeping_placed(self._assemblies, self._relatives):
                 self._write_meshes()
                 for each in self._assemblies:
@@ -116,12 +118,17 @@ class _Rebuild:
                     remove_surplus(each, self._wanted, self._relatives)
                     match_objects(each, self._sphere, self._parts, meshes, new_blocks, discard=self._discard)
         changes = [
-            Restyling(obj, old_looks.get(key), materials.get(restyled[key].look))
+            Restyling(
+                obj,
+                self._old_looks.get(key),
+                materials.get(restyled[key].look),
+                self._has_new_look(restyled[key]),
+            )
             for each in self._assemblies
             for key, obj in each.meshes.items()
             if key in restyled and not obj.data.library
         ]
-        restyle(changes, Relatives(), explain=has_new_looks)
+        restyle(changes, Relatives())
 
     def _is_outdated(self, mesh: Mesh, part: Part) -> bool:
         return self._redo_all or not is_written_from(mesh, part.geometry)
@@ -153,21 +160,25 @@ class _Rebuild:
         return found.layers
 
     def _has_new_look(self, part: Part) -> bool:
-        old_key = self._predecessors.get(part.key)
-        return old_key is not None and self._own.built[old_key].look != part.look
+        return self._old_looks.get(part.key, part.look) != part.look
 
     def _parts_to_restyle(self) -> dict[str, Part]:
-        rewritten = {each.part.key for each in self._updates}
+        is_ours = cache(is_made_for)
 
         def needs_material(part: Part) -> bool:
             if self._redo_all or part.key not in self._predecessors or self._has_new_look(part):
                 return True
-            # A file may have changed under the same settings, and a bake must still fit its mesh.
-            return part.key in rewritten and part.look is not None and part.look.is_baked
+            if not (part.look and part.look.is_baked):
+                return False
+            # A bake's files may have changed under the same settings. If not, its maps are found and kept.
+            slots = mesh_of(self._assembly.objects[self._predecessors[part.key]]).materials
+            return not slots or slots[0] is None or is_ours(slots[0], part.look)
 
         return {part.key: part for part in self._parts if part.geometry and needs_material(part)}
 
-    def _meshes(self, materials: Mapping[Look | None, Material], new_blocks: NewBlocks) -> dict[str, Mesh]:
+    def _add_missing_meshes(
+        self, materials: Mapping[Look | None, Material], new_blocks: NewBlocks
+    ) -> dict[str, Mesh]:
         """Return a mesh for each key. A new one gets its predecessor's materials and an update."""
         meshes = {key: next(iter(users)) for key, users in self._users.items()}
         for part in self._parts:
@@ -176,8 +187,8 @@ class _Rebuild:
                 if old_key is None:
                     slots = _slots_for(part, materials)
                 else:
-                    slots = mesh_of(self._own.objects[old_key]).materials[:]
-                meshes[part.key] = _new_mesh(name_for(self._own.root.name, part), slots, new_blocks)
+                    slots = mesh_of(self._assembly.objects[old_key]).materials[:]
+                meshes[part.key] = _new_mesh(name_for(self._assembly.root.name, part), slots, new_blocks)
                 self._updates.append(_MeshUpdate(part, meshes[part.key]))
         return meshes
 
@@ -190,7 +201,7 @@ class _Rebuild:
         try:
             _write(self._updates, self._sphere)
         except MemoryError:
-            old = stored.as_built(self._own.root)
+            old = stored.as_built(self._assembly.root)
             before = {part.key: part for part in parts_of(old, inputs_for(old))}
             _write(
                 [

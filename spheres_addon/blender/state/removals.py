@@ -12,7 +12,7 @@ from ...building.part import Part, Role
 from ...building.parts import parts_by_key
 from ...settings.framing import Framing
 from ..nodes import ownership
-from ..nodes.modifiers import own_modifiers
+from ..nodes.modifiers import generated_modifiers
 from ..snapshot import editable, is_animated, own_keys, plain
 from . import stored
 from .assembly import Assembly, Relatives, configure, lists_parts
@@ -38,23 +38,23 @@ def part_edits(
         slot.material for obj in assembly.objects.values() if obj not in doomed for slot in obj.material_slots
     }
     users, is_unedited = bpy.data.user_map(subset=list(doomed)), cache(ownership.is_unedited)
-    options: dict[Role, _NewOptions] = {}
+    options: dict[Role, _DefaultOptions] = {}
     for obj, part in doomed.items():
         if part.role not in options:
-            options[part.role] = _NewOptions(obj, part)
+            options[part.role] = _DefaultOptions(obj, part)
         found = [
             *options[part.role].changes(obj, part),
             *_additions(obj, is_unedited),
             *_dependants(obj, users[obj]),
-            *_own_materials(obj, staying, is_unedited),
+            *_user_materials(obj, staying, is_unedited),
             *_content_edits(obj, part, relatives),
         ]
         if found:
             yield obj, found
 
 
-class _NewOptions:
-    """It holds the options that a new object has for a part, and finds those that differ on another."""
+class _DefaultOptions:
+    """This class finds the options of an object that differ from those of a new part."""
 
     def __init__(self, obj: Object, part: Part) -> None:
         fresh = bpy.data.objects.new("~plain", obj.data)
@@ -79,7 +79,7 @@ class _NewOptions:
 
 
 def _additions(obj: Object, is_unedited: Callable[[ID], bool]) -> Iterator[str]:
-    ours = [each for each in own_modifiers(obj) if is_unedited(each.node_group)]
+    ours = [each for each in generated_modifiers(obj) if is_unedited(each.node_group)]
     yield from (f"the modifier {each.name!r}" for each in obj.modifiers if each not in ours)
     yield from (f"the constraint {each.name!r}" for each in obj.constraints)
     yield from (f"the property {key!r}" for key in (*own_keys(obj), *own_keys(obj.data)))
@@ -96,7 +96,7 @@ def _dependants(obj: Object, users: Iterable[ID]) -> Iterator[str]:
             yield f"the {relation} {each.name!r}"
 
 
-def _own_materials(obj: Object, staying: set[Material], is_unedited: Callable[[ID], bool]) -> Iterator[str]:
+def _user_materials(obj: Object, staying: set[Material], is_unedited: Callable[[ID], bool]) -> Iterator[str]:
     for material in (slot.material for slot in obj.material_slots):
         if material and material not in staying and not is_unedited(material):
             yield f"the material {material.name!r}"
@@ -109,7 +109,7 @@ def _content_edits(obj: Object, part: Part, relatives: Relatives) -> Iterable[st
     return mesh_edits(obj, relatives)
 
 
-def at_stake(root: Object) -> list[str]:
+def edits_lost_by_rebuild(root: Object) -> list[str]:
     """Return all that Rebuild would discard: from the meshes, and with the parts that it would remove."""
     relatives, wanted = Relatives(), parts_by_key(stored.as_set(root))
     own, found = Assembly.of(root, relatives), edits_of(root)

@@ -17,16 +17,17 @@ from .assembly import Relatives
 
 class Restyling(NamedTuple):
     obj: Object
-    old_look: Look | None  # that its mesh was given
+    old_look: Look | None  # that its present material was made for
     material: Material | None
+    is_new_look: bool  # only then is the user told that a material of theirs stays
 
 
-def restyle(changes: list[Restyling], relatives: Relatives, *, explain: bool) -> None:
+def restyle(changes: list[Restyling], relatives: Relatives) -> None:
     """Give each first slot its new material, if it is empty or holds the one that Spheres put there."""
     fresh = {each.material for each in changes if each.material and not each.material.users}
     is_replaceable = cache(is_made_for)
     successors: dict[Material, Material | None] = {}
-    for obj, old_look, material in changes:
+    for obj, old_look, material, is_new_look in changes:
         slots = mesh_of(obj).materials
         old = slots[0] if slots else None
         if old == material:
@@ -35,7 +36,7 @@ def restyle(changes: list[Restyling], relatives: Relatives, *, explain: bool) ->
             _fill_first_slot(obj, material, relatives)
             if old:
                 successors[old] = material
-        elif explain:
+        elif is_new_look:
             warn(f"your own material {old.name!r} stays: to replace it, remove it and rebuild")
     _release_replaced(successors, fresh)
 

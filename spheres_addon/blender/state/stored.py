@@ -22,7 +22,7 @@ _quiet_depth = 0
 
 
 class Record(Protocol):
-    """It types `obj.spheres`, which `live.SpheresRecord` declares with a group of settings for each type."""
+    """This protocol types `obj.spheres`. `live.SpheresRecord` adds a group of settings for each type."""
 
     type: str
     version: int

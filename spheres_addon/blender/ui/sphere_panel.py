@@ -17,7 +17,7 @@ from ..state.assembly import Assembly
 from ..state.changes import until_changed
 from ..state.edits import edits_of, listed
 from ..state.reconciler import rebuild
-from ..state.removals import at_stake
+from ..state.removals import edits_lost_by_rebuild
 from .operator_base import RefusingOperator, in_object_mode
 from .settings_layout import Icon, as_length, draw_settings, paragraph
 
@@ -47,7 +47,7 @@ class SPHERES_OT_rebuild(RefusingOperator):
     def invoke(self, context: Context, event: Event) -> set[Any]:
         with suppress(SphereError):  # `run` reports it
             with in_object_mode(context.active_object or _root(context)):
-                found = at_stake(_root(context))
+                found = edits_lost_by_rebuild(_root(context))
             if found:
                 shown = found if len(found) <= 4 else [*found[:4], "more"]
                 text = f"This discards {listed(shown)}."

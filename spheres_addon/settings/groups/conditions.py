@@ -45,3 +45,7 @@ def has_terrain(values: Any) -> bool:
 
 def has_height_map(values: Any) -> bool:
     return bool(values.height_map)
+
+
+def may_show_terrain(values: Any) -> bool:
+    return values.material == "TERRAIN" or (values.material == "AUTO" and has_terrain(values))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ...errors import SphereError
 from .. import choices
 from ..declaration import Affects, color_setting, path_setting, setting
-from .conditions import has_data, has_lines
+from .conditions import has_data, has_lines, shows_data
 from .group import Counts, SettingsGroup
 
 if TYPE_CHECKING:
@@ -35,7 +35,13 @@ class DataSettings(SettingsGroup):
         shown=has_data,
     )
     colormap: str = setting(
-        "VIRIDIS", "Colors", "The colour map", choices=choices.COLORMAPS, shown=has_data, affects=Affects.BAKE
+        "VIRIDIS",
+        "Colors",
+        "The colour map",
+        choices=choices.COLORMAPS,
+        shown=has_data,
+        affects=Affects.BAKE,
+        affects_if=shows_data,
     )
     data_height: float = setting(
         0.0,
@@ -58,7 +64,7 @@ class DataSettings(SettingsGroup):
         affects=Affects.MARKERS,
     )
     marker_color: tuple[float, float, float] = color_setting(
-        (0.9, 0.08, 0.03), "Marker Color", shown=lambda values: values.markers, affects=Affects.OWN_RECORD
+        (0.9, 0.08, 0.03), "Marker Color", shown=lambda values: values.markers, affects=Affects.NO_CACHE
     )
     lines: str = path_setting(
         "Lines", "Lines and outlines from GeoJSON, or a CSV of routes", affects=Affects.LINES
@@ -74,7 +80,7 @@ class DataSettings(SettingsGroup):
         affects=Affects.LINES,
     )
     line_color: tuple[float, float, float] = color_setting(
-        (1.0, 0.72, 0.12), "Line Color", shown=lambda values: values.lines, affects=Affects.OWN_RECORD
+        (1.0, 0.72, 0.12), "Line Color", shown=lambda values: values.lines, affects=Affects.NO_CACHE
     )
     graticule: float = setting(
         0.0,

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Counts(NamedTuple):
-    """It counts the bare shape."""
+    """This record counts the bare shape."""
 
     faces: int
     triangles: int  # that the faces divide into

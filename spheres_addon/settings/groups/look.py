@@ -7,7 +7,7 @@ from ...errors import SphereError
 from ...files.image_sets import FACE
 from .. import choices
 from ..declaration import Affects, Kind, path_setting, setting
-from .conditions import has_lat_lon_uvs, has_terrain, has_uvs, ripples, takes_images
+from .conditions import has_lat_lon_uvs, has_uvs, may_show_terrain, ripples, takes_images
 from .group import SettingsGroup
 
 if TYPE_CHECKING:
@@ -35,10 +35,9 @@ class LookSettings(SettingsGroup):
         "Palette",
         "The terrain's colours",
         choices=choices.PALETTES,
-        shown=lambda values: (
-            values.material == "TERRAIN" or (values.material == "AUTO" and has_terrain(values))
-        ),
+        shown=may_show_terrain,
         affects=Affects.BAKE,
+        affects_if=may_show_terrain,
     )
     color: tuple[float, float, float] = setting(
         (0.8, 0.8, 0.8),
@@ -82,6 +81,7 @@ class LookSettings(SettingsGroup):
         soft=(0, 0.1),
         shown=lambda values: takes_images(values) and values.bump_map,
         affects=Affects.BAKE,
+        affects_if=lambda values: values.bump_map,
     )
     roughness_map: str = _image("Roughness Map", "White where the surface is matt")
     specular_map: str = _image("Specular Map", "White where the surface shines: one minus the roughness")
@@ -101,7 +101,7 @@ class LookSettings(SettingsGroup):
         "Per Pixel",
         "Look up latitude and longitude for each pixel, so that a coarse mesh does not bend the image",
         shown=lambda values: has_lat_lon_uvs(values) and values.material in ("AUTO", "IMAGE", "RIPPLE"),
-        affects=Affects.BAKE,
+        affects=Affects.NO_CACHE,
     )
     ripple_period: float = setting(
         0.5,
@@ -110,10 +110,10 @@ class LookSettings(SettingsGroup):
         positive=True,
         soft=(0.05, 3),
         shown=ripples,
-        affects=Affects.OWN_RECORD,
+        affects=Affects.NO_CACHE,
     )
     ripple_speed: float = setting(
-        1.0, "Speed", "Waves a second", soft=(-5, 5), shown=ripples, affects=Affects.OWN_RECORD
+        1.0, "Speed", "Waves a second", soft=(-5, 5), shown=ripples, affects=Affects.NO_CACHE
     )
     ripple_amplitude: float = setting(
         0.02,
@@ -123,7 +123,7 @@ class LookSettings(SettingsGroup):
         most=1,
         soft=(0, 0.2),
         shown=ripples,
-        affects=Affects.OWN_RECORD,
+        affects=Affects.NO_CACHE,
     )
 
     @staticmethod

@@ -95,6 +95,7 @@ class WorldSettings(SettingsGroup):
         most=100,
         soft=(0.1, 3),
         shown=has_terrain,
+        affects_if=has_terrain,
     )
     terrain_detail: int = setting(
         8,
@@ -104,31 +105,37 @@ class WorldSettings(SettingsGroup):
         most=16,
         soft=(1, 12),
         shown=has_terrain,
+        affects_if=has_terrain,
     )
     terrain_roughness: float = fraction_setting(
-        0.5, "Roughness", "How much each octave keeps of the one before", shown=has_terrain
+        0.5,
+        "Roughness",
+        "How much each octave keeps of the one before",
+        shown=has_terrain,
+        affects_if=has_terrain,
     )
     ocean: float = fraction_setting(
         0.6,
         "Ocean",
         "The share of the area that is level sea",
         shown=lambda values: values.terrain == "CONTINENTS",
+        affects_if=has_terrain,
     )
     clouds: float = fraction_setting(
         0.0,
         "Clouds",
         "The share of the sky under seeded clouds",
         shown=lambda values: not values.cloud_map,
-        affects=Affects.OWN_RECORD,
+        affects=Affects.NO_CACHE,
     )
     cloud_map: str = path_setting(
-        "Cloud Map", "A picture of clouds: its alpha, or else its brightness", affects=Affects.OWN_RECORD
+        "Cloud Map", "A picture of clouds: its alpha, or else its brightness", affects=Affects.NO_CACHE
     )
     atmosphere: float = fraction_setting(
-        0.0, "Atmosphere", "The height of the air, as a share of the radius", affects=Affects.OWN_RECORD
+        0.0, "Atmosphere", "The height of the air, as a share of the radius", affects=Affects.NO_CACHE
     )
     atmosphere_color: tuple[float, float, float] = color_setting(
-        (0.16, 0.38, 1.0), "Air Color", shown=lambda values: values.atmosphere, affects=Affects.OWN_RECORD
+        (0.16, 0.38, 1.0), "Air Color", shown=lambda values: values.atmosphere, affects=Affects.NO_CACHE
     )
     night_map: str = path_setting(
         "Night Map", "Lights that show where the scene's sun does not shine", affects=Affects.BAKE
@@ -144,8 +151,8 @@ class WorldSettings(SettingsGroup):
 
     @staticmethod
     def extra_faces(sphere: "Sphere", counts: Counts) -> int:
-        shells = [sphere.has_clouds, sphere.atmosphere]
-        return sum(2 * sphere.sky_rings() ** 2 for is_wanted in shells if is_wanted)
+        layers = [sphere.has_clouds, sphere.atmosphere]
+        return sum(2 * sphere.sky_rings() ** 2 for is_wanted in layers if is_wanted)
 
     @property
     def has_clouds(self) -> bool:

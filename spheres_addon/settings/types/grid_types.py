@@ -155,7 +155,7 @@ class Panorama(UVSphere):
         "Stereo",
         "How the texture holds both eyes' pictures",
         choices=choices.STEREO,
-        affects=Affects.OWN_RECORD,
+        affects=Affects.NO_CACHE,
     )
     per_pixel: bool = redeclare(UVSphere, "per_pixel", default=True)
     scroll_east: float = setting(
@@ -164,7 +164,7 @@ class Panorama(UVSphere):
         "Degrees a second that the picture moves",
         group="Material",
         soft=(-90, 90),
-        affects=Affects.OWN_RECORD,
+        affects=Affects.NO_CACHE,
     )
     scroll_north: float = setting(
         0.0,
@@ -172,7 +172,7 @@ class Panorama(UVSphere):
         "Degrees a second that the picture moves",
         group="Material",
         soft=(-90, 90),
-        affects=Affects.OWN_RECORD,
+        affects=Affects.NO_CACHE,
     )
     mask: tuple[float, float, float, float] = setting(
         WHOLE_IMAGE,
@@ -183,10 +183,10 @@ class Panorama(UVSphere):
         most=1,
         soft=(0, 1),
         components=("Left", "Bottom", "Right", "Top"),
-        affects=Affects.OWN_RECORD,
+        affects=Affects.NO_CACHE,
     )
     camera: bool = setting(
-        False, "Camera", "Add a camera at the centre, framed on the mask", affects=Affects.OWN_RECORD
+        False, "Camera", "Add a camera at the centre, framed on the mask", affects=Affects.NO_CACHE
     )
 
     def check(self) -> None:

@@ -6,7 +6,7 @@ import pytest
 from in_blender import add, add_sphere, arrays, census, duplicate, evaluated_mesh, in_edit_mode
 
 from spheres_addon.blender.state.edits import edits_of
-from spheres_addon.blender.state.removals import at_stake
+from spheres_addon.blender.state.removals import edits_lost_by_rebuild
 from spheres_addon.blender.state.stored import as_built
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -212,7 +212,7 @@ def test_a_changed_part_is_removed_only_by_rebuild(edit, kind):
     setattr(group, name, few)
     assert census() == before
     assert part.name in root.spheres.warning
-    assert at_stake(root)
+    assert edits_lost_by_rebuild(root)
     bpy.ops.spheres.rebuild()
     assert len([each for each in root.children if each.type != "EMPTY"]) == (24 if kind == "planet" else 0)
 

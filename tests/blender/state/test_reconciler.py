@@ -6,7 +6,7 @@ from functools import partial
 import bpy
 import numpy as np
 import pytest
-from in_blender import add, arrays, census
+from in_blender import add, arrays, census, duplicate, in_edit_mode
 from rendering import save
 
 from spheres_addon import Icosphere
@@ -23,7 +23,7 @@ pytestmark = [pytest.mark.usefixtures("scene"), pytest.mark.every_version]
 @pytest.fixture
 def work(monkeypatch):
     """Return the list that gets the name of each mesh that is written, and "bake" for each bake."""
-    done, write, paint = [], MeshWriter.write, look_images.painted_maps
+    done, write, paint = [], MeshWriter.write, look_images.paint_maps
 
     def noted_write(writer, mesh):
         done.append(mesh.name.removeprefix("Icosphere").lstrip("_") or "body")
@@ -34,7 +34,7 @@ def work(monkeypatch):
         return paint(*arguments)
 
     monkeypatch.setattr(MeshWriter, "write", noted_write)
-    monkeypatch.setattr(look_images, "painted_maps", noted_paint)
+    monkeypatch.setattr(look_images, "paint_maps", noted_paint)
     return done
 
 
@@ -141,3 +141,73 @@ def test_a_move_away_from_the_origin_is_kept(moons):
     assert np.allclose(moved.location, (5, 0.1, 3))
     root.spheres.icosphere.line_width = 1
     assert "its own location" in root.spheres.warning
+
+
+def test_a_change_on_a_linked_copy_of_just_the_root_reaches_the_shared_air():
+    root = add("icosphere", atmosphere=0.1)
+    copy = duplicate(root, linked=True)
+    copy.spheres.icosphere.atmosphere_color = 1, 0, 0
+    assert [each.children[0].active_material.diffuse_color[:3] for each in (root, copy)] == [
+        (1, 0, 0),
+        (1, 0, 0),
+    ]
+
+
+def baked_color(root):
+    (image,) = {node.image for node in root.active_material.node_tree.nodes if node.label == "Texture"}
+    return image.pixels[:3]
+
+
+def test_a_changed_texture_reaches_the_bake_of_every_mesh_with_the_next_change(tmp_path):
+    texture = save(tmp_path / "a.png", np.zeros((4, 8, 3)))
+    root = add("icosphere", texture=texture, bake=16, halves=True, atmosphere=0.1)
+    save(texture, np.ones((4, 8, 3)))
+    os.utime(texture, (1, 1))
+    root.spheres.icosphere.atmosphere_color = 1, 0, 0
+    assert baked_color(root) == (1, 1, 1)
+    assert len(bpy.data.images) == 2
+
+
+def test_unsaved_paint_on_a_texture_reaches_the_bake_with_the_next_change(tmp_path):
+    texture = save(tmp_path / "a.png", np.zeros((4, 8, 3)))
+    root = add("icosphere", texture=texture, bake=16)
+    bpy.data.images.load(texture).pixels.foreach_set(np.ones(4 * 8 * 4, np.float32))
+    root.spheres.icosphere.lightmap = True
+    assert baked_color(root) == (1, 1, 1)
+
+
+def test_a_file_with_only_a_new_date_is_baked_just_once_more(work, tmp_path):
+    texture = save(tmp_path / "a.png", np.zeros((4, 8, 3)))
+    root = add("icosphere", texture=texture, bake=16, atmosphere=0.1)
+    os.utime(texture, (1, 1))
+    work.clear()
+    for red in 0.1, 0.2, 0.3:
+        root.spheres.icosphere.atmosphere_color = red, 0, 0
+    assert work == ["bake"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("per_pixel", True), ("palette", "ICE"), ("colormap", "GREY"), ("terrain_scale", 2), ("bump_depth", 1)],
+)
+def test_a_setting_that_is_not_in_use_does_not_bake_again(name, value, work, tmp_path):
+    root = add("icosphere", texture=save(tmp_path / "a.png", np.zeros((4, 8, 3))), bake=16)
+    work.clear()
+    setattr(root.spheres.icosphere, name, value)
+    assert work == []
+
+
+def test_a_dome_whose_faces_were_deleted_still_takes_a_colour():
+    root = add("icosphere", base=0.5, material="FLAT")
+    in_edit_mode(lambda: bpy.ops.mesh.delete(type="ONLY_FACE"))(root)
+    root.spheres.icosphere.color = 1, 0, 0
+    assert root.active_material.diffuse_color[:3] == (1, 0, 0)
+
+
+def test_a_mesh_that_an_earlier_release_rebuilt_is_not_taken_for_unchanged():
+    root = add("icosphere")
+    first_digest = root.data["_spheres_digest"]
+    root.spheres.icosphere.radius = 2
+    root.data["_spheres_digest"] = first_digest  # which that release would have left as it was
+    root.spheres.icosphere.radius = 1
+    assert np.allclose(np.linalg.norm(arrays(root.data).positions, axis=1), 1)
