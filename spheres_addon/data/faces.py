@@ -16,7 +16,7 @@ from ..settings.sphere import Sphere
 
 
 class Faces:
-    """The general finder searches the whole shape, with its tiles joined. Nothing is built until it is asked for."""
+    """The general finder searches the whole shape, with its tiles joined. It builds that on first use."""
 
     def __init__(self, sphere: Sphere) -> None:
         self.sphere = sphere

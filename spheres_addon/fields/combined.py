@@ -106,7 +106,7 @@ class Scaled(_Combination):
 
 @dataclass(frozen=True)
 class Masked(_Combination):
-    """A masked field is `inside` where the mask's channel is 1, `outside` where it is 0, and a blend between."""
+    """A masked field goes from `outside` to `inside` as the mask's channel goes from 0 to 1."""
 
     inside: Field
     mask: Field

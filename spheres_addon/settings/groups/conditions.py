@@ -12,7 +12,7 @@ def has_uvs(values: Any) -> bool:
 
 
 def takes_images(values: Any) -> bool:
-    return values.material not in ("NONE", "FLAT", "TERRAIN") and not shows_data(values)
+    return values.material in ("AUTO", "IMAGE", "CUBEMAP", "RIPPLE") and not shows_data(values)
 
 
 def shows_data(values: Any) -> bool:
