@@ -33,7 +33,7 @@ TARGETS = targets.TARGETS + [target for each in SUBJECTS for target in each.TARG
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("words", nargs="*", help="only the targets whose title holds one of these")
+    parser.add_argument("words", nargs="*", help="only the targets and cases whose title holds one of these")
     parser.add_argument("--chart", type=Path, metavar="FILE.png", help="draw departure against face count")
     parser.add_argument("--against", metavar="COMMIT", help="time each case beside that commit's")
     parser.add_argument("--case", help=argparse.SUPPRESS)
@@ -60,8 +60,8 @@ def main() -> None:
     for target in TARGETS:
         if not options.words or any(word.lower() in target.title.lower() for word in options.words):
             print(target.row(result), flush=True)
-    if not options.words:
-        for name in CASES:
+    for name in CASES:
+        if not options.words or any(word in name for word in options.words):
             result(name)
     print("\n| Case | Faces | Time, ms | Peak, MB | Roundness | Area ratio |\n|---|--:|--:|--:|--:|--:|")
     for name in (name for name in CASES if name in measured):

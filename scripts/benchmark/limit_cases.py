@@ -59,6 +59,10 @@ CASES = {
     f"Limit, {name}": Case(partial(copy_into_blender, name), partial(finished_surface, name))
     for name in SPHERES
 }
+# These two parts of an operator's work show where the rest of its time goes.
+for name, sphere in SPHERES.items():
+    CASES[f"Limit, {name}: the shape alone"] = Case(sphere.shape)
+    CASES[f"Limit, {name}: all arrays"] = Case(partial(build, sphere))
 TARGETS = [
     Target(f"Limit: {name}, time over copying finished arrays", "≤", 1.5, times(name, f"Limit, {name}"))
     for name in SPHERES

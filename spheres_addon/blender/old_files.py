@@ -98,11 +98,23 @@ def _from_version_2(values: dict[str, Any]) -> str:
         if "images" not in values:
             values.pop("roughness_range", None)
         if "baked" in values:
-            type_name, settings = values["baked"]
-            values["baked"] = type_name, _read_by_bake(type_name, settings)
+            values["baked"] = _bake_of_material(values)
     elif what in ALL_MAPS and values["facts"][0] in SPHERE_TYPES:
         values["facts"] = _facts_of_baked_map(*values["facts"])
     return recipes.to_json(what, **values)
+
+
+def _bake_of_material(recipe: dict[str, Any]) -> tuple:
+    """Return the type and the settings of a material's bake.
+
+    They were saved without the paths, which decide what a bake reads. The look tells which were in use.
+    """
+    type_name, settings = recipe["baked"]
+    paths = dict(recipe.get("images", {}))
+    if "colormap" in recipe:
+        paths["data"] = "a file"
+    read = _read_by_bake(type_name, settings | paths)
+    return type_name, {name: value for name, value in read.items() if name not in paths}
 
 
 def _read_by_bake(type_name: str, settings: dict[str, Any]) -> dict[str, Any]:

@@ -49,3 +49,7 @@ def has_height_map(values: Any) -> bool:
 
 def may_show_terrain(values: Any) -> bool:
     return values.material == "TERRAIN" or (values.material == "AUTO" and has_terrain(values))
+
+
+def has_bump_map(values: Any) -> bool:
+    return takes_images(values) and bool(values.bump_map)

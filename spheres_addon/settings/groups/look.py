@@ -7,7 +7,7 @@ from ...errors import SphereError
 from ...files.image_sets import FACE
 from .. import choices
 from ..declaration import Affects, Kind, path_setting, setting
-from .conditions import has_lat_lon_uvs, has_uvs, may_show_terrain, ripples, takes_images
+from .conditions import has_bump_map, has_lat_lon_uvs, has_uvs, may_show_terrain, ripples, takes_images
 from .group import SettingsGroup
 
 if TYPE_CHECKING:
@@ -79,9 +79,9 @@ class LookSettings(SettingsGroup):
         "Bump Depth",
         "From black to white in the bump map, in radii",
         soft=(0, 0.1),
-        shown=lambda values: takes_images(values) and values.bump_map,
+        shown=has_bump_map,
         affects=Affects.BAKE,
-        affects_if=lambda values: values.bump_map,
+        affects_if=has_bump_map,
     )
     roughness_map: str = _image("Roughness Map", "White where the surface is matt")
     specular_map: str = _image("Specular Map", "White where the surface shines: one minus the roughness")
