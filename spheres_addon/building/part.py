@@ -43,7 +43,7 @@ SKY_ROLES = Role.CLOUDS, Role.ATMOSPHERE
 OVERLAY_ROLES = Role.MARKERS, Role.LINES, Role.GRATICULE
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Geometry:
     """A geometry describes a mesh, which is built on demand so that only one is in memory at a time."""
 
@@ -56,7 +56,7 @@ class Empty:
     size: float  # as the viewport shows it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Part:
     """The first of a sphere's parts has the key "", and is the parent of the others."""
 

@@ -96,10 +96,10 @@ class _Rebuild:
         if not discard:
             self._check_removals()
         self._updates = [
-            _MeshUpdate(part, mesh, self._edited_layers(obj, part))
+            _MeshUpdate(part, mesh_of(obj), self._edited_layers(obj, part))
             for part in self._parts
-            for mesh, obj in self._users.get(part.key, {}).items()
-            if self._is_outdated(mesh, part)
+            for obj in self._users.get(part.key, ())
+            if self._is_outdated(obj, part)
         ]
         self._predecessors = _predecessors(self._assembly, self._parts)
         # A part that the sphere was built to have may lack its object here, as on a copy of just the root.
@@ -130,14 +130,14 @@ class _Rebuild:
         ]
         restyle(changes, Relatives())
 
-    def _is_outdated(self, mesh: Mesh, part: Part) -> bool:
-        return self._redo_all or not is_written_from(mesh, part.geometry)
+    def _is_outdated(self, obj: Object, part: Part) -> bool:
+        return self._redo_all or not is_written_from(mesh_of(obj), part.geometry)
 
     def _facts_if_unchanged(self, part: Part) -> MeshFacts | None:
-        meshes = list(self._users.get(part.key, ()))
-        if not meshes or any(self._is_outdated(mesh, part) for mesh in meshes):
+        users = self._users.get(part.key)
+        if not users or any(self._is_outdated(obj, part) for obj in users):
             return None
-        return facts_of(meshes[0])
+        return facts_of(mesh_of(users[0]))
 
     def _check_removals(self) -> None:
         """Raise `Held` if a part that must go has work on it, or if deleted chunks would come back."""
@@ -180,7 +180,7 @@ class _Rebuild:
         self, materials: Mapping[Look | None, Material], new_blocks: NewBlocks
     ) -> dict[str, Mesh]:
         """Return a mesh for each key. A new one gets its predecessor's materials and an update."""
-        meshes = {key: next(iter(users)) for key, users in self._users.items()}
+        meshes = {key: mesh_of(users[0]) for key, users in self._users.items() if key in self._wanted}
         for part in self._parts:
             if part.geometry and part.key not in meshes:
                 old_key = self._predecessors.get(part.key)
@@ -196,7 +196,7 @@ class _Rebuild:
         """Replace the meshes one by one. If memory runs out midway, build the old ones again."""
         if self._discard:
             for key in self._users.keys() & self._wanted.keys():
-                for obj in self._users[key].values():
+                for obj in self._users[key]:
                     edits.discard(obj, self._relatives)
         try:
             _write(self._updates, self._sphere)
@@ -214,15 +214,15 @@ class _Rebuild:
             raise
 
 
-def _mesh_users(assemblies: list[Assembly]) -> dict[str, dict[Mesh, Object]]:
-    """Return the meshes of each key that can be changed, each with the first object that shows it."""
-    users: dict[str, dict[Mesh, Object]] = {}
+def _mesh_users(assemblies: list[Assembly]) -> dict[str, list[Object]]:
+    """Return one object for each mesh that can be changed, by its part's key."""
+    users: dict[str, list[Object]] = {}
     seen: set[Mesh] = set()
     for assembly in assemblies:
         for key, obj in assembly.meshes.items():
             if (mesh := mesh_of(obj)) not in seen and not mesh.library:
                 seen.add(mesh)
-                users.setdefault(key, {})[mesh] = obj
+                users.setdefault(key, []).append(obj)
     return users
 
 
