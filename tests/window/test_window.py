@@ -174,7 +174,7 @@ def test_both_panels_hold_their_changes_and_rebuild_asks_first(window):
 
 def test_selecting_a_planet_s_empty_selects_all_of_it(window):
     window.ask("bpy.data.batch_remove(list(bpy.data.objects)); 0")
-    add_from_menu(window, "Up", "Up")
+    add_from_menu(window, "Up", "Up", "Up")  # past Worlds and Spotted
     window.do("key alt+a")
     window.ask("bpy.data.objects['Planet'].select_set(True); 0")
     window.expect("len(bpy.context.view_layer.objects.selected)", 25)
