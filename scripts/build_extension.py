@@ -26,7 +26,7 @@ PLATFORMS = {
 
 
 def gis_wheels(platform: str, folder: Path) -> list[str]:
-    """Download rasterio and what it needs, except NumPy, which Blender has."""
+    """Download rasterio, netCDF4 and what they need, except NumPy, which Blender has."""
     pip = [
         sys.executable,
         "-m",
@@ -39,7 +39,7 @@ def gis_wheels(platform: str, folder: Path) -> list[str]:
         str(folder),
     ]
     tags = [f"--platform={tag}" for tag in PLATFORMS[platform]]
-    needs = ["rasterio>=1.4"]
+    needs = ["rasterio>=1.4", "netCDF4>=1.7"]
     if platform.startswith("windows"):
         needs.append("colorama")  # pip picks dependencies for the platform that it runs on
     for python in PYTHONS:
@@ -76,7 +76,7 @@ def main() -> None:
     parser.add_argument("--output-dir", type=Path, default=ROOT / "dist")
     parser.add_argument("--manual-url", help="for the manifest (default: the README at git's origin)")
     parser.add_argument(
-        "--with-gis", action="store_true", help="a zip for each platform, with rasterio inside"
+        "--with-gis", action="store_true", help="a zip for each platform, with rasterio and netCDF4 inside"
     )
     parser.add_argument(
         "--platform", action="append", choices=PLATFORMS, help="with --with-gis, just this one"

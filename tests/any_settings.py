@@ -23,7 +23,7 @@ _NARROWER = {
     "gap": (0, 0.3),
     "body_radius": (1e6, 1e7),
 }
-_NAMES_IN_FILES = {"data_field": ["size"], "elevation_field": ["height"]}
+_NAMES_IN_FILES = {"data_field": ["size"], "elevation_field": ["height"], "data_at": ["time=1"]}
 
 
 class Files:

@@ -112,7 +112,7 @@ def _overlays(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
         build = partial(markers_on, ground, cast(Markers, inputs.markers))
         yield part(Role.MARKERS, Affects.MARKERS, sphere.marker_color, build)
     if sphere.lines:
-        build = partial(lines_on, ground, cast(Lines, inputs.lines), "lines")
+        build = partial(lines_on, ground, cast(Lines, inputs.lines))
         yield part(Role.LINES, Affects.LINES, sphere.line_color, build)
     if sphere.graticule:
         yield part(Role.GRATICULE, Affects.GRATICULE, _GRATICULE_COLOR, partial(graticule_on, ground))

@@ -11,7 +11,8 @@ from ..fields.grids import Elevation, ElevationArray
 from ..fields.height_map import HeightGrid, HeightMap
 from ..fields.relief import Relief
 from ..fields.terrain import Terrain
-from ..files.grid_files import EARTH_RADIUS, read_array
+from ..files.grids.arrays import read_array
+from ..files.grids.grid import EARTH_RADIUS
 from ..files.paths import check_readable
 from ..looks.catalogue import needs_terrain_attribute
 from ..looks.terrain import terrain_attribute

@@ -35,10 +35,18 @@ class Faces:
 
     def cells_at(self, latitudes: Floats, longitudes: Floats) -> Ints:
         """Return the cell at each place, or −1 outside the sphere's range."""
-        self._finder.expect(len(latitudes))
+        self.expect(len(latitudes))
         return in_blocks(
             len(latitudes), lambda block: self.at(directions(latitudes[block], longitudes[block]))
         )
+
+    def cells_towards(self, up: Floats) -> Ints:
+        """Return the cell in each direction, or −1 outside the sphere's range."""
+        return self.at(up)
+
+    def expect(self, count: int) -> None:
+        """Build the tables for this many searches, before several threads need them."""
+        self._finder.expect(count)
 
     def cell_centres(self) -> Floats:
         return tile_centres(self.shape)
@@ -49,6 +57,12 @@ class _TileFaces(Faces):
 
     def cells_at(self, latitudes: Floats, longitudes: Floats) -> Ints:
         return self.sphere.as_tiled().tile_at(latitudes, longitudes)
+
+    def cells_towards(self, up: Floats) -> Ints:
+        return self.sphere.as_tiled().tiles_towards(up)
+
+    def expect(self, count: int) -> None:
+        self.sphere.as_tiled().expect_searches(count)
 
     def cell_centres(self) -> Floats:
         assert self.shape.tile_ids is not None
@@ -64,6 +78,9 @@ class _GridFaces(Faces):
 
     def at(self, up: Floats) -> Ints:
         return self.cells_at(*lat_lon(up))
+
+    def expect(self, count: int) -> None:
+        _ = self._faces_in_grid_order
 
     def cells_at(self, latitudes: Floats, longitudes: Floats) -> Ints:
         return self._faces_in_grid_order[self._grid_indices(latitudes, longitudes)]
@@ -83,7 +100,7 @@ class _GridFaces(Faces):
         (south, north), (west, east) = self.sphere.ranges()
         segments, rings = self._segments, self._rings
         eastward = (longitudes - west + 1e-9) % 360
-        row = np.clip((latitudes - south) / (north - south) * rings, 0, rings - 1).astype(int)
+        row = np.clip((latitudes - south + 1e-9) / (north - south) * rings, 0, rings - 1).astype(int)
         column = np.minimum(eastward / (east - west) * segments, segments - 1).astype(int)
         is_inside = (
             (latitudes >= south - 1e-9) & (latitudes <= north + 1e-9) & (eastward <= east - west + 1e-8)

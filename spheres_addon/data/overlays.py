@@ -1,8 +1,6 @@
 """Markers, lines and the graticule are meshes that lie on the ground."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -13,15 +11,16 @@ from ..fields.parallel import in_blocks
 from ..fields.relief import Relief
 from ..files.features import Lines, Markers
 from ..files.paths import as_text
-from ..mesh.arrays import Array, Bools, Floats, Ints, cross, dot, lengths, runs
+from ..mesh.arrays import Array, Bools, Floats, cross, dot, lengths
 from ..mesh.surface import ATTRIBUTES, Attribute, Surface, empty_surface
 from ..mesh.tiling import corner_table
 from ..mesh.topology import repeated
 from ..mesh.tubes import tubes
-from ..projection.coordinates import directions, east_and_north
+from ..projection.coordinates import directions
 from ..settings.sphere import FACE_LIMIT, Sphere
 from ..settings.types.solid_types import Icosphere
 from .faces import face_finder
+from .line_paths import traced
 from .values import Data
 
 _LONGEST_STEP = np.radians(1)
@@ -101,7 +100,7 @@ def markers_on(ground: Ground, markers: Markers) -> Surface:
 
 
 def graticule_on(ground: Ground) -> Surface:
-    return lines_on(ground, _graticule_lines(ground.sphere.graticule), "graticule")
+    return _tubes_on(ground, _graticule_lines(ground.sphere.graticule), "GREAT_CIRCLE", "graticule")
 
 
 def _graticule_lines(spacing: float) -> Lines:
@@ -122,14 +121,18 @@ def _graticule_lines(spacing: float) -> Lines:
     )
 
 
-def lines_on(ground: Ground, lines: Lines, setting: str) -> Surface:
-    sphere, up = ground.sphere, directions(*lines.places.T)
+def lines_on(ground: Ground, lines: Lines) -> Surface:
+    return _tubes_on(ground, lines, ground.sphere.line_path, "lines")
+
+
+def _tubes_on(ground: Ground, lines: Lines, line_path: str, setting: str) -> Surface:
+    sphere = ground.sphere
     step = (
         _LONGEST_STEP
         if ground.is_even
         else min(_LONGEST_STEP, max(min(sphere.steps()) / 2, sphere.line_width / 2))
     )
-    up, line, along = _along_great_circles(up, lines.is_first, step, partial(_check_faces, sphere, setting))
+    up, line, along = traced(lines, line_path, step, lambda points: _check_faces(sphere, setting, 4 * points))
     firsts = np.flatnonzero(lines.is_first)
     length = np.maximum.reduceat(along, np.flatnonzero(np.diff(line, prepend=-1)))[line]
     arc = 4 * sphere.arc_height * along * (1 - along / np.maximum(length, 1e-12))
@@ -147,25 +150,3 @@ def lines_on(ground: Ground, lines: Lines, setting: str) -> Surface:
     clearance = 0.55 * sphere.line_width / min(sphere.axis_scale) + step * step / 4
     radii = ground.front * (np.maximum(heights, np.maximum(before, after)) + clearance + lift[shown])
     return tubes(ground.placed(up, np.maximum(radii, 0.01)), is_first, sphere.radius * sphere.line_width)
-
-
-def _along_great_circles(
-    up: Floats, is_first: Bools, step: float, check_faces: Callable[[float], None]
-) -> tuple[Floats, Ints, Floats]:
-    """Return directions that are at most a step apart, each one's line, and how far along that it lies."""
-    is_last, onward = np.roll(is_first, -1), np.roll(up, -1, axis=0)
-    cosines = dot(up, onward)
-    towards = onward - up * cosines[:, None]
-    angles = np.where(is_last, 0, np.arctan2(sines := lengths(towards), cosines))
-    opposite = sines < 1e-9  # any way will do: north
-    towards[opposite], sines[opposite] = east_and_north(up[opposite])[1], 1
-    counts = np.where(is_last, 1, np.ceil(angles / step) * (angles > 1e-6)).astype(int)
-    check_faces(4 * counts.sum())
-    source, piece = runs(np.zeros(len(counts), int), counts)
-    turned, line = piece * (angles / np.maximum(counts, 1))[source], np.cumsum(is_first) - 1
-    travelled = np.cumsum(angles) - angles
-    travelled -= travelled[is_first][line]
-    points = (
-        up[source] * np.cos(turned)[:, None] + towards[source] * (np.sin(turned) / sines[source])[:, None]
-    )
-    return points, line[source], travelled[source] + turned

@@ -9,10 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import warn
-from ..files.grid_files import Grid, read_grid
-from ..mesh.arrays import Floats
-from ..projection.coordinates import lat_lon
-from ..projection.pixels import sample_bilinear
+from ..files.grids.grid import Grid
+from ..files.grids.reading import read_grid
+from ..files.grids.slices import Layer
 from .field import HEIGHT, Bounds, Field, Sampler, Steps
 from .height_map import HeightGrid, HeightMap
 
@@ -22,14 +21,6 @@ _METRES = {
     **dict.fromkeys(("ft", "foot", "feet", "us survey foot"), 0.3048),
     **{"dm": 0.1, "cm": 0.01, "mm": 0.001, "fathom": 1.8288},
 }
-
-
-def values_at(grid: Grid, directions: Floats) -> Floats:
-    """Return the grid's values in these directions, and NaN where it has no data."""
-    columns, (latitudes, longitudes) = grid.values.shape[1], lat_lon(directions)
-    east = (longitudes - grid.west + 1e-7) % 360
-    x, y = east / (360 / columns if grid.wraps else grid.cell[0]), (latitudes - grid.south) / grid.cell[1]
-    return sample_bilinear(grid.values, x, y, grid.wraps)
 
 
 @dataclass(frozen=True)
@@ -52,28 +43,35 @@ class Elevation(Field):
 
     @property
     def body_radius(self) -> float:
-        return self._read(self.mesh_steps).body_radius
+        return self._read(self.mesh_steps).quantity.body_radius
+
+    @property
+    def is_costly(self) -> bool:
+        return self._read(self.mesh_steps).cells.is_costly
 
     def _read(self, steps: Steps) -> Grid:
-        return read_grid("elevation", self.file, self.variable, 1, min(degrees(min(steps)) / 1.5, 1))
+        layer = Layer("elevation", self.variable)
+        return read_grid("elevation", self.file, layer, min(degrees(min(steps)) / 1.5, 1))
 
     def _in_metres(self, steps: Steps) -> Grid:
         grid = self._read(steps)
-        if (unit := grid.unit.strip().lower().removesuffix("s")) not in _METRES:
-            warn(f"elevation {str(self.file)!r} is in {grid.unit!r}, which is taken for metres")
-        values = grid.values * np.float32(_METRES.get(unit, 1))
+        quantity = grid.quantity
+        if (unit := quantity.unit.strip().lower().removesuffix("s")) not in _METRES:
+            warn(f"elevation {str(self.file)!r} is in {quantity.unit!r}, which is taken for metres")
+        upward = -1 if quantity.is_depth else 1
+        values = grid.values * np.float32(upward * _METRES.get(unit, 1))
         # Some planets' grids give the distance from the centre.
-        if np.fmin.reduce(values, axis=None) > 0.5 * grid.body_radius:
-            values -= np.float32(grid.body_radius)
+        if np.fmin.reduce(values, axis=None) > 0.5 * quantity.body_radius:
+            values -= np.float32(quantity.body_radius)
         return replace(grid, values=values)
 
     def sampler(self, steps: Steps) -> Sampler:
         grid = self._in_metres(steps)
-        height = grid.cell[1] * len(grid.values)
-        is_whole = grid.wraps and np.allclose([grid.south, height], [-90, 180], 0, grid.cell[1] / 20)
-        if is_whole and not np.isnan(grid.values).any():
-            return HeightMap(HeightGrid(grid.values[::-1], "elevation"), grid.west + 180, 0).sampler(steps)
-        return lambda directions: {HEIGHT: np.nan_to_num(values_at(grid, directions))}
+        if (world_map := grid.cells.as_world_map(grid.values)) and not np.isnan(grid.values).any():
+            heights, centre = world_map
+            return HeightMap(HeightGrid(heights, "elevation"), centre, 0).sampler(steps)
+        grid.interpolated(np.eye(3))  # this builds the search tables, before several threads need them
+        return lambda directions: {HEIGHT: np.nan_to_num(grid.interpolated(directions))}
 
 
 class ElevationArray(HeightMap):

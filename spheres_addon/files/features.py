@@ -1,29 +1,22 @@
 """This module reads points and lines from CSV or GeoJSON. A place is a latitude and a longitude."""
 
-import json
-from collections.abc import Iterator
-from itertools import chain
-from operator import itemgetter
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import SphereError, warn
 from ..mesh.arrays import Bools, Floats, starts_of
 from .cache import cached_by_file
-from .tables import PLACE, ROUTE, open_table, read_columns
+from .column_names import columns_named
+from .geojson import LINES, POINTS, is_json, places_of, read_runs
+from .tables import NOT_UTF8, PLACE, ROUTE, SAVE_AS_UTF8, TILE, open_table, read_columns
 
 MARKER_LIMIT, POINT_LIMIT = 1_000_000, 5_000_000
-_MAX_BYTES, _MAX_COLUMNS = 500_000_000, 32
-_DEPTHS = {
-    "Point": 0,
-    "MultiPoint": 1,
-    "LineString": 1,
-    "MultiLineString": 2,
-    "Polygon": 2,
-    "MultiPolygon": 3,
-}
+_MAX_COLUMNS = 32
+_NEAR = 1e-3  # degrees
+_JUMP = 350  # degrees of longitude: an edge this long is taken to cross the date line
 
 
 class Markers(NamedTuple):
@@ -32,13 +25,31 @@ class Markers(NamedTuple):
 
 
 class Lines(NamedTuple):
+    """An edge leads from a place to the next. If straight, it runs through the longitudes between theirs."""
+
     places: Floats
     is_first: Bools  # of its line
     is_polygon_border: Bools
+    are_routes: bool = False  # and not lines that were drawn on a map
 
 
-def _is_json(file: Path) -> bool:
-    return file.suffix.lower() in (".json", ".geojson")
+class _GeoJsonPoints:
+    def __init__(self, what: str, file: Path) -> None:
+        runs = read_runs(what, file, POINTS)
+        self.places = places_of(what, runs)
+        self._rows = [run.properties for run in runs for _ in run.positions]
+        self.names = list(dict.fromkeys(name for run in runs for name in run.properties))
+        numeric = (
+            name for run in runs for name, value in run.properties.items() if type(value) in (int, float)
+        )
+        self.numeric = list(dict.fromkeys(numeric))
+
+    def column(self, name: str) -> Floats:
+        return np.array([_number(row.get(name)) for row in self._rows])
+
+
+def _number(value: object) -> float:
+    return float(value) if isinstance(value, int | float) and abs(value) < 1e300 else np.nan
 
 
 def _check_count(what: str, count: int, limit: int) -> None:
@@ -49,18 +60,16 @@ def _check_count(what: str, count: int, limit: int) -> None:
 @cached_by_file(1)
 def read_markers(setting: str, file: Path) -> Markers:
     what = f"{setting} {str(file)!r}"
-    if _is_json(file):
-        runs = _runs(what, file, ("Point", "MultiPoint"))
-        places = _places(what, runs)
-        rows = [run.properties for run in runs for _ in run.positions]
-        names = list(
-            dict.fromkeys(name for row in rows for name, value in row.items() if type(value) in (int, float))
-        )
-        columns = [np.array([_number(row.get(name)) for row in rows]) for name in names[:_MAX_COLUMNS]]
+    if is_json(file):
+        points = _GeoJsonPoints(what, file)
+        places, names = points.places, points.numeric
+        columns = [points.column(name) for name in names[:_MAX_COLUMNS]]
     else:
         table = open_table(what, file, PLACE)
         names = list(table.numeric)
-        latitudes, longitudes, *columns = read_columns(table, optional=names[:_MAX_COLUMNS])
+        latitudes, longitudes, *columns = read_columns(
+            table, optional=list(table.numeric.values())[:_MAX_COLUMNS]
+        )
         places = np.stack([latitudes, longitudes], axis=1)
     if len(names) > _MAX_COLUMNS:
         warn(f"{what}: only its first {_MAX_COLUMNS} columns of numbers become attributes")
@@ -68,100 +77,114 @@ def read_markers(setting: str, file: Path) -> Markers:
     return Markers(places, dict(zip(names, columns, strict=False)))
 
 
-def _number(value: object) -> float:
-    return float(value) if isinstance(value, int | float) and abs(value) < 1e300 else np.nan
+@cached_by_file(1)
+def read_point_values(
+    setting: str, file: Path, field: str, is_count: bool, has_tiles: bool
+) -> tuple[Floats, str]:
+    """Return the columns, with the keys first and the values last, and the name of the values."""
+    what = f"{setting} {str(file)!r}"
+    if is_json(file):
+        return _values_in_geojson(what, _GeoJsonPoints(what, file), field, is_count=is_count)
+    table = open_table(what, file, *((TILE, PLACE) if has_tiles else (PLACE, TILE)))
+    if is_count and not field:
+        keys = read_columns(table)
+        return np.vstack([keys, np.ones_like(keys[0])]), "Count"
+    index = _value_column(what, field, table.names, lambda: table.numeric)
+    return read_columns(table, [index]), table.names[index]
+
+
+def _values_in_geojson(
+    what: str, points: _GeoJsonPoints, field: str, *, is_count: bool
+) -> tuple[Floats, str]:
+    if is_count and not field:
+        return np.vstack([points.places.T, np.ones(len(points.places))]), "Count"
+    name = points.names[_value_column(what, field, points.names, lambda: points.numeric)]
+    values = points.column(name)
+    if (missing := np.count_nonzero(np.isnan(values))) == len(values):
+        raise SphereError(f"{what} has no number as {name!r}: {_remedy(points.numeric)}")
+    if missing:
+        warn(f"{what}: {missing:,} of {len(values):,} points have no number as {name!r}, and are left out")
+    return np.vstack([points.places.T, values])[:, ~np.isnan(values)], name
+
+
+def _value_column(what: str, field: str, names: Sequence[str], numeric: Callable[[], Collection[str]]) -> int:
+    """Return the index of the column that `field` names, or else of the only one with numbers."""
+    if not field and len(numeric()) != 1:
+        raise SphereError(f"{what} has {len(numeric())} columns of numbers: {_remedy(numeric())}")
+    matches = columns_named(field or next(iter(numeric())), names)
+    if len(matches) > 1:
+        alike = " and ".join(repr(names[index]) for index in matches)
+        raise SphereError(f"{what} has the columns {alike}: give data_field one's whole name, or rename one")
+    if not matches:
+        is_spoilt = not field.isascii() and NOT_UTF8 in "".join(names)
+        raise SphereError(
+            f"{what} has no column {field!r}: {SAVE_AS_UTF8 if is_spoilt else _remedy(numeric())}"
+        )
+    return matches[0]
+
+
+def _remedy(numeric: Collection[str]) -> str:
+    counting = "set data_reduce to COUNT"
+    return f"data_field can be {', '.join(numeric)}; or {counting}" if numeric else counting
 
 
 @cached_by_file(1)
 def read_lines(setting: str, file: Path) -> Lines:
     what = f"{setting} {str(file)!r}"
-    if not _is_json(file):
-        places = read_columns(open_table(what, file, ROUTE)).T.reshape(-1, 2)
-        _check_count(what, len(places), POINT_LIMIT)
-        return Lines(places, np.arange(len(places)) % 2 == 0, np.zeros(len(places), bool))
-    runs = _runs(what, file, ("LineString", "MultiLineString", "Polygon", "MultiPolygon"))
+    lines = _lines_in_geojson(what, file) if is_json(file) else _routes(what, file)
+    if not (np.diff(lines.places, axis=0).any(axis=1) & ~lines.is_first[1:]).any():
+        raise SphereError(
+            f"{what} has nothing to draw: a line needs two different places, "
+            "and a polygon a side that is not on the date line or at a pole"
+        )
+    return lines
+
+
+def _routes(what: str, file: Path) -> Lines:
+    places = read_columns(open_table(what, file, ROUTE)).T.reshape(-1, 2)
+    _check_count(what, len(places), POINT_LIMIT)
+    starts, ends = places[0::2, 1], places[1::2, 1]
+    ends -= 360 * np.round((ends - starts) / 360)  # a route takes the shorter way round
+    return Lines(places, np.arange(len(places)) % 2 == 0, np.zeros(len(places), bool), are_routes=True)
+
+
+def _lines_in_geojson(what: str, file: Path) -> Lines:
+    runs = read_runs(what, file, LINES)
     sizes = np.array([len(run.positions) for run in runs])
     _check_count(what, sizes.sum(), POINT_LIMIT)
-    places = _places(what, runs)
+    places = places_of(what, runs)
     is_polygon_border = np.repeat([run.is_polygon_border for run in runs], sizes)
     is_first = np.zeros(len(places), bool)
     is_first[starts_of(sizes)[:-1]] = True
-    # A polygon is cut where it meets the date line or a pole, and that cut is no border.
-    on_cut = np.abs(places) > (89.999, 179.999)
-    is_first[1:] |= (on_cut[1:] & on_cut[:-1]).any(axis=1) & is_polygon_border[1:]
+    is_cut, turns = _are_cuts(places), _jumps(places) * ~is_first[1:]
+    is_first[1:] |= is_cut & is_polygon_border[1:]
+    places[1:, 1] -= 360 * np.cumsum(turns)
     return Lines(places, is_first, is_polygon_border)
 
 
-class _Run(NamedTuple):
-    positions: list
-    properties: dict
-    is_polygon_border: bool
-
-
-def _geometries(what: str, item: Any, properties: dict) -> Iterator[tuple[str | None, Any, dict]]:
-    """Yield the type, the object and the feature's properties of each geometry. An empty one has no type."""
-    kind = item and item["type"]
-    if kind in ("FeatureCollection", "GeometryCollection"):
-        for each in item["features" if kind == "FeatureCollection" else "geometries"]:
-            yield from _geometries(what, each, properties)
-    elif kind == "Feature":
-        yield from _geometries(what, item.get("geometry"), dict(item.get("properties") or {}))
-    elif kind is None or kind in _DEPTHS:
-        yield kind, item, properties
+def _are_cuts(places: Floats) -> Bools:
+    """Return a mask of the edges along a pole or the map's side, where a polygon is cut and has no border."""
+    latitudes, longitudes = places.T
+    west, east = longitudes.min(), longitudes.max()
+    if west > -_NEAR and east > 180 + _NEAR:  # this map runs from 0 to 360
+        is_on_side = (np.abs(np.abs(longitudes - 180) - 180) < _NEAR) & (east > 360 - _NEAR)
     else:
-        raise SphereError(f"{what} holds a {kind!r}, which is no GeoJSON")
+        is_on_side = np.abs(np.abs(longitudes) - 180) < _NEAR
+    is_at_pole = np.abs(latitudes) > 90 - _NEAR
+    is_along_side = is_on_side[1:] & is_on_side[:-1] & ~_goes_round(places)
+    return is_along_side | (is_at_pole[1:] & is_at_pole[:-1] & (latitudes[1:] * latitudes[:-1] > 0))
 
 
-def _runs_of_geometry(kind: str, coordinates: Any, properties: dict) -> Iterator[_Run]:
-    """Yield each list of positions that is not empty. A polygon's rings are closed if they were open."""
-    lists = [coordinates] if _DEPTHS[kind] else [[coordinates]]
-    for _ in range(_DEPTHS[kind] - 1):
-        lists = list(chain.from_iterable(lists))
-    is_ring = kind.endswith("Polygon")
-    for positions in lists:
-        if positions and positions[0]:
-            is_open_ring = is_ring and positions[0] != positions[-1]
-            closing = positions[:1] if is_open_ring else positions[:0]
-            yield _Run(positions + closing, properties, is_ring)
+def _goes_round(places: Floats) -> Bools:
+    """Return a mask of the edges that are a whole parallel."""
+    northward, eastward = np.abs(np.diff(places, axis=0)).T
+    return (northward < _NEAR) & (np.abs(eastward - 360) < 2 * _NEAR)
 
 
-def _runs(what: str, file: Path, kinds: tuple[str, ...]) -> list[_Run]:
-    if file.stat().st_size > _MAX_BYTES:
-        raise SphereError(f"{what} is larger than the limit, {_MAX_BYTES // 10**6} MB")
-    found: list[_Run] = []
-    others = []
-    try:
-        for kind, geometry, properties in _geometries(what, json.loads(file.read_bytes()), {}):
-            if kind in kinds:
-                found += _runs_of_geometry(kind, geometry["coordinates"], properties)
-            else:
-                others.append(kind or "empty")
-    except (json.JSONDecodeError, UnicodeDecodeError) as error:
-        raise SphereError(f"{what} is not valid JSON, or is cut short: {error}") from None
-    except SphereError:
-        raise
-    except (KeyError, TypeError, ValueError, RecursionError) as error:
-        raise SphereError(f"{what} is not laid out as GeoJSON: {type(error).__name__} {error}") from None
-    if not found:
-        raise SphereError(
-            f"{what} has no {' or '.join(kinds)}: points are for markers, and the rest for lines"
-        )
-    if others:
-        warn(f"{what}: {len(others):,} geometries are left out: {', '.join(sorted(set(others)))}")
-    return found
+def _jumps(places: Floats) -> Floats:
+    """Return the whole turns by which each edge's longitude jumps.
 
-
-def _places(what: str, runs: list[_Run]) -> Floats:
-    positions = list(chain.from_iterable(run.positions for run in runs))
-    try:
-        north, east = (
-            np.fromiter(map(itemgetter(axis), positions), float, len(positions)) for axis in (1, 0)
-        )
-    except (LookupError, TypeError, ValueError, OverflowError):
-        raise SphereError(f"{what} has a position that is not a longitude and a latitude") from None
-    if (is_invalid := ~((np.abs(north) <= 90.001) & (np.abs(east) <= 720))).any():
-        raise SphereError(
-            f"{what} has the position [{east[is_invalid][0]:g}, {north[is_invalid][0]:g}], "
-            "which is off the globe: latitudes end at 90; are the two swapped, or not in degrees?"
-        )
-    return np.stack([north, east], axis=1)
+    RFC 7946 asks that a shape be cut at the date line, but many files step straight from 179 to −179.
+    """
+    eastward = np.diff(places[:, 1])
+    return np.where((np.abs(eastward) > _JUMP) & ~_goes_round(places), np.round(eastward / 360), 0)

@@ -1,35 +1,31 @@
 """This module reads CSV as people save it."""
 
 import csv
-import itertools
-import re
-import unicodedata
 import warnings
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, product
+from functools import cached_property, partial
+from itertools import chain, islice, product
 from pathlib import Path
 from typing import TextIO
 
 import numpy as np
 
-from ..errors import SphereError, about, warn
+from ..errors import SphereError, warn
 from ..mesh.arrays import Bools, Floats
+from .column_names import key_of, note_of
+from .numbers import decimal_mark, degrees_in, is_blank, looks_like_number, number_in
 
 ROW_LIMIT = 20_000_000
-_HEAD = 200  # lines in which to find the header, and to tell which columns hold numbers
-_SYNONYMS = {"latitude": "lat", "longitude": "lon", "long": "lon", "lng": "lon", "from": "start", "to": "end"}
-_BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--"}
 PLACE, ROUTE, TILE = ("lat", "lon"), ("start_lat", "start_lon", "end_lat", "end_lon"), ("tile_id",)
+NOT_UTF8 = "\ufffd"  # stands for bytes that are not UTF-8
+SAVE_AS_UTF8 = 'it is not in the encoding UTF-8: save it as "CSV UTF-8"'
+_HEAD = 200  # the lines in which to find the header, and the cells that tell whether a column holds numbers
+_HEMISPHERES = {"lat": "NS", "lon": "EW"}
 
-
-def _key(name: str) -> str:
-    """Normalise a column's name, so that `Start Latitude (°)` and `startLat` are both `start_lat`."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", re.sub(r"[(\[].*", "", name))
-    words = [_SYNONYMS.get(each, each) for each in re.findall(r"[^\W_]+", spaced.casefold())]
-    return "_".join(each for each in words if each not in ("deg", "degrees", "dd", "decimal"))
+Rows = Iterator[tuple[int, list[str]]]  # each with the number of its first line
 
 
 def _lines(file: Path) -> TextIO:
@@ -43,81 +39,102 @@ class Table:
     delimiter: str
     header_lines: int
     names: tuple[str, ...]
-    keys: tuple[str, ...]  # the columns that say where a row is
-    numeric: tuple[str, ...]  # the names of the others that hold numbers
+    keys: dict[str, int]  # the columns that say where a row is, with their indices
 
-    def name_for(self, wanted: str) -> str | None:
-        alike = (
-            name
-            for name in self.names
-            if wanted.strip().casefold() == name.casefold() or _key(wanted) == _key(name) != ""
-        )
-        return wanted if wanted in self.names else next(alike, None)
+    @contextmanager
+    def rows(self) -> Iterator[Rows]:
+        """Yield the rows that are not blank."""
+        with _lines(self.file) as text:
+            yield self._rows_in(islice(text, self.header_lines, None))
+
+    def _rows_in(self, lines: Iterable[str]) -> Rows:
+        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
+        line = self.header_lines + 1
+        try:
+            for row in reader:
+                if "".join(row).strip():
+                    yield line, row
+                line = self.header_lines + reader.line_num + 1
+        except csv.Error:
+            raise SphereError(
+                f"{self.what}, line {line}: a quotation mark is not closed at the end of its cell. "
+                "Close it, and double any within the cell"
+            ) from None
+
+    @cached_property
+    def numeric(self) -> dict[str, int]:
+        """Return the other columns that hold numbers, by name. A column that starts blank is read on."""
+        others = {
+            index: name for index, name in enumerate(self.names) if name and index not in self.keys.values()
+        }
+        filled: dict[int, list[str]] = {index: [] for index in others}
+        undecided = set(others)
+        with self.rows() as rows:
+            for count, (_, row) in enumerate(rows):
+                if count >= _HEAD and not (undecided := {index for index in undecided if not filled[index]}):
+                    break
+                for index in undecided:
+                    if index < len(row) and row[index] and not is_blank(row[index]):
+                        filled[index].append(row[index])
+        found: dict[str, int] = {}
+        for index, cells in filled.items():
+            if 2 * sum(map(looks_like_number, cells)) > len(cells):
+                found.setdefault(others[index], index)
+        return found
 
 
 def open_table(what: str, file: Path, *choices: tuple[str, ...]) -> Table:
-    """Find the table's header, which is the first line that has one of these sets of columns."""
+    """Find the table's header, which is the first row that has one of these sets of columns."""
     with _lines(file) as text:
-        head = list(itertools.islice(iter(partial(text.readline, 1 << 16), ""), _HEAD))
+        head = list(islice(iter(partial(text.readline, 1 << 16), ""), _HEAD))
     if any("\0" in line for line in head):
         raise SphereError(f"{what} is not plain text: save it as CSV, in UTF-8")
-    for (number, line), delimiter, keys in product(enumerate(head, 1), ",;\t|", choices):
-        names = [
-            each.strip() for each in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-        ]
-        found = list(map(_key, names))
-        if set(keys) <= set(found):
-            if twice := [key for key in keys if found.count(key) > 1]:
-                raise SphereError(f"{what} has two columns for {twice[0]}: rename one")
-            with about(what):
-                rows = [row for _, row in _rows(head[number:], delimiter)]
-            columns = zip(names, found, itertools.zip_longest(*rows, fillvalue=""), strict=False)
-            numeric = [
-                name for name, key, cells in columns if name and key not in keys and _holds_numbers(cells)
-            ]
-            return Table(what, file, delimiter, number, tuple(names), keys, tuple(dict.fromkeys(numeric)))
+    for start, delimiter in product(range(len(head)), ",;\t|"):
+        reader = csv.reader(head[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            names = [" ".join(each.split()) for each in next(reader)]
+        except csv.Error:  # a title may hold anything
+            continue
+        found = set(map(key_of, names))
+        if keys := next((each for each in choices if set(each) <= found), None):
+            indices = {key: _key_column(what, key, names) for key in keys}
+            return Table(what, file, delimiter, start + reader.line_num, tuple(names), indices)
     wanted = ", or ".join(" and ".join(keys) for keys in choices)
-    raise SphereError(f"{what} has no header with the columns {wanted}")
+    raise SphereError(f"{what} has no header with the columns {wanted}{_header_hint(head)}")
 
 
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Yield the rows that are not blank, each with its line's number."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    try:
-        yield from ((reader.line_num, row) for row in reader if "".join(row).strip())
-    except csv.Error as error:
-        raise SphereError(f"a quotation mark is not closed: {error}") from None
+def _header_hint(head: list[str]) -> str:
+    if head and NOT_UTF8 in head[0]:
+        return f", and {SAVE_AS_UTF8}"
+    if head and head[0].count('"') % 2:
+        return ": is a quotation mark on line 1 not closed?"
+    return ": name them so in its first row"
 
 
-def _holds_numbers(cells: Iterable[str]) -> bool:
-    filled = [each for each in map(_tidy, cells) if each.lower() not in _BLANKS]
-    numbers = [each for each in filled if re.fullmatch(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?", each)]
-    return 2 * len(numbers) > len(filled)
+def _key_column(what: str, key: str, names: list[str]) -> int:
+    exact = [index for index, name in enumerate(names) if name.casefold() == key]
+    index, *others = exact or [index for index, name in enumerate(names) if key_of(name) == key]
+    if others:
+        raise SphereError(
+            f"{what} has two columns for {key}, {names[index]!r} and {names[others[0]]!r}: rename one"
+        )
+    if note_of(names[index]).startswith("rad"):
+        raise SphereError(f"{what} has {names[index]!r} in radians: convert it to degrees")
+    return index
 
 
-def _tidy(cell: str) -> str:
-    """Remove spaces, and the marks that a spreadsheet adds."""
-    bare = re.sub(r"""[\s'’°"=%$€£]""", "", unicodedata.normalize("NFKC", cell))
-    return re.sub(r"^(?:[−–](.+)|\((.+)\)|([\d.,]+)-)$", r"-\1\2\3", bare)
-
-
-def _is_total(first_cell: object) -> bool:
-    return str(first_cell).strip(" :").lower() in ("total", "totals", "sum", "grand total")
-
-
-def read_columns(table: Table, needed: Sequence[str] = (), optional: Sequence[str] = ()) -> Floats:
+def read_columns(table: Table, needed: Sequence[int] = (), optional: Sequence[int] = ()) -> Floats:
     """Return (columns, rows): the keys, then the others.
 
     A row without a key or a needed number is left out.
     """
-    keys = list(map(_key, table.names))
-    indices = [*map(keys.index, table.keys), *map(table.names.index, (*needed, *optional))]
+    indices = [*table.keys.values(), *needed, *optional]
     required = len(table.keys) + len(needed)
     columns = _read_with_numpy(table, indices)
     if columns is None or not np.isfinite(columns[:required]).all() or _off_globe(table, columns).any():
         columns = _read_cell_by_cell(table, indices, required)
     if not columns.size:
-        raise SphereError(f"{table.what} has no row that can be used")
+        raise SphereError(f"{table.what} has no row under its header")
     if columns.shape[1] > ROW_LIMIT:
         raise SphereError(f"{table.what} has more rows than the limit, {ROW_LIMIT:,}")
     return columns
@@ -125,13 +142,21 @@ def read_columns(table: Table, needed: Sequence[str] = (), optional: Sequence[st
 
 def _off_globe(table: Table, columns: Floats) -> Bools:
     """Return a (keys, rows) mask of the coordinates that are off the globe."""
-    bounds = {"lat": (-90, 90), "lon": (-360, 360)}
-    low, high = np.array([bounds.get(key[-3:], (-np.inf, np.inf)) for key in table.keys]).T[..., None]
-    return (columns[: len(low)] < low) | (columns[: len(low)] > high)
+    limits = np.array([{"lat": 90, "lon": 360}.get(key[-3:], np.inf) for key in table.keys])
+    return np.abs(columns[: len(limits)]) > limits[:, None]
+
+
+def _is_named_total(cell: object) -> bool:
+    return str(cell).strip(" :").lower() in ("total", "totals", "sum", "grand total")
 
 
 def _read_with_numpy(table: Table, indices: list[int]) -> Floats | None:
     """Read a file that has nothing odd in it. Return None for any other."""
+    with table.file.open("rb") as stream:
+        has_quotes = any(b'"' in block for block in iter(partial(stream.read, 1 << 20), b""))
+    if has_quotes:  # NumPy would read on past one that is not closed
+        with table.rows() as all_rows:
+            deque(all_rows, maxlen=0)
     kinds = [
         (str(column), float if column in indices else "U1" if column else "U11")
         for column in range(len(table.names))
@@ -144,72 +169,74 @@ def _read_with_numpy(table: Table, indices: list[int]) -> Floats | None:
             )  # fmt: skip
     except ValueError:
         return None
-    return (
-        None if len(rows) and _is_total(rows[-1][0]) else np.stack([rows[str(column)] for column in indices])
-    )
+    if len(rows) and _is_named_total(rows[-1][0]):
+        return None
+    return np.stack([rows[str(column)] for column in indices])
 
 
 def _read_cell_by_cell(table: Table, indices: list[int], required: int) -> Floats:
     width = len(table.names)
-    lines, picked = [], []
-    with _lines(table.file) as text, about(table.what):
-        rows = _rows(itertools.islice(text, table.header_lines, None), table.delimiter)
-        for line, row in itertools.islice(rows, ROW_LIMIT + 1):
-            lines.append(line + table.header_lines)
-            is_odd = (len(row) > width and "".join(row[width:]).strip()) or _is_total(row[0])
-            picked.append([row[column] if column < len(row) and not is_odd else "" for column in indices])
-        cells = list(zip(*picked, strict=True)) or [()] * len(indices)
-        usual = _decimal_mark(chain(*cells[: len(table.keys)]), "") or _decimal_mark(chain(*cells))
-        columns = np.array(
-            [_numbers(each, usual, lines, is_key=index < len(table.keys)) for index, each in enumerate(cells)]
-        )
+    lines, picked, named_total = [], [], []
+    with table.rows() as rows:
+        for line, row in islice(rows, ROW_LIMIT + 1):
+            is_too_long = len(row) > width and "".join(row[width:]).strip()
+            lines.append(line)
+            picked.append(
+                [row[column] if column < len(row) and not is_too_long else "" for column in indices]
+            )
+            named_total.append(_is_named_total(row[0]))
+    if not picked:
+        return np.empty((len(indices), 0))
+    columns = _numbers(table, list(zip(*picked, strict=True)), lines)
+    columns[:, np.array(named_total) & _sums_places(table, columns)] = np.nan
     if (is_off_globe := _off_globe(table, columns)).any():
         first, key = np.argwhere(is_off_globe.T)[0]
-
         raise SphereError(
-            f"{table.what}, line {lines[first]}: {table.keys[key]} {columns[key, first]:g} is off the globe: "
-            "latitudes end at 90; are the columns swapped?"
+            f"{table.what}, line {lines[first]}: {list(table.keys)[key]} {columns[key, first]:g} "
+            "is off the globe: "
+            "latitudes end at 90; are the columns swapped, or not in degrees?"
         )
-    usable = np.isfinite(columns[:required]).all(axis=0)
-    if usable.any() and not usable.all():
-        count, line = np.count_nonzero(~usable), lines[usable.argmin()]
-        warn(f"{table.what}: {count:,} of {len(lines):,} rows cannot be used, the first on line {line}")
-
-    return columns[:, usable]
-
-
-def _decimal_mark(cells: Iterable[str], grouped: str = r"[-+]?[1-9]\d{0,2}[.,]\d{3}") -> str:
-    """Return the decimal mark of the first number that leaves no doubt.
-
-    In 1,234 it may also group thousands.
-    """
-    for cell in (_tidy(each) for each in cells if "," in each or "." in each):
-        found = re.fullmatch(r"[-+]?[\d.,]*([.,])\d+([eE][-+]?\d+|[NSEW])?", cell)
-        if found and cell.count(found[1]) == 1 and not re.fullmatch(grouped, cell):
-            return found[1]
-    return ""
+    is_usable = np.isfinite(columns[:required]).all(axis=0)
+    if not is_usable.all():
+        first = int(is_usable.argmin())
+        column = int(np.isfinite(columns[:required, first]).argmin())
+        fault = _fault_of(table.names[indices[column]], picked[first][column])
+        cause = f"the first on line {lines[first]}{fault}"
+        if any(NOT_UTF8 in "".join(picked[row][:required]) for row in np.flatnonzero(~is_usable)):
+            cause += f"; {SAVE_AS_UTF8}"
+        if not is_usable.any():
+            raise SphereError(f"{table.what} has no row that can be used, {cause}")
+        warn(f"{table.what}: {np.count_nonzero(~is_usable):,} of {len(lines):,} rows cannot be used, {cause}")
+    return columns[:, is_usable]
 
 
-def _numbers(cells: Sequence[str], usual_mark: str, lines: list[int], *, is_key: bool) -> list[float]:
-    mark = usual_mark if is_key else _decimal_mark(cells) or usual_mark
+def _fault_of(name: str, cell: str) -> str:
+    if not cell.strip():
+        return f", which has no {name} or too many cells"
+    return f", whose {name} is {cell[:40]!r}"
 
-    def number(cell: str, line: int) -> float:
-        if mark != "," and "_" not in cell:
-            with suppress(ValueError):
-                return float(cell)
-        cell, sign = _tidy(cell), 1
-        if is_key and (found := re.fullmatch(r"(?i)([\d.,]+)([NSEW])|([NSEW])([\d.,]+)", cell)):
-            cell, sign = found[1] or found[4], -1 if (found[2] or found[3]) in "SWsw" else 1
-        if not mark and re.fullmatch(r"[-+]?\d{1,3},\d{3}", cell):
-            raise SphereError(
-                f"on line {line}, {cell} may be a decimal or thousands: write it without the comma"
-            )
-        grouping = "." if mark == "," else ","
-        if not is_key and re.fullmatch(rf"[-+]?\d{{1,3}}(\{grouping}\d{{3}})+(\{mark or '.'}\d*)?", cell):
-            cell = cell.replace(grouping, "")
+
+def _sums_places(table: Table, columns: Floats) -> Bools:
+    """Return a mask of the rows whose keys are no place: off the globe, or the sums of all the others'."""
+    keys = columns[: len(table.keys)]
+    is_sum = np.isclose(2 * keys, np.nansum(keys, axis=1, keepdims=True), rtol=0, atol=0.02).all(axis=0)
+    return is_sum | _off_globe(table, columns).any(axis=0)
+
+
+def _numbers(table: Table, cells: list[tuple[str, ...]], lines: list[int]) -> Floats:
+    """Return the columns of cells as numbers, with NaN for a cell that is none."""
+    keys = list(table.keys)
+    usual_mark = decimal_mark(chain(*cells[: len(keys)]), may_be_grouped=False) or decimal_mark(chain(*cells))
+    columns = np.empty((len(cells), len(lines)))
+    for index, column in enumerate(cells):
+        if index < len(keys) and keys[index][-3:] in _HEMISPHERES:
+            read = partial(degrees_in, hemispheres=_HEMISPHERES[keys[index][-3:]])
+        else:
+            read = partial(number_in, mark=decimal_mark(column) or usual_mark)
+        numbers: list[float] = []
         try:
-            return np.nan if "_" in cell else sign * float(cell.replace(",", "."))
-        except ValueError:
-            return np.nan
-
-    return list(map(number, cells, lines))
+            numbers.extend(map(read, column))
+        except SphereError as error:
+            raise SphereError(f"{table.what}, line {lines[len(numbers)]}: {error}") from None
+        columns[index] = numbers
+    return columns

@@ -56,7 +56,7 @@ def solid_angles(surface: Surface) -> Floats:
 
 
 class TileFinder:
-    """A search starts at a tile in the same cell of a grid, and steps over edges until it is inside."""
+    """A search starts at a tile in the same bin of a cube, and steps over edges until it is inside."""
 
     def __init__(self, surface: Surface) -> None:
         verts = surface.corner_verts[corner_table(surface)[0]].T
@@ -67,7 +67,7 @@ class TileFinder:
         )
         size = max(int(np.sqrt(surface.face_count / 40)), 1)
         starts: Ints = np.zeros(6 * size**2, np.int32)
-        starts[_cells(tile_centres(surface), size)] = np.arange(surface.face_count)
+        starts[cube_bins(tile_centres(surface), size)] = np.arange(surface.face_count)
         self._grid = size, starts  # as one, since threads share it
 
     def expect(self, count: int) -> None:
@@ -84,7 +84,7 @@ class TileFinder:
         for block in blocks(len(faces)):
             walking = np.arange(block.start, block.stop)
             x, y, z = np.ascontiguousarray(directions[block].T)
-            here = starts[_cells(directions[block], size)].astype(np.intp)
+            here = starts[cube_bins(directions[block], size)].astype(np.intp)
             while len(walking):
                 faces[walking] = here
                 insides = np.stack(
@@ -96,7 +96,8 @@ class TileFinder:
         return faces
 
 
-def _cells(directions: Floats, size: int) -> Ints:
+def cube_bins(directions: Floats, size: int) -> Ints:
+    """Return the bin that each direction meets, on a cube with `size` × `size` bins on each side."""
     x, y, z = directions.T
     along_x = np.abs(x) >= np.maximum(np.abs(y), np.abs(z))
     along_y = ~along_x & (np.abs(y) >= np.abs(z))

@@ -74,7 +74,7 @@ def pixel_middles(count: int) -> Floats:
     return (np.arange(count) + 0.5) / count
 
 
-def _taps(old: int, new: int) -> tuple[Ints, Floats]:
+def box_taps(old: int, new: int) -> tuple[Ints, Floats]:
     """Return each new pixel's old pixels and their weights, under a box as wide as the larger of the two."""
     width = max(old / new, 1)
     starts = pixel_middles(new)[:, None] * old - width / 2
@@ -88,8 +88,8 @@ def resized(pixels: Array, height: int, width: int, *, is_srgb: bool = False) ->
     """Return the pixels decoded and resized. Shrinking averages over areas, and enlarging is bilinear."""
     if pixels.shape[:2] == (height, width):
         return decoded(pixels, is_srgb=is_srgb)
-    rows, row_weights = _taps(len(pixels), height)
-    columns, weights = _taps(pixels.shape[1], width)
+    rows, row_weights = box_taps(len(pixels), height)
+    columns, weights = box_taps(pixels.shape[1], width)
     result = np.zeros((height, width, pixels.shape[2]), decoded(pixels[:0]).dtype)
     band_height = max(8 * BLOCK // max(pixels.shape[1], width), 1)
     for band in (slice(start, start + band_height) for start in range(0, height, band_height)):

@@ -127,6 +127,17 @@ REDUCTIONS = (
     Choice(1, "SUM", "Sum", "The sum"),
     Choice(2, "COUNT", "Count", "How many there are"),
     Choice(3, "MAX", "Maximum", "The largest"),
+    Choice(
+        4,
+        "MODE",
+        "Most Common",
+        "The value that covers the most area or rows, for classes such as land cover",
+    ),
+)
+LINE_PATHS = (
+    Choice(0, "AUTO", "Auto", "Straight for polygons and for edges along a parallel, and else great circles"),
+    Choice(1, "GREAT_CIRCLE", "Great Circle", "The shortest way over the globe"),
+    Choice(2, "STRAIGHT", "Straight", "Straight in longitude and latitude, as on a flat map"),
 )
 COLORMAPS = (
     Choice(0, "VIRIDIS", "Viridis", "Purple through green to yellow"),

@@ -181,7 +181,7 @@ def test_arcs_outlines_and_the_graticule(saved):
     ring = [[170, 0], [180, 0], [180, 10], [170, 10], [170, 0]]
     shapes = [
         {"type": "MultiPolygon", "coordinates": [[ring]]},
-        {"type": "LineString", "coordinates": [[0, 0], [180, 0]]},
+        {"type": "LineString", "coordinates": [[0, 20], [180, -20]]},
     ]
     outlines = part(
         Icosphere(lines=saved(json.dumps({"type": "GeometryCollection", "geometries": shapes}), "json")),

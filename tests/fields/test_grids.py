@@ -160,10 +160,7 @@ def test_bad_grids_are_refused_by_cause(tmp_path, monkeypatch):
         "bare.tif": "no georeference",
         "link.tif": "no GeoTIFF",
     }
-    write(
-        tmp_path / "disc.tif", np.ones((9, 9)), from_origin(-7e6, 7e6, 1.5e6, 1.5e6), "+proj=ortho +R=6371000"
-    )
-    for name, cause in (cases | {"disc.tif": "projection"}).items():
+    for name, cause in cases.items():
         with pytest.raises(SphereError, match=cause):
             found(str(tmp_path / name))
     with pytest.raises(SphereError, match="only local files"):

@@ -8,8 +8,8 @@ import numpy as np
 from ...errors import warn
 from ...fields.height_map import HeightGrid
 from ...fields.images import ImageField, lat_lon_image
-from ...files import grid_files
 from ...files.cache import cached_by_file, file_version
+from ...files.grids.rasters import warnings_as_image
 from ...mesh.arrays import Array, Floats
 from ...projection.image_layouts import Projection, layout_warnings
 from ...projection.pixels import decoded, grey
@@ -55,6 +55,6 @@ def _read(
         rows = ceil(np.pi / field.finest)
         rows = max(rows, min(3 * rows, 2048))  # so that a second reading blurs no more
         heights = lat_lon_image(field, rows, named.frame.centre) + np.float32(zero)
-    for note in notes + grid_files.warnings_as_image(what, file):
+    for note in notes + warnings_as_image(what, file):
         warn(note)
     return HeightGrid(heights[::-1, :, 0], what)

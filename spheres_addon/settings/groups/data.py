@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ...errors import SphereError
+from ...files.grids.slices import parsed_slice
 from .. import choices
 from ..declaration import Affects, color_setting, path_setting, setting
 from .conditions import has_data, has_lines, shows_data
@@ -17,9 +18,17 @@ if TYPE_CHECKING:
 class DataSettings(SettingsGroup):
     group = "Data"
 
-    data: str = path_setting("Data", "Values to show: a grid, a CSV with places or tile_id, or an NPY")
+    data: str = path_setting(
+        "Data", "Values to show: a grid, a CSV with places or tile_id, GeoJSON points, or an NPY"
+    )
     data_field: str = setting("", "Field", "The variable or column, if there are several", shown=has_data)
     data_band: int = setting(1, "Band", "A grid's layer or time step", least=1, soft=(1, 12), shown=has_data)
+    data_at: str = setting(
+        "",
+        "Slice",
+        "A step of each further dimension of a NetCDF grid, from 1: TIME=7, DEPTH=1",
+        shown=has_data,
+    )
     data_reduce: str = setting(
         "MEAN",
         "Reduce",
@@ -69,6 +78,14 @@ class DataSettings(SettingsGroup):
     lines: str = path_setting(
         "Lines", "Lines and outlines from GeoJSON, or a CSV of routes", affects=Affects.LINES
     )
+    line_path: str = setting(
+        "AUTO",
+        "Path",
+        "The way from one point of a line to the next",
+        choices=choices.LINE_PATHS,
+        shown=lambda values: values.lines,
+        affects=Affects.LINES,
+    )
     arc_height: float = setting(
         0.0,
         "Arc Height",
@@ -106,6 +123,7 @@ class DataSettings(SettingsGroup):
     def check_group(sphere: "Sphere") -> None:
         if 0 < sphere.graticule < 0.25:
             raise SphereError(f"graticule must be 0, or at least 0.25 degrees, not {sphere.graticule:g}")
+        parsed_slice(sphere.data_at)
         low, high = sphere.data_range
         if low >= high and sphere.data_range != (0, 0):
             raise SphereError(f"data_range must go from a lower value to a higher, not {sphere.data_range}")

@@ -13,7 +13,7 @@ from ...fields.parallel import in_blocks
 from ...mesh import tiling
 from ...mesh.arrays import Floats, Ints
 from ...mesh.surface import Surface
-from ...projection.coordinates import directions
+from ...projection.coordinates import directions, lat_lon
 from ...shapes import healpix
 from ...shapes.geodesic import triangle_count
 from ...shapes.goldberg import goldberg
@@ -50,6 +50,12 @@ class Tiled(Sphere):
 
     @abstractmethod
     def tile_at(self, latitude: Floats, longitude: Floats) -> Ints: ...
+
+    def tiles_towards(self, up: Floats) -> Ints:
+        return self.tile_at(*lat_lon(up.astype(float)))
+
+    def expect_searches(self, count: int) -> None:
+        """Build any tables that this many searches for tiles would repay."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,11 +102,16 @@ class Goldberg(Tiled):
         return lambda directions: centres[finder.faces_at(directions)]
 
     def tile_at(self, latitude: Floats, longitude: Floats) -> Ints:
-        finder = _finder(self.resolution, self.skew)
-        finder.expect(len(latitude))
+        self.expect_searches(len(latitude))
         return in_blocks(
-            len(latitude), lambda block: finder.faces_at(directions(latitude[block], longitude[block]))
+            len(latitude), lambda block: self.tiles_towards(directions(latitude[block], longitude[block]))
         )
+
+    def tiles_towards(self, up: Floats) -> Ints:
+        return _finder(self.resolution, self.skew).faces_at(up)
+
+    def expect_searches(self, count: int) -> None:
+        _finder(self.resolution, self.skew).expect(count)
 
 
 @lru_cache(maxsize=1)

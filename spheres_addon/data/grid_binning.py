@@ -1,0 +1,113 @@
+"""A grid's cells are shared out among the faces or tiles of a sphere, by their true places and areas."""
+
+from collections.abc import Iterator
+from math import degrees, prod
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import warn
+from ..fields.field import evaluate
+from ..fields.parallel import each_block
+from ..files.grids.cells import Cells, Shape
+from ..files.grids.grid import Grid
+from ..mesh.arrays import BLOCK, Floats, Ints
+from ..settings.sphere import Sphere
+from .faces import Faces
+from .tally import Tally
+
+_SAMPLES_ACROSS = 8  # a face
+_MOST_SAMPLES = 16_000_000
+# A mean is as good from pieces this many times as wide, since it does not depend on how many a face gets.
+_COARSER_FOR_MEANS = 2.5
+
+
+class _Batch(NamedTuple):
+    """This record holds the pieces that have a value, from one block of a grid."""
+
+    faces: Ints  # or tiles
+    values: Floats
+    weights: Floats
+    off_globe: int  # the block's cells that have a value other than 0, but no place
+
+
+def sample_step(sphere: Sphere) -> float:
+    """Return the degrees between the samples that a face's value is made from."""
+    across = min(_SAMPLES_ACROSS, max(np.sqrt(_MOST_SAMPLES / sphere.counts().triangles), 1))
+    return degrees(min(min(sphere.steps()) / across, 0.01))
+
+
+def values_by_face(faces: Faces, what: str, grid: Grid) -> Floats:
+    """Return each face's value, or NaN. A cell that is too large to belong to one face is divided."""
+    sphere, reduction = faces.sphere, faces.sphere.data_reduce
+    count, division = sphere.counts().faces, _division(grid.cells, sphere)
+    values = _without_repeats(grid)
+    blocks = list(_blocks(grid.cells.shape, max(max(2 * BLOCK, count) // prod(division), 1)))
+    faces.expect(values.size * prod(division))
+    tally, off_globe = Tally(count, reduction), 0
+
+    def batch_of(index: slice) -> _Batch:
+        block = blocks[index.start]
+        return _batch(faces, grid, values[block], block, division)
+
+    for _, batch in each_block(len(blocks), batch_of, size=1):
+        tally.add(batch.faces, batch.values, batch.weights)
+        off_globe += batch.off_globe
+    if off_globe and reduction in ("SUM", "COUNT"):
+        warn(f"{what}: {off_globe:,} cells have a value but no place on the globe, and are left out")
+    result = tally.result()
+    if reduction not in ("SUM", "COUNT") and (missed := np.isnan(result)).any():  # as a thin face may be
+        lookup = grid.nearest if reduction == "MODE" else grid.interpolated
+        result[missed] = evaluate(lookup, faces.cell_centres()[missed])
+    return result
+
+
+def _division(cells: Cells, sphere: Sphere) -> Shape:
+    """Return the rows and columns of pieces in each cell."""
+    if sphere.data_reduce == "COUNT":
+        return 1, 1
+    step = sample_step(sphere)
+    if cells.is_costly and sphere.data_reduce == "MEAN":
+        step *= _COARSER_FOR_MEANS
+    pieces = np.maximum(np.array(cells.size) / step + 1e-9, 1)
+    # An uneven grid's largest cells would ask too much of all the rest.
+    pieces /= max(np.sqrt(prod(cells.shape) * pieces.prod() / (4 * _MOST_SAMPLES)), 1)
+    rows, columns = np.maximum(pieces, 1).astype(int).tolist()
+    return rows, columns
+
+
+def _without_repeats(grid: Grid) -> Floats:
+    if not len(repeats := grid.cells.repeated(grid.values)):
+        return grid.values
+    values = grid.values.copy()
+    values.flat[repeats] = np.nan
+    return values
+
+
+def _blocks(shape: Shape, cells_at_once: int) -> Iterator[tuple[slice, slice]]:
+    rows, columns = shape
+    width = min(columns, max(cells_at_once // 16, 1))
+    height = cells_at_once // width
+    for row in range(0, rows, height):
+        for column in range(0, columns, width):
+            yield slice(row, min(row + height, rows)), slice(column, min(column + width, columns))
+
+
+def _batch(faces: Faces, grid: Grid, values: Floats, block: tuple[slice, slice], division: Shape) -> _Batch:
+    def for_pieces(by_cell: Floats) -> Floats:
+        return by_cell if division == (1, 1) else by_cell.repeat(division[0], 0).repeat(division[1], 1)
+
+    if np.isnan(values).all():
+        return _Batch(np.empty(0, int), np.empty(0), np.empty(0), 0)
+    directions, weights = grid.cells.pieces(*block, division)
+    off_globe = 0
+    if faces.sphere.data_reduce in ("SUM", "COUNT"):
+        areas = weights.reshape(len(values), division[0], -1, division[1]).sum(axis=(1, 3), dtype=float)
+        off_globe = int(np.count_nonzero((areas == 0) & (np.abs(values) > 0)))
+        weights = weights / for_pieces(np.where(areas > 0, areas, 1))
+    elif grid.coverage is not None:
+        weights = weights * for_pieces(grid.coverage[block])
+    values = for_pieces(values)
+    wanted = np.flatnonzero((weights > 0) & ~np.isnan(values))
+    found = faces.cells_towards(directions.reshape(3, -1).take(wanted, axis=1).T)
+    return _Batch(found, values.take(wanted), weights.take(wanted), off_globe)

@@ -1,0 +1,133 @@
+"""This module reads the geometries of a GeoJSON file as runs of positions."""
+
+import json
+from collections.abc import Iterator
+from itertools import chain
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import SphereError, warn
+from ..mesh.arrays import Floats
+
+POINTS = "Point", "MultiPoint"
+LINES = "LineString", "MultiLineString", "Polygon", "MultiPolygon"
+_MAX_BYTES = 500_000_000
+# This gives the lists that lie round each kind's positions.
+_DEPTHS = dict(zip((*POINTS, *LINES), (0, 1, 1, 2, 2, 3), strict=True))
+_MEMBERS = {"FeatureCollection": "features", "GeometryCollection": "geometries"}
+
+
+class Run(NamedTuple):
+    """A run is one list of positions: a feature's points, a line, or a polygon's ring."""
+
+    positions: list
+    properties: dict
+    is_polygon_border: bool
+
+
+def is_json(file: Path) -> bool:
+    return file.suffix.lower() in (".json", ".geojson")
+
+
+def read_runs(what: str, file: Path, kinds: tuple[str, ...]) -> list[Run]:
+    """Return the runs of these kinds of geometry, and warn of the others."""
+    found: list[Run] = []
+    others = []
+    try:
+        for kind, geometry, properties in _geometries(what, _document(what, file), {}):
+            if kind in kinds:
+                found += _runs_of(what, kind, geometry.get("coordinates"), properties)
+            else:
+                others.append(kind or "empty")
+    except RecursionError:
+        raise _no_geojson(what, "it is nested too deeply") from None
+    if not found:
+        raise SphereError(
+            f"{what} has no {' or '.join(kinds)}: points are for markers and data, and the rest for lines"
+        )
+    if others:
+        warn(f"{what}: {len(others):,} geometries are left out: {', '.join(sorted(set(others)))}")
+    return found
+
+
+def _document(what: str, file: Path) -> Any:
+    if file.stat().st_size > _MAX_BYTES:
+        raise SphereError(f"{what} is larger than the limit, {_MAX_BYTES // 10**6} MB")
+    try:
+        return json.loads(file.read_bytes())
+    except UnicodeDecodeError:
+        raise SphereError(f"{what} is not in the encoding UTF-8, as GeoJSON must be: save it so") from None
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data":
+            raise _no_geojson(what, "it holds several documents, and needs one FeatureCollection") from None
+        raise SphereError(
+            f"{what} is not valid JSON at line {error.lineno}, column {error.colno}, or is cut short"
+        ) from None
+    except ValueError:
+        raise _no_geojson(what, "it has a number with thousands of digits") from None
+
+
+def _no_geojson(what: str, cause: str) -> SphereError:
+    return SphereError(f"{what} is not laid out as GeoJSON: {cause}. Export it as GeoJSON, or as CSV")
+
+
+def _geometries(what: str, item: Any, properties: dict) -> Iterator[tuple[str | None, Any, dict]]:
+    """Yield the type, the object and the feature's properties of each geometry. An empty one has no type."""
+    if item is None or item == {}:
+        yield None, item, properties
+        return
+    if not isinstance(item, dict):
+        raise _no_geojson(what, "it has a list or a plain value where a feature or a geometry belongs")
+    kind = item.get("type")
+    if not isinstance(kind, str):
+        raise _no_geojson(what, 'it has an object with no "type"')
+    if kind in _MEMBERS:
+        if not isinstance(members := item.get(_MEMBERS[kind]), list):
+            raise _no_geojson(what, f"its {kind} has no list of {_MEMBERS[kind]}")
+        for each in members:
+            yield from _geometries(what, each, properties)
+    elif kind == "Feature":
+        own = item.get("properties")
+        yield from _geometries(what, item.get("geometry"), own if isinstance(own, dict) else {})
+    elif kind in _DEPTHS:
+        yield kind, item, properties
+    else:
+        raise _no_geojson(what, "it is TopoJSON" if kind == "Topology" else f"it holds the type {kind!r}")
+
+
+def _runs_of(what: str, kind: str, coordinates: Any, properties: dict) -> Iterator[Run]:
+    """Yield each list of positions that is not empty. A polygon's rings are closed if they were open."""
+    lists = [coordinates] if _DEPTHS[kind] else [[coordinates]]
+    for depth in range(max(_DEPTHS[kind], 1)):
+        lists = list(chain.from_iterable(lists)) if depth else lists
+        if not all(isinstance(each, list) for each in lists):
+            raise _no_geojson(
+                what, f"the coordinates of a {kind} are missing, or are not nested as its type asks"
+            )
+    is_ring = kind.endswith("Polygon")
+    for positions in lists:
+        if positions and positions[0] not in ([], None):
+            is_open_ring = is_ring and positions[0] != positions[-1]
+            yield Run(positions + positions[:1] if is_open_ring else positions, properties, is_ring)
+
+
+def places_of(what: str, runs: list[Run]) -> Floats:
+    """Return the latitude and the longitude of each position."""
+    positions = list(chain.from_iterable(run.positions for run in runs))
+    try:
+        if set(map(type, positions)) != {list}:  # the digits of a text would pass for two numbers
+            raise TypeError
+        north, east = (
+            np.fromiter(map(itemgetter(axis), positions), float, len(positions)) for axis in (1, 0)
+        )
+    except (LookupError, TypeError, ValueError, OverflowError):
+        raise _no_geojson(what, "it has a position that is not a longitude and a latitude") from None
+    if (is_invalid := ~((np.abs(north) <= 90.001) & (np.abs(east) <= 720))).any():
+        raise SphereError(
+            f"{what} has the position [{east[is_invalid][0]:g}, {north[is_invalid][0]:g}], "
+            "which is off the globe: latitudes end at 90; are the two swapped, or not in degrees?"
+        )
+    return np.stack([north, east], axis=1)

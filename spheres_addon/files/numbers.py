@@ -1,0 +1,112 @@
+"""This module reads numbers as people type them. A cell is read whole, or not at all."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+
+from ..errors import SphereError
+
+_BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--"}
+_MARKS = str.maketrans(
+    {"−": "-", "–": "-", "º": "°", "˚": "°", "’": "'", "′": "'", "´": "'", "″": '"', "”": '"'}
+)
+_EXPONENT = r"(?:[eE][-+]?\d+)?"
+_AMOUNT = r"\d+(?:[.,]\d*)?|[.,]\d+"
+_ANGLE = re.compile(
+    rf"""(?P<before>[NSEW])? \s* (?P<sign>[-+])? \s* (?P<degrees>{_AMOUNT})
+    (?: (?:\s*(?:[°:d]|deg)\s*|\s+) (?P<minutes>{_AMOUNT})
+        (?: (?:\s*[':]\s*|\s+) (?P<seconds>{_AMOUNT}) \s* (?:"|'')?
+          | \s*m\s* (?P<lettered_seconds>{_AMOUNT}) \s*s
+          | \s* ['m]? )
+      | \s* (?:°|deg)? )
+    \s* (?P<after>[NSEW])?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def is_blank(cell: str) -> bool:
+    return _bare(cell).lower() in _BLANKS
+
+
+def looks_like_number(cell: str) -> bool:
+    return bool(re.fullmatch(rf"[-+]?[.,]?\d[\d.,]*{_EXPONENT}", _without_decoration(cell)))
+
+
+def _bare(cell: str) -> str:
+    """Return the cell in plain characters, without the marks that keep it text in a spreadsheet."""
+    text = unicodedata.normalize("NFKC", cell.translate(_MARKS)).strip()
+    return re.sub(r"""^(?:=?"([^"]*)"|'([^']*)'?)$""", r"\1\2", text).strip()
+
+
+def _without_decoration(cell: str) -> str:
+    """Return the cell without a currency or percent sign, and with an accountant's minus in front.
+
+    Spaces and apostrophes go only where they group thousands.
+    """
+    text = re.sub(r"^(?:\((.+)\)|(.*\d)-)$", r"-\1\2", _bare(cell))
+    text = re.sub(r"^([-+]?)\s*[$€£]?\s*|\s*[%°$€£]$", r"\1", text)
+    if re.fullmatch(r"[-+]?\d{1,3}([ ']\d{3})+([.,]\d*)?", text):
+        return re.sub("[ ']", "", text)
+    return text
+
+
+def decimal_mark(cells: Iterable[str], *, may_be_grouped: bool = True) -> str:
+    """Return the decimal mark of the first number that leaves no doubt. 1,234 may also group thousands."""
+    for cell in (_without_decoration(each) for each in cells if "," in each or "." in each):
+        found = re.fullmatch(rf"[-+]?[\d.,]*([.,])\d+{_EXPONENT}[ °]*[NSEW]?", cell)
+        is_doubtful = may_be_grouped and re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", cell)
+        if found and cell.count(found[1]) == 1 and not is_doubtful:
+            return found[1]
+    return ""
+
+
+def _as_float(text: str) -> float | None:
+    if "_" not in text:  # Python would take it to group digits
+        with suppress(ValueError):
+            return float(text)
+    return None
+
+
+def number_in(cell: str, mark: str) -> float:
+    """Return the cell's number, or NaN. `mark` is its column's decimal mark, if that is known."""
+    if mark != "," and (plain := _as_float(cell)) is not None:
+        return plain
+    text, grouping = _without_decoration(cell), "." if mark == "," else ","
+    if not mark and re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
+        raise SphereError(f"{text} may be a decimal or thousands: write it without the comma")
+    if re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}(\{grouping}\d{{3}})+(\{mark or '.'}\d*)?", text):
+        text = text.replace(grouping, "")
+    number = _as_float(text.replace(",", "."))
+    return np.nan if number is None else number
+
+
+def degrees_in(cell: str, hemispheres: str) -> float:
+    """Return a latitude or longitude in degrees, or NaN. `hemispheres` is "NS" or "EW"."""
+    if (plain := _as_float(cell)) is not None:
+        return plain
+    if (plain := _as_float(_without_decoration(cell).replace(",", "."))) is not None and "'" not in _bare(
+        cell
+    ):
+        return plain
+    text = _bare(cell)
+    if not (found := _ANGLE.fullmatch(text)) or re.fullmatch(r"[-+]?\d+\s+\d+", text):
+        return np.nan  # 47 22 may as well be a decimal that lost its point
+    letter = ((found["before"] or "") + (found["after"] or "")).upper()
+    parts = [each for each in found.group("degrees", "minutes", "seconds", "lettered_seconds") if each]
+    amounts = [float(each.replace(",", ".")) for each in parts]
+    is_whole_but_last = all(each.isdigit() for each in parts[:-1])
+    if (
+        len(letter) > 1
+        or (letter and found["sign"])
+        or not is_whole_but_last
+        or max(amounts[1:], default=0) > 60
+    ):
+        return np.nan
+    if letter not in hemispheres:
+        kind = "latitude" if hemispheres == "NS" else "longitude"
+        raise SphereError(f"{text} is no {kind}: are the columns swapped?")
+    size = sum(amount / 60**place for place, amount in enumerate(amounts))
+    return -size if letter in ("S", "W") or found["sign"] == "-" else size

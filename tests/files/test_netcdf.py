@@ -1,0 +1,166 @@
+"""A NetCDF file's masks, packing and slices are heeded, and what cannot be placed is refused."""
+
+import sys
+
+import numpy as np
+import pytest
+from grid_forms import COLUMNS, EAST, NORTH, ROWS, Affine, R, on_parallels, rotated, write_netcdf, write_tiff
+
+from spheres_addon import Healpix, Icosphere, SphereError, SphereWarning, radius_at, tile_data
+
+pytestmark = pytest.mark.filterwarnings("error::spheres_addon.SphereWarning")
+f4, i2 = np.float32, np.int16
+
+
+def values_of(path, **settings):
+    return tile_data(Healpix(nside=2, data=path, **settings)).values
+
+
+@pytest.mark.every_version
+@pytest.mark.parametrize(
+    ("good", "bad", "attributes"),
+    [
+        (f4(150), -999, {"_FillValue": f4(-9999), "missing_value": f4(-999)}),
+        (f4(150), -998, {"missing_value": f4([-999, -998])}),
+        (f4(150), 1e20, {"missing_value": 1e20}),
+        (f4(150), -99.9, {"missing_value": "-99.9"}),
+        (f4(150), -999, {"valid_min": f4(0)}),
+        (f4(150), 999, {"valid_max": f4(200)}),
+        (f4(150), 9.969209968386869e36, {}),
+        (i2(100), 101, {"scale_factor": f4(0.5), "add_offset": f4(100), "valid_range": i2([0, 100])}),
+        (i2(15000), 30000, {"scale_factor": f4(0.01), "valid_range": f4([-20, 220])}),
+        (i2(15000), -1, {"scale_factor": f4(0.01), "valid_range": f4([-20, 220]), "_FillValue": i2(-1)}),
+        (np.int8(-106), -1, {"_Unsigned": "true", "_FillValue": np.int8(-1)}),
+    ],
+)
+def test_marks_and_ranges_say_what_is_no_data(good, bad, attributes, tmp_path):
+    stored = np.full((90, 180), good)
+    stored[:45] = bad
+    found = values_of(write_netcdf(tmp_path / "a.nc", on_parallels(ROWS, COLUMNS, stored, **attributes)))
+    assert found[:28] == pytest.approx(150)
+    assert np.isnan(found[28:]).all()
+
+
+def test_a_depth_lies_below_the_surface(tmp_path):
+    path = write_netcdf(
+        tmp_path / "a.nc", on_parallels(ROWS, COLUMNS, np.full((90, 180), 4000.0), positive="down")
+    )
+    assert (radius_at(Icosphere(elevation=path), 10, 20) - 1) * R == pytest.approx(-4000, abs=1)
+    assert values_of(path) == pytest.approx(4000)
+
+
+def test_a_variable_in_a_group_is_found(tmp_path):
+    variables = {
+        f"Grid/{name}": each for name, each in on_parallels(ROWS, COLUMNS, np.full((90, 180), 3.0)).items()
+    }
+    assert values_of(write_netcdf(tmp_path / "a.nc", variables), data_field="V") == pytest.approx(3)
+
+
+@pytest.fixture
+def atlas(tmp_path):
+    """Each value is 100 times its month, plus its level."""
+    values = 100.0 * np.arange(1, 13)[:, None] + np.arange(1, 4)
+    variables = on_parallels([-45, 45], [-90, 90]) | {
+        "T": ("T", np.arange(12.0), {"units": "months since 2000-01-01"}),
+        "ZAX": ("ZAX", [0.0, 50, 100], {"units": "m", "positive": "down"}),
+        "v": ("T ZAX lat lon", values[..., None, None] * np.ones((2, 2)), {}),
+    }
+    return write_netcdf(tmp_path / "a.nc", variables)
+
+
+@pytest.mark.parametrize("text", ["T=7, ZAX=2", "zax = 2; t=7", "TIME=7 DEPTH=2", " time=7,level=2, "])
+def test_a_slice_is_chosen_by_its_dimensions(text, atlas):
+    assert values_of(atlas, data_at=text) == pytest.approx(702)
+
+
+@pytest.mark.parametrize(
+    ("settings", "value", "named"),
+    [
+        ({}, 101, r"T=1, ZAX=1 \(0 m\)"),
+        ({"data_band": 6}, 203, r"T=2, ZAX=3 \(100 m\)"),
+        ({"data_at": "depth=2", "data_band": 7}, 702, "T=7, ZAX=2"),
+    ],
+)
+def test_a_slice_that_was_not_named_in_full_is_named_in_a_warning(settings, value, named, atlas):
+    with pytest.warns(SphereWarning, match=f"{named}.*data_at"):
+        assert values_of(atlas, **settings) == pytest.approx(value)
+
+
+def test_an_elevation_names_its_slice_too(atlas):
+    with pytest.warns(SphereWarning, match="only the first is used: T=1, ZAX=1"):
+        radius_at(Icosphere(elevation=atlas), 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"data_at": "T=13"}, "from 1 to 12"),
+        ({"data_at": "T=0"}, "numbers from 1"),
+        ({"data_at": "T=1.5"}, "numbers from 1"),
+        ({"data_at": "July"}, "TIME=7"),
+        ({"data_at": "month=1"}, r"no dimension 'month'.*T \(1 to 12\), ZAX"),
+        ({"data_at": "T=1, time=2"}, "twice"),
+        ({"data_at": "T=1, ZAX=1", "data_band": 2}, "no band 2"),
+        ({"data_band": 37}, "from 1 to 36"),
+    ],
+)
+def test_a_bad_slice_is_refused(settings, cause, atlas):
+    with pytest.raises(SphereError, match=cause):
+        values_of(atlas, **settings)
+
+
+def test_only_netcdf_has_slices(tmp_path):
+    np.save(tmp_path / "a.npy", np.ones((4, 8)))
+    (tmp_path / "a.csv").write_text("lat,lon,v\n1,2,3")
+    write_tiff(tmp_path / "a.tif", np.ones((4, 8)), Affine(45, 0, -180, 0, -45, 90))
+    for name in "a.npy", "a.csv", "a.tif":
+        with pytest.raises(SphereError, match="leave data_at out"):
+            values_of(tmp_path / name, data_at="time=1")
+
+
+ONES, STEPS = np.ones((3, 3)), [10.0, 20, 30]
+UNPLACED = {
+    "no latitudes and longitudes": {"v": ("a b", ONES, {})},
+    "names no projection": {
+        "y": ("y", STEPS, {"units": "m"}),
+        "x": ("x", STEPS, {"units": "m"}),
+        "v": ("y x", ONES, {}),
+    },
+    "where its pole is": {
+        key: each for key, each in rotated(np.arange(3.0), np.arange(3.0)).items() if key != "pole"
+    },
+    "one by one": {"lat": ("n", STEPS, NORTH), "lon": ("n", STEPS, EAST), "v": ("t n", ONES, {})},
+    "no variable with rows and columns": {"lat": ("n", STEPS, NORTH), "v": ("n", STEPS, {})},
+    "latitudes past 90": on_parallels([100, 110, 120], STEPS),
+    "disorder in its coordinate lat": on_parallels([10, 30, 20], STEPS),
+    "only one lat": on_parallels([10], STEPS),
+    "marked as missing": on_parallels(STEPS, STEPS, ONES * np.nan),
+    "'cassini', which is not known": {
+        "y": ("y", STEPS, {}),
+        "x": ("x", STEPS, {}),
+        "v": ("y x", ONES, {}),
+        "crs": ("", 0, {"grid_mapping_name": "cassini"}),
+    },
+}
+
+
+@pytest.mark.parametrize("cause", UNPLACED)
+def test_what_cannot_be_placed_is_refused_by_cause(cause, tmp_path):
+    with pytest.raises(SphereError, match=cause):
+        values_of(write_netcdf(tmp_path / "a.nc", UNPLACED[cause]))
+
+
+def test_bare_x_and_y_are_taken_for_degrees_with_a_warning(tmp_path):
+    variables = {"y": ("y", ROWS, {}), "x": ("x", COLUMNS, {}), "v": ("x y", ROWS * np.ones((180, 1)), {})}
+    with pytest.warns(SphereWarning, match="taken for longitude and latitude"):
+        assert values_of(write_netcdf(tmp_path / "a.nc", variables))[0] > 60
+
+
+def test_a_cut_file_and_a_missing_library_are_named(tmp_path, monkeypatch):
+    write_netcdf(path := tmp_path / "a.nc", on_parallels(ROWS, COLUMNS))
+    path.write_bytes(path.read_bytes()[:-2000])
+    with pytest.raises(SphereError, match="cut short"):
+        values_of(path)
+    monkeypatch.setitem(sys.modules, "netCDF4", None)
+    with pytest.raises(SphereError, match=r"needs netCDF4.*\[gis\]"):
+        values_of(path)
