@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import netCDF4
 import numpy as np
 import rasterio
 from figures import Target, times
@@ -35,6 +36,37 @@ def huge_grid() -> str:
 def decimated() -> None:
     with rasterio.open(huge_grid()) as file:
         file.read(1, out_shape=(540, 1080), resampling=rasterio.enums.Resampling.average)
+
+
+@cache
+def ocean(compression: str | None) -> str:
+    """Write a grid with the size of ORCA025, whose pole is moved by 20°. A third of it is land."""
+    north, east = np.radians(np.mgrid[-78:89.9:1021j, -180.25:180:1442j])
+    x, y, z = np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)
+    x, z = x * np.cos(0.35) + z * np.sin(0.35), z * np.cos(0.35) - x * np.sin(0.35)
+    warmth = 28 * (1 - z * z) + np.random.default_rng(1).normal(0, 0.1, z.shape)
+    variables = {
+        "nav_lat": (np.degrees(np.arcsin(z)), {"units": "degrees_north"}),
+        "nav_lon": (np.degrees(np.arctan2(y, x)), {"units": "degrees_east"}),
+        "sst": (np.ma.masked_where(np.sin(5 * x + 3 * y) > 0.5, warmth), {"coordinates": "nav_lat nav_lon"}),
+    }
+    path = f"{SCRATCH.name}/ocean {compression}.nc"
+    with netCDF4.Dataset(path, "w") as file:
+        dimensions = file.createDimension("y", 1021), file.createDimension("x", 1442)
+        for name, (values, attributes) in variables.items():
+            variable = file.createVariable(name, "f4", dimensions, compression)
+            variable.setncatts(attributes)
+            variable[:] = values
+    return path
+
+
+def read_whole(file: Callable[[], str]) -> None:
+    with netCDF4.Dataset(file()) as dataset:
+        for variable in dataset.variables.values():
+            variable[:]
+
+
+OCEANS = {"compressed": partial(ocean, "zlib"), "uncompressed": partial(ocean, None)}
 
 
 @cache
@@ -67,6 +99,8 @@ def reading(kind: str, setting: str, file: Callable[[], str], **settings: Any) -
 CASES = {
     "elevation 21600": reading("icosphere", "elevation", huge_grid, resolution=64),
     "rasterio, decimated": Case(decimated, huge_grid),
+    **{f"ocean, {name}": reading("goldberg", "data", file, resolution=64) for name, file in OCEANS.items()},
+    **{f"netCDF4, {name}": Case(partial(read_whole, file), file) for name, file in OCEANS.items()},
     "a million rows": reading("goldberg", "data", partial(table, 10**6), resolution=32),
     "NumPy loadtxt": Case(lambda: np.loadtxt(table(10**6), delimiter=",", skiprows=1), partial(table, 10**6)),
     **{
@@ -86,6 +120,16 @@ TARGETS = [
         times("elevation 21600", "rasterio, decimated"),
     ),
     Target("Data: its peak GB", "≤", 1, lambda results: results("elevation 21600").peak / 1e9),
+    *(
+        Target(
+            f"Data: a curvilinear 1442 × 1021 on 40,962 tiles, {name}, time over netCDF4's read",
+            "≤",
+            5,
+            times(f"ocean, {name}", f"netCDF4, {name}"),
+        )
+        for name in OCEANS
+    ),
+    Target("Data: its peak MB", "≤", 500, lambda results: results("ocean, compressed").peak / 1e6),
     Target(
         "Data: a million rows into 10,242 tiles, time over `loadtxt`'s",
         "≤",

@@ -30,11 +30,16 @@ class CurvilinearCells(Cells):
 
     @cached_property
     def size(self) -> tuple[float, float]:
+        height, width = np.percentile(self._sampled_sizes, 99, axis=1).tolist()
+        return height, width
+
+    @cached_property
+    def _sampled_sizes(self) -> Floats:
+        """Return the heights and the widths of some evenly spread cells, in degrees."""
         rows, columns = (np.linspace(0, count - 1, min(count, 100)).astype(int) for count in self.shape)
         middles, *steps = self._parallelograms_at(*(each.ravel() for each in np.meshgrid(rows, columns)))
-        lengths = (np.sqrt(inner_product(each, each) * inner_product(middles, middles)) for each in steps)
-        height, width = (float(np.degrees(np.percentile(each, 99))) for each in lengths)
-        return height, width
+        squares = [inner_product(each, each) * inner_product(middles, middles) for each in steps]
+        return np.degrees(np.sqrt(squares))
 
     def resized(self, shape: Shape) -> Cells:
         return self  # a mean of places would cross the jumps that such grids have
@@ -81,9 +86,13 @@ class CurvilinearCells(Cells):
             indices[:, lost] = self._walk(directions[lost], self._nearest_on_rim(directions[lost]))
         return indices[1], indices[0]
 
+    def _in_lattice(self, row: Ints, column: Ints) -> Ints:
+        """Return the cells' flat indices in the lattice, which has a margin."""
+        return (row + 1) * self._lattice.shape[2] + column + 1
+
     def _parallelograms_at(self, row: Ints, column: Ints) -> tuple[Floats, Floats, Floats]:
         width, flat = self._lattice.shape[2], self._lattice.reshape(3, -1)
-        index = (row + 1) * width + column + 1
+        index = self._in_lattice(row, column)
         middles = flat.take(index, axis=1)
         down, across = (
             step_at(flat.take(index - stride, axis=1), middles, flat.take(index + stride, axis=1))
@@ -107,19 +116,26 @@ class CurvilinearCells(Cells):
 
     @cached_property
     def _has_area(self) -> Bools:
-        return areas_of(*parallelograms(self._lattice)) > 2 * LEAST_AREA
+        """Return a mask of the cells that have a place, and share it with no neighbour."""
+        lattice = self._lattice
+        moves_down = (lattice[:, 1:, 1:-1] != lattice[:, :-1, 1:-1]).any(axis=0)
+        moves_across = (lattice[:, 1:-1, 1:] != lattice[:, 1:-1, :-1]).any(axis=0)
+        has_place = (lattice[:, 1:-1, 1:-1] != 0).any(axis=0)
+        return has_place & moves_down[:-1] & moves_down[1:] & moves_across[:, :-1] & moves_across[:, 1:]
 
     @cached_property
     def _starts(self) -> tuple[int, Ints]:
         """Return the number of bins along a side of the cube, and a cell in or beside each bin, or −1."""
-        bins = int(np.clip(20 / (max(self.size) + 1e-9), 1, _MOST_BINS))
+        # The smallest bin is then three cells wide, so every second row and column will reach all bins.
+        bins = int(np.clip(14 / (self._sampled_sizes.max() + 1e-9), 1, _MOST_BINS))
         starts = np.full(6 * bins**2, -1)
         rim = self._rim
         middles, down, across = self._parallelograms_at(*np.divmod(rim, self.shape[1]))
         for t, s in np.ndindex(3, 3):
             starts[cube_bins((middles + (t - 1) * _WITHIN * down + (s - 1) * _WITHIN * across).T, bins)] = rim
-        cells = np.flatnonzero(self._has_area)
-        starts[cube_bins(self._lattice[:, 1:-1, 1:-1][:, self._has_area].T, bins)] = cells
+        row, column = (2 * each for each in np.nonzero(self._has_area[::2, ::2]))
+        middles = self._lattice.reshape(3, -1).take(self._in_lattice(row, column), axis=1)
+        starts[cube_bins(middles.T, bins)] = row * self.shape[1] + column
         return bins, starts
 
     @cached_property
