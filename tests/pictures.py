@@ -8,19 +8,22 @@ PROJECTIONS = ["EQUIRECT", "MERCATOR", "OCTAHEDRAL", "FISHEYE"]
 PROJECTIONS += ["CUBE_STRIP", "CUBE_CROSS", "CUBE_TALL_CROSS", "CUBE_FACES"]
 
 
-def directions_in(projection, size=64, angle=360):
-    """Rows from the top. An unused pixel is −1, so that its colour is black."""
+def directions_in(projection, size=64, angle=360, side=None):
+    """Rows from the top. An unused pixel is −1, so that its colour is black.
+
+    `size` is a cube's face, and `side` is a square image's, or the height of a lat/lon map.
+    """
     faces = np.split(cube_directions(size), 6, axis=1)
     px, nx, py, ny, pz, nz = faces
-    x, y = np.meshgrid(2 * centres(4 * size) - 1, 1 - 2 * centres(4 * size))
+    x, y = np.meshgrid(2 * centres(side or 4 * size) - 1, 1 - 2 * centres(side or 4 * size))
     match projection:
         case "EQUIRECT":
-            return map_directions(2 * size)
+            return map_directions(side or 2 * size)
         case "MERCATOR":
             return direction(np.degrees(np.arctan(np.sinh(np.pi * y))), 180 * x)
         case "OCTAHEDRAL":
             z = 1 - abs(x) - abs(y)
-            folded = np.sign(x) * (1 - abs(y)), np.sign(y) * (1 - abs(x))
+            folded = np.copysign(1 - abs(y), x), np.copysign(1 - abs(x), y)
             return unit(np.stack([np.where(z < 0, folded[0], x), np.where(z < 0, folded[1], y), z], axis=-1))
         case "FISHEYE":
             inside = direction(90 - np.hypot(x, y) * angle / 2, np.degrees(np.arctan2(x, -y)))

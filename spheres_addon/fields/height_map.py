@@ -73,24 +73,35 @@ def _padded(heights: Floats) -> Floats:
 class HeightGrid:
     """A height grid holds checked heights, in rows from south to north, and keeps the last filtered copy."""
 
-    def __init__(self, heights: ArrayLike, name: str) -> None:
-        """Check the heights, whose first row is the northernmost, as in an image."""
+    def __init__(self, heights: ArrayLike, name: str, alpha: Floats | None = None) -> None:
+        """Check the heights, whose first row is the northernmost, as in an image.
+
+        Where `alpha` is below 1, they fade to the height that stands in for a missing one.
+        """
         values = np.asarray(heights)
         if np.ma.is_masked(heights) and values.dtype.kind in "fiu":
             values = np.where(np.ma.getmaskarray(heights), np.float32("nan"), values)
         if values.ndim != 2 or not values.size or values.dtype.kind not in "fiu":
             raise SphereError(f"{name} must be rows and columns of numbers")
         self.values, self.name = values[::-1].astype(np.result_type(values, np.float32), copy=False), name
+        self._alpha = None if alpha is None else alpha[::-1]
         self.missing = sum(np.count_nonzero(np.isnan(self.values[band])) for band in _bands(len(values)))
-        extremes = [float(each.reduce(self.values, axis=None)) for each in (np.fmin, np.fmax)]
+        seen = self.values if self._alpha is None else np.where(self._alpha > 0, self.values, np.nan)
+        extremes = [float(each.reduce(seen, axis=None)) for each in (np.fmin, np.fmax)]
         if np.isinf(extremes).any():
             raise SphereError(f"{name} holds an infinite height")
-        self.extremes = [] if self.missing == self.values.size else extremes
+        self.extremes = [] if np.isnan(extremes).any() else extremes
         self._filtered: dict[tuple, Floats] = {}
 
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self.missing) or self._alpha is not None
+
     def filtered(self, steps: Steps, fill: float) -> Floats:
-        if (key := (steps, self.missing and fill)) not in self._filtered:
+        if (key := (steps, fill if self.has_gaps else None)) not in self._filtered:
             values = np.nan_to_num(self.values, nan=fill) if self.missing else self.values
+            if self._alpha is not None:
+                values = values * self._alpha + fill * (1 - self._alpha)
             self._filtered = {key: _padded(_averaged(values, steps))}
         return self._filtered[key]
 
@@ -101,12 +112,12 @@ class HeightMap(Field):
 
     grid: HeightGrid
     centre: float  # the longitude at the middle of the image, in degrees
-    fill: float  # for NaN
+    fill: float  # for NaN, and for clear pixels
 
     @property
     def bounds(self) -> Mapping[str, Bounds]:
         limits = Bounds(*self.grid.extremes or (self.fill, self.fill))
-        return {HEIGHT: limits.including(self.fill) if self.grid.missing else limits}
+        return {HEIGHT: limits.including(self.fill) if self.grid.has_gaps else limits}
 
     @property
     def finest(self) -> float:

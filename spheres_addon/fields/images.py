@@ -11,7 +11,7 @@ import numpy as np
 from ..mesh.arrays import BLOCK, Array, Floats, dot, lengths
 from ..projection.frame import MERCATOR_LIMIT
 from ..projection.image_layouts import Projection, projection_named
-from ..projection.pixels import decoded, encoded, pixel_middles, resized
+from ..projection.pixels import decoded, encoded, pixel_middles, premultiplied, resized, unpremultiplied
 from .field import ArraySampler, Bounds, Field, Sampler, Steps
 from .parallel import in_blocks
 
@@ -32,6 +32,7 @@ class ImageField(Field):
     projection: Projection
     is_srgb: bool = False  # its whole numbers are sRGB codes, and are decoded to linear values
     names: tuple[str, ...] = ()  # of the channels, unless they are the usual ones
+    weigh_by_alpha: bool = False  # its last channel is a straight alpha, and filtering premultiplies
 
     @property
     def finest(self) -> float:
@@ -61,8 +62,12 @@ class ImageField(Field):
             sheets, factor = [_with_rim_continued(sheets[0])], factor * 2 / np.pi
         if factor > _WORTH_AVERAGING:
             size = [max(round(each / factor), 1) for each in sheets[0].shape[:2]]
-            sheets = [resized(each, *size, is_srgb=self.is_srgb) for each in sheets]
+            sheets = [self.resized(each, *size) for each in sheets]
         return partial(self._values, self._padded(sheets))
+
+    def resized(self, pixels: Array, height: int, width: int) -> Floats:
+        """Resize pixels that are stored as this field's are."""
+        return resized(pixels, height, width, is_srgb=self.is_srgb, weigh_by_alpha=self.weigh_by_alpha)
 
     def _padded(self, sheets: Sequence[Array]) -> Array:
         """Return the sheets with a ring of pixels from beyond their edges, so that filtering crosses them."""
@@ -78,8 +83,8 @@ class ImageField(Field):
         y, x = np.divmod(np.flatnonzero(is_ring), columns + 2)
         for sheet in range(len(sheets)):
             if self.projection.frame.mercator:  # these rows stand for the poles
-                ends = decoded(padded[sheet, [1, -2], 1:-1], is_srgb=self.is_srgb)
-                padded[sheet, [0, -1]] = self._stored(ends.mean(axis=1, keepdims=True), padded)
+                means = self._blendable(padded[sheet, [1, -2], 1:-1]).mean(axis=1, keepdims=True)
+                padded[sheet, [0, -1]] = self._stored(self._blended(means), padded)
             else:
                 beyond = self.projection.directions(sheet, (x - 0.5) / columns, (y - 0.5) / rows)
                 padded[sheet, y, x] = self._stored(self._values(padded, beyond), padded)
@@ -88,6 +93,13 @@ class ImageField(Field):
     @property
     def _wraps(self) -> bool:
         return self.projection.is_lat_lon and self.projection.frame.width == 1
+
+    def _blendable(self, pixels: Array) -> Floats:
+        values = decoded(pixels, is_srgb=self.is_srgb)
+        return premultiplied(values) if self.weigh_by_alpha else values
+
+    def _blended(self, values: Floats) -> Floats:
+        return unpremultiplied(values) if self.weigh_by_alpha else values
 
     def _stored(self, values: Floats, like: Array) -> Array:
         return encoded(values, like.dtype, is_srgb=self.is_srgb)
@@ -109,11 +121,11 @@ class ImageField(Field):
             padded.ravel()[offset * channels + channel :].take(
                 first, out=corners[corner, channel], mode="clip"
             )
-        a, b, c, d = (decoded(each.T, is_srgb=self.is_srgb).T for each in corners)
+        a, b, c, d = (self._blendable(each.T).T for each in corners)
         across, up = (x - left).astype(a.dtype, copy=False), (y - low).astype(a.dtype, copy=False)
         below, above = _lerp_in_place(a, b, across), _lerp_in_place(c, d, across)
         values = _lerp_in_place(below, above, up)
-        return (values if covered is None else np.where(covered, values, 0)).T
+        return self._blended((values if covered is None else np.where(covered, values, 0)).T)
 
 
 def _with_rim_continued(fisheye: Array) -> Array:

@@ -10,14 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import SphereError
+from ..errors import SphereError, warn
 from ..mesh.arrays import Array
 from ..projection.frame import MapFrame
 from ..projection.image_layouts import Projection
+from .photo_spheres import crop_of
 
 PIXEL_LIMIT = 1 << 30
 _BAND = 1 << 22  # pixels that are decoded at once
-_CROP = "CroppedAreaLeft", "CroppedAreaTop", "CroppedAreaImageWidth", "CroppedAreaImageHeight"
+_PROFILE_COLOR_SPACE = slice(16, 20)  # the bytes of an ICC profile that name it
 # Each EXIF orientation says whether rows and columns are swapped, and then whether each is reversed.
 EXIF_ORIENTATIONS = {
     1: (False, False, False),
@@ -43,10 +44,20 @@ class Header:
     is_cmyk: bool = False
 
 
+class ColorProfile(NamedTuple):
+    name: str
+    data: bytes
+
+    def warn_of_loss(self, where: str) -> None:
+        if "sRGB" not in self.name:  # which a viewer assumes anyway
+            warn(f"{where} cannot hold the colour profile {self.name!r}, so the colours will shift")
+
+
 @dataclass(frozen=True, eq=False)
 class ImageData:
     pixels: Array  # upright: (rows from the bottom, columns, channels), as stored
     crop: MapFrame | None = None
+    profile: ColorProfile | None = None
 
     def projection(self, named: Projection, what: str) -> Projection:
         return projection_of(named, what, self.pixels.shape[1], len(self.pixels), self.crop)
@@ -103,26 +114,26 @@ def _opened(what: str, path: Path) -> Iterator[Any]:
         file.close()
 
 
-def _header(spec: Any) -> Header:
+def _header(what: str, spec: Any) -> Header:
     orientation = spec.get_int_attribute("Orientation", 1)
-    left, top, width, height, full_width, full_height = (
-        spec.get_int_attribute(f"GPano:{name}Pixels", 0)
-        for name in (*_CROP, "FullPanoWidth", "FullPanoHeight")
-    )
-    crop = None
-    if 0 < width <= full_width and 0 < height <= full_height - top and top >= 0:
-        fractions = width / full_width, (full_height - top - height) / full_height, height / full_height
-        crop = MapFrame(360 * left / full_width, False, *fractions)
-    return Header(
-        orientation if orientation in EXIF_ORIENTATIONS else 1,
-        None if crop is None or crop.is_whole else crop,
-        spec.get_string_attribute("jpeg:ColorSpace") in ("CMYK", "YCbCrK"),
-    )
+    orientation = orientation if orientation in EXIF_ORIENTATIONS else 1
+    is_turned = EXIF_ORIENTATIONS[orientation][0]
+    size = (spec.height, spec.width) if is_turned else (spec.width, spec.height)
+    is_cmyk = spec.get_string_attribute("jpeg:ColorSpace") in ("CMYK", "YCbCrK")
+    return Header(orientation, crop_of(what, spec, size), is_cmyk)
+
+
+def _profile(spec: Any) -> ColorProfile | None:
+    """Return the ICC profile. That of a CMYK file is left out, since its pixels are read as RGB."""
+    data = bytes(np.array(spec.getattribute("ICCProfile"), np.uint8)) if "ICCProfile" in spec else b""
+    if data[_PROFILE_COLOR_SPACE] not in (b"RGB ", b"GRAY"):
+        return None
+    return ColorProfile(spec.get_string_attribute("ICCProfile:profile_description", "unnamed"), data)
 
 
 def read_header(what: str, path: Path) -> Header:
     with _opened(what, path) as file:
-        return _header(file.spec())
+        return _header(what, file.spec())
 
 
 def read(what: str, path: Path, reduce: Reduction = lambda band: band) -> ImageData:
@@ -145,9 +156,9 @@ def read(what: str, path: Path, reduce: Reduction = lambda band: band) -> ImageD
             if pixels is None:
                 pixels = np.empty((spec.height, *band.shape[1:]), band.dtype)
             pixels[start : start + rows] = band
-        header = _header(spec)
+        header = _header(what, spec)
     assert pixels is not None
-    return ImageData(upright(pixels[::-1], header.orientation), header.crop)
+    return ImageData(upright(pixels[::-1], header.orientation), header.crop, _profile(spec))
 
 
 def upright(pixels: Array, orientation: int) -> Array:
@@ -157,12 +168,14 @@ def upright(pixels: Array, orientation: int) -> Array:
     return turned[:: 1 if reverse_rows else -1, :: -1 if reverse_columns else 1]
 
 
-def write(path: Path, pixels: Array) -> None:
+def write(path: Path, pixels: Array, profile: ColorProfile | None = None) -> None:
     """Write pixels whose rows run from the bottom. Raise `OSError` if that fails."""
     height, width, channels = pixels.shape
     spec = library().ImageSpec(width, height, channels, _type_name(pixels))
     spec.attribute("oiio:UnassociatedAlpha", int(pixels.dtype.kind != "f"))
     spec.attribute("png:compressionLevel", 2)
+    if profile:
+        spec.attribute("ICCProfile", f"uint8[{len(profile.data)}]", np.frombuffer(profile.data, np.uint8))
     if channels == 2:
         spec.channelnames, spec.alpha_channel = ("Y", "A"), 1
     file = library().ImageOutput.create(os.fsencode(path))
@@ -182,12 +195,13 @@ class ImageFormat(NamedTuple):
     in_blender: str
     dtypes: tuple[str, ...]  # that it holds, the best first
     has_alpha: bool = True
+    has_profile: bool = False
 
 
-_JPEG = ImageFormat("JPEG", ("uint8",), has_alpha=False)
-_TIFF = ImageFormat("TIFF", ("float32", "float16", "int16", "uint16", "uint8"))
+_JPEG = ImageFormat("JPEG", ("uint8",), has_alpha=False, has_profile=True)
+_TIFF = ImageFormat("TIFF", ("float32", "float16", "int16", "uint16", "uint8"), has_profile=True)
 IMAGE_FORMATS = {
-    ".png": ImageFormat("PNG", ("uint16", "uint8")),
+    ".png": ImageFormat("PNG", ("uint16", "uint8"), has_profile=True),
     ".jpg": _JPEG,
     ".jpeg": _JPEG,
     ".tif": _TIFF,

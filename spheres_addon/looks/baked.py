@@ -100,7 +100,13 @@ class BakedLook(Look):
         canvas = canvas_of(sphere, sources.surfaces(), sphere.bake, with_axes=True)
         size = canvas.height, canvas.width
         uv_maps = {
-            name: resized(each, *size, is_srgb=name in SRGB_MAPS) for name, each in textures.uv_maps().items()
+            name: resized(
+                each,
+                *size,
+                is_srgb=name in SRGB_MAPS,
+                weigh_by_alpha=self.textures.shows_straight_alpha(name, each),
+            )
+            for name, each in textures.uv_maps().items()
         }
         detail = uv_maps.pop(NORMAL_MAP, None)
         is_faceted = sphere.has_gaps or sphere.has_flat_sides or sphere.has_columns

@@ -44,9 +44,11 @@ class TextureSources:
             return ImageField(projection.sheets(decoded(pixels[..., :3]) * 2 - 1), projection)
         if name == "normal_map":
             return in_object_space(projection.sheets(pixels), projection)
+        weigh_by_alpha = self._textures.shows_straight_alpha(name, pixels)
         if name == "texture" and self._textures.has_alpha and not has_alpha(pixels):
             pixels = with_alpha(pixels)
-        return ImageField(projection.sheets(pixels), projection, name in COLOR_SETTINGS)
+        is_srgb = name in COLOR_SETTINGS
+        return ImageField(projection.sheets(pixels), projection, is_srgb, weigh_by_alpha=weigh_by_alpha)
 
     def painter(self, step: float) -> Painter:
         """Return the painter of the images that are read by direction."""

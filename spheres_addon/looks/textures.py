@@ -6,11 +6,11 @@ from typing import Any, Self
 
 from ..errors import SphereError, warn
 from ..files.image_files import projection_of
-from ..mesh.arrays import Floats
+from ..mesh.arrays import Array, Floats
 from ..projection.charts import cube_map_layout
 from ..projection.frame import MapFrame
 from ..projection.image_layouts import Projection, layout_warnings
-from ..projection.pixels import grey
+from ..projection.pixels import grey, has_straight_alpha
 from ..settings.sphere import Sphere
 from .map_names import COLOR_MAP, NORMAL_MAP, ROUGHNESS_MAP
 from .mapping import ImageMapping
@@ -82,6 +82,10 @@ class Textures:
             for message in layout_warnings(what, width, height, mapping.uv_layout, ignored_crop):
                 warn(message)
         return None
+
+    def shows_straight_alpha(self, name: str, pixels: Array) -> bool:
+        """Return whether this image is seen through, so that filtering must weigh its colours by alpha."""
+        return name == "texture" and self.has_alpha and has_straight_alpha(pixels)
 
     def roughness_from(self, name: str, values: Floats) -> Floats:
         """Return the roughness that a roughness or specular map stands for, with one channel."""

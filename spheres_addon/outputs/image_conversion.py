@@ -16,7 +16,7 @@ from ..looks.normal_maps import check_normal_map, normal_colors
 from ..mesh.arrays import Array, Floats
 from ..projection.charts import columns_and_rows
 from ..projection.image_layouts import Projection, projection_named
-from ..projection.pixels import encoded, has_alpha, resized, with_alpha
+from ..projection.pixels import encoded, has_alpha, has_straight_alpha, with_alpha
 from ..settings import choices
 from ..settings.declaration import Declared, always, declare, setting
 from ..settings.sphere import Sphere
@@ -54,9 +54,10 @@ def converted(image: ImageData, conversion: Conversion, what: str, *, add_alpha:
         pixels = pixels[..., :3]
         finish = partial(normal_colors, dtype=pixels.dtype)
     else:
+        weigh_by_alpha = conversion.content == "COLOR" and has_straight_alpha(pixels)
         if add_alpha and not (source.is_whole or has_alpha(pixels)):
             pixels = with_alpha(pixels)
-        field = ImageField(source.sheets(pixels), source, is_srgb)
+        field = ImageField(source.sheets(pixels), source, is_srgb, weigh_by_alpha=weigh_by_alpha)
     height, width = _size(target, conversion.width, field.finest)
     check_pixels("the result", width, height)
     # Mercator enlarges the high latitudes, which an average that suits its equator would blur.
@@ -64,7 +65,7 @@ def converted(image: ImageData, conversion: Conversion, what: str, *, add_alpha:
     result = np.zeros((finer * height, finer * width, pixels.shape[2]), pixels.dtype)[::-1]
     draw(field, target, target.sheets(result), finish, to_tangent_space=is_normal_map)
     if finer > 1:
-        return encoded(resized(result, height, width, is_srgb=is_srgb), result.dtype, is_srgb=is_srgb)
+        return encoded(field.resized(result, height, width), result.dtype, is_srgb=is_srgb)
     return result
 
 

@@ -114,8 +114,9 @@ class Projection:
         if self.name == "FISHEYE":
             scale = np.arctan2(across, z) / radians(self.angle) / (across + (across == 0))
             return 0, 0.5 + y * scale, 0.5 - (x + (across == 0)) * scale
+        x = x + (across == 0)  # a pole gets a longitude, and −0.0 becomes 0.0 for the next two uses alike
         with np.errstate(divide="ignore"):  # arctan is twice as quick as arctan2
-            turns = np.arctan(y / (x + (across == 0))) * (0.5 / np.pi) + np.signbit(x) * x.dtype.type(0.5)
+            turns = np.arctan(y / x) * (0.5 / np.pi) + np.signbit(x) * x.dtype.type(0.5)
             v = np.arctan(z / across) * (1 / np.pi) + 0.5
         turns += (0.5 - self.frame.centre / 360) % 1
         v = mercator_v(v) if self.frame.mercator else v

@@ -10,6 +10,9 @@ from numpy.typing import DTypeLike
 
 from ..mesh.arrays import BLOCK, Array, Floats, Ints, dot
 
+# With this much weight left, pixels that are all clear keep their colours, which an opaque viewer shows.
+_LEAST_WEIGHT = 1e-5
+
 
 def srgb_to_linear(encoded: Floats) -> Floats:
     return np.where(encoded <= 0.04045, encoded / 12.92, ((np.maximum(encoded, 0) + 0.055) / 1.055) ** 2.4)
@@ -34,6 +37,24 @@ def color_channels(pixels: Array) -> int:
 
 def has_alpha(pixels: Array) -> bool:
     return pixels.shape[-1] in (2, 4)
+
+
+def has_straight_alpha(colors: Array) -> bool:
+    """Return whether it has an alpha that its colours are not multiplied by. Floats are, as in an EXR."""
+    return has_alpha(colors) and colors.dtype.kind != "f"
+
+
+def premultiplied(values: Floats) -> Floats:
+    """Return the colours weighted by alpha, so that a clear pixel adds nothing to a blend."""
+    result = values * (values[..., -1:] + _LEAST_WEIGHT)
+    result[..., -1] = values[..., -1]
+    return result
+
+
+def unpremultiplied(values: Floats) -> Floats:
+    result = values / (values[..., -1:] + _LEAST_WEIGHT)
+    result[..., -1] = values[..., -1]
+    return result
 
 
 @cache
@@ -84,21 +105,30 @@ def box_taps(old: int, new: int) -> tuple[Ints, Floats]:
     return np.clip(taken, 0, old - 1).astype(int), weights.astype(np.float32)
 
 
-def resized(pixels: Array, height: int, width: int, *, is_srgb: bool = False) -> Floats:
+def resized(
+    pixels: Array, height: int, width: int, *, is_srgb: bool = False, weigh_by_alpha: bool = False
+) -> Floats:
     """Return the pixels decoded and resized. Shrinking averages over areas, and enlarging is bilinear."""
     if pixels.shape[:2] == (height, width):
         return decoded(pixels, is_srgb=is_srgb)
+
+    def linear_rows(taken: Ints) -> Floats:
+        values = decoded(pixels[taken], is_srgb=is_srgb)
+        return premultiplied(values) if weigh_by_alpha else values
+
     rows, row_weights = box_taps(len(pixels), height)
     columns, weights = box_taps(pixels.shape[1], width)
     result = np.zeros((height, width, pixels.shape[2]), decoded(pixels[:0]).dtype)
     band_height = max(8 * BLOCK // max(pixels.shape[1], width), 1)
     for band in (slice(start, start + band_height) for start in range(0, height, band_height)):
         wide: Any = sum(
-            decoded(pixels[taken], is_srgb=is_srgb) * weight[:, None, None]
+            linear_rows(taken) * weight[:, None, None]
             for taken, weight in zip(rows[band].T, row_weights[band].T, strict=True)
         )
         for taken, weight in zip(columns.T, weights.T, strict=True):
             result[band] += wide.take(taken, axis=1) * weight[:, None]
+        if weigh_by_alpha:
+            result[band] = unpremultiplied(result[band])
     return result
 
 

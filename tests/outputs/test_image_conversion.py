@@ -1,22 +1,63 @@
+from itertools import product
+
 import numpy as np
 import pytest
+from checks import unit
 from pictures import PROJECTIONS, directions_in, tilted_in
 from rendering import map_directions
 
 from spheres_addon import SphereError, convert
+from spheres_addon.fields.images import ImageField
+from spheres_addon.projection.image_layouts import projection_named
 
 
 @pytest.mark.parametrize("source", PROJECTIONS)
 @pytest.mark.parametrize("target", PROJECTIONS)
-def test_a_smooth_picture_lands_in_its_place_seams_and_poles_included(source, target):
-    expected = directions_in(target, 24) / 2 + 0.5
-    pixels = (directions_in(source, 96) / 2 + 0.5).astype(np.float32)
-    result = convert(pixels, source, target, expected.shape[-2], fisheye_angle=360)
-    assert result.dtype == np.float32
-    assert result.shape == expected.shape
-    # A whole fisheye spreads the south pole round its rim, which no average keeps.
-    seen = expected[..., 2] > (0.04 if source == "FISHEYE" else -1)
-    assert np.abs(result - expected)[seen].max() < 0.006
+def test_a_smooth_image_lands_in_its_place_at_odd_and_even_sizes(source, target):
+    """An odd size has pixels right on the axes, where a coordinate is 0.0 or −0.0."""
+    for source_is_odd, target_is_odd in product((0, 1), repeat=2):
+        expected = directions_in(target, 24 + target_is_odd, side=64 + target_is_odd) / 2 + 0.5
+        pixels = directions_in(source, 96 + source_is_odd, side=320 + source_is_odd) / 2 + 0.5
+        result = convert(pixels.astype(np.float32), source, target, expected.shape[-2], fisheye_angle=360)
+        assert result.dtype == np.float32
+        assert result.shape == expected.shape
+        # A whole fisheye spreads the south pole round its rim, which no average keeps.
+        seen = expected[..., 2] > (0.04 if source == "FISHEYE" else -1)
+        assert np.abs(result - expected)[seen].max() < 0.008
+
+
+@pytest.mark.parametrize("name", PROJECTIONS)
+def test_the_sign_of_a_zero_does_not_move_a_place(name):
+    field = ImageField(
+        projection_named(name, angle=360).sheets(strip_of(name)), projection_named(name, angle=360)
+    )
+    corners = [each for each in product((-1.0, -0.0, 0.0, 1.0), repeat=3) if any(each[:2]) or each[2] > 0]
+    directions = unit(np.array(corners))
+    assert np.abs(field.pixel_sampler((0, 0))(directions) - directions).max() < 0.02
+
+
+def strip_of(name):
+    return directions_in("CUBE_STRIP" if name == "CUBE_FACES" else name)[::-1]
+
+
+@pytest.mark.parametrize("target", PROJECTIONS)
+@pytest.mark.parametrize("scale", [0.25, 3])
+@pytest.mark.parametrize("dtype", ["uint8", "uint16"])
+def test_a_clear_pixel_lends_no_colour_to_an_edge(target, scale, dtype):
+    top = np.iinfo(dtype).max
+    disc = np.where(map_directions(64)[..., :1] > 0.6, (top, top, 0, top), (0, 0, top, 0)).astype(dtype)
+    width = directions_in(target, int(32 * scale)).shape[-2]
+    result = convert(disc, "EQUIRECT", target, width, fisheye_angle=360) / top
+    edge = result[(result[..., 3] > 0.02) & (result[..., 3] < 0.98)]
+    assert len(edge)
+    assert np.abs(edge[:, :3] - (1, 1, 0)).max() < 0.01
+
+
+def test_clear_ground_keeps_its_colour_and_data_is_not_weighted():
+    stripes = np.where(np.indices((64, 128, 1))[1] % 2, (200, 0, 0, 0), (0, 0, 0, 255)).astype(np.uint8)
+    assert convert(stripes, "EQUIRECT", "EQUIRECT", 16, content="DATA")[4, 4, 0] == 100
+    clear = np.full((8, 16, 4), (200, 100, 50, 0), np.uint8)
+    assert (convert(clear, "EQUIRECT", "OCTAHEDRAL") == (200, 100, 50, 0)).all()
 
 
 @pytest.mark.parametrize("other", PROJECTIONS)

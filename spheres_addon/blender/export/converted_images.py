@@ -10,7 +10,7 @@ from ...files.image_files import IMAGE_FORMATS
 from ...files.writing import replacing
 from ...mesh.arrays import Array
 from ...outputs.image_conversion import Conversion, converted, outputs_of
-from ...projection.pixels import color_channels, decoded, encoded, has_alpha
+from ...projection.pixels import color_channels, decoded, encoded, has_alpha, premultiplied, unpremultiplied
 from ..images.datablocks import save_pixels
 from ..images.reading import read_image
 
@@ -25,19 +25,27 @@ def convert_file(source: Path, output: Path, conversion: Conversion) -> list[Pat
         pixels = pixels[..., :-1]
     if pixels.dtype.name not in file_format.dtypes:
         pixels = _restated(
-            pixels, file_format.dtypes[0], output.suffix, is_srgb=conversion.content == "COLOR"
+            pixels, file_format.dtypes[0], output.suffix, is_color=conversion.content == "COLOR"
         )
+    profile = image.profile
+    # A profile describes the stored codes, which become linear light when they change to floats.
+    if profile and not (file_format.has_profile and pixels.dtype.kind == image.pixels.dtype.kind):
+        profile.warn_of_loss(output.suffix)
+        profile = None
     files = outputs_of(output, conversion)
     with ExitStack() as drafts:  # no face replaces its old file before all six are written
         for file, part in zip(files, np.split(pixels, len(files), axis=1), strict=True):
-            save_pixels(drafts.enter_context(replacing(file)), part)
+            save_pixels(drafts.enter_context(replacing(file)), part, profile)
     return files
 
 
-def _restated(pixels: Array, dtype: str, ending: str, *, is_srgb: bool) -> Array:
-    """Return the pixels in another type. Floats are linear, and whole numbers are sRGB."""
+def _restated(pixels: Array, dtype: str, ending: str, *, is_color: bool) -> Array:
+    """Return the pixels in another type. Floats are linear and premultiplied, and whole numbers are sRGB."""
     from_float, to_float = pixels.dtype.kind == "f", dtype.startswith("float")
     if not to_float:
         warn(f"{ending} cannot hold {pixels.dtype.name}, and gets {dtype}: use .exr or .tif to lose nothing")
-    is_srgb = is_srgb and color_channels(pixels) == 3
-    return encoded(decoded(pixels, is_srgb=is_srgb and to_float), dtype, is_srgb=is_srgb and from_float)
+    is_srgb = is_color and color_channels(pixels) == 3
+    values = decoded(pixels, is_srgb=is_srgb and to_float)
+    if is_color and has_alpha(pixels) and from_float != to_float:
+        values = premultiplied(values) if to_float else unpremultiplied(values)
+    return encoded(values, dtype, is_srgb=is_srgb and from_float)

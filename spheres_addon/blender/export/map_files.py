@@ -93,7 +93,8 @@ def _is_plain_file(image: Image) -> bool:
     header = datablocks.header_of(image)
     is_file = image.source == "FILE" and not (image.packed_file or image.is_dirty)
     is_cmyk = header.is_cmyk or (not has_openimageio() and _may_be_cmyk(image))
-    return is_file and image.file_format in ("PNG", "JPEG") and header.orientation == 1 and not is_cmyk
+    is_8_bit = image.file_format in ("PNG", "JPEG") and not image.is_float
+    return is_file and is_8_bit and header.orientation == 1 and not is_cmyk
 
 
 def _is_map_already(name: str, image: Image, textures: Textures, sphere: Sphere) -> bool:

@@ -12,7 +12,7 @@ from bpy.types import Image
 
 from ...files import image_files
 from ...files.cache import file_version
-from ...files.image_files import EXIF_ORIENTATIONS, IMAGE_FORMATS, Header, ImageData, upright
+from ...files.image_files import EXIF_ORIENTATIONS, IMAGE_FORMATS, ColorProfile, Header, ImageData, upright
 from ...files.image_sets import UDIM, files_of, udim_grid
 from ...files.integrity import check_whole
 from ...looks.look import GeneratedImage
@@ -133,11 +133,11 @@ def from_pixels(name: str, pixels: Array, *, data: bool) -> Image:
     return image
 
 
-def save_pixels(path: Path, pixels: Array) -> None:
+def save_pixels(path: Path, pixels: Array, profile: ColorProfile | None = None) -> None:
     """Write the pixels as they are, in the format that the path's ending names."""
     with silenced():
         if has_openimageio():
-            image_files.write(path, pixels)
+            image_files.write(path, pixels, profile)
         else:
             image: Any = from_pixels(path.stem, pixels, data=True)
             try:

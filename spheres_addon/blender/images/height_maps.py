@@ -12,7 +12,7 @@ from ...files.cache import cached_by_file, file_version
 from ...files.grids.rasters import warnings_as_image
 from ...mesh.arrays import Array, Floats
 from ...projection.image_layouts import Projection, layout_warnings
-from ...projection.pixels import decoded, grey
+from ...projection.pixels import decoded, grey, has_alpha, has_straight_alpha, with_alpha
 from ...settings.sphere import Sphere
 from ..paths import resolved
 from .reading import checked_header, has_openimageio, read_image
@@ -25,36 +25,63 @@ def height_grid(sphere: Sphere) -> HeightGrid:
     others = tuple(file_version("height_map", each) for each in sphere.files("height_map", file))
     if not has_openimageio():
         checked_header("height_map", sphere.files("height_map", file)[0])  # says so now, and not at each redo
-    # Only a projection can leave parts of the globe uncovered, and those lie at height_zero.
-    zero = sphere.height_zero if named else 0.0
-    return _read("height_map", file, others, sphere.height_channel, named, zero)
+    return _read("height_map", file, others, sphere.height_channel, named)
 
 
 @cached_by_file(1)
 def _read(
-    setting: str, file: Path, versions: tuple[str, ...], channel: str, named: Projection | None, zero: float
+    setting: str, file: Path, versions: tuple[str, ...], channel: str, named: Projection | None
 ) -> HeightGrid:
     what, color_spreads = f"height_map {str(file)!r}", [0.0]
 
-    def heights_of(band: Array) -> Floats:
-        if channel == "BRIGHTNESS":
-            return grey(decoded(band))[..., None].astype(np.float32)
-        if band.shape[2] >= 3:
-            color_spreads.append(float(np.ptp(decoded(band[::4, ::4, :3]), axis=2).max()))
-        return decoded(band[..., :1]).astype(np.float32, copy=False)
+    def reduce(band: Array) -> Floats:
+        if channel != "BRIGHTNESS" and band.shape[2] >= 3:
+            color_spreads.append(_color_spread(band[::4, ::4]))
+        return _heights_and_alpha(band, channel)
 
     as_faces = named is not None and named.name == "CUBE_FACES"
-    image = read_image("height_map", file, as_faces=as_faces, reduce=heights_of)
-    heights, notes = image.pixels, []
+    image = read_image("height_map", file, as_faces=as_faces, reduce=reduce)
+    pixels, notes = image.pixels, []
+    if has_alpha(pixels) and pixels[..., 1].min() == 1:
+        pixels = pixels[..., :1].copy()
+    if has_alpha(pixels) and not pixels[..., 1].any():
+        notes.append(f"{what} is transparent everywhere, and so gives no height: save it without alpha")
     if max(color_spreads) > _COLORFUL:
         notes.append(f"{what} is in colour, and only its red counts: see height_channel")
     if named is None:
-        notes += layout_warnings(what, heights.shape[1], len(heights), "EQUIRECT", image.crop)
+        notes += layout_warnings(what, pixels.shape[1], len(pixels), "EQUIRECT", image.crop)
     elif (projection := image.projection(named, what)).name != "EQUIRECT" or image.crop:
-        field = ImageField(projection.sheets(heights - np.float32(zero)), projection)
-        rows = ceil(np.pi / field.finest)
-        rows = max(rows, min(3 * rows, 2048))  # so that a second reading blurs no more
-        heights = lat_lon_image(field, rows, named.frame.centre) + np.float32(zero)
+        pixels = _as_lat_lon(pixels, projection, named.frame.centre)
     for note in notes + warnings_as_image(what, file):
         warn(note)
-    return HeightGrid(heights[::-1, :, 0], what)
+    return HeightGrid(pixels[::-1, :, 0], what, pixels[::-1, :, 1] if has_alpha(pixels) else None)
+
+
+def _color_spread(pixels: Array) -> float:
+    """Return the greatest difference between the channels of a pixel that can be seen."""
+    values = decoded(pixels)
+    spreads = np.ptp(values[..., :3], axis=2)
+    return float((spreads * values[..., 3] if has_alpha(values) else spreads).max())
+
+
+def _heights_and_alpha(band: Array, channel: str) -> Floats:
+    """Return one channel of heights, and the alpha if there is one."""
+    heights = grey(decoded(band))[..., None] if channel == "BRIGHTNESS" else decoded(band[..., :1])
+    heights = heights.astype(np.float32, copy=False)
+    if not has_alpha(band):
+        return heights
+    alpha = np.clip(decoded(band[..., -1:]), 0, 1).astype(np.float32)
+    if not has_straight_alpha(band):
+        heights = heights / np.where(alpha > 0, alpha, 1)
+    return np.dstack([heights, alpha])
+
+
+def _as_lat_lon(pixels: Floats, projection: Projection, centre: float) -> Floats:
+    """Return a whole lat/lon map. What the projection does not cover is clear."""
+    weigh_by_alpha = has_alpha(pixels)
+    if not (projection.is_whole or has_alpha(pixels)):
+        pixels = with_alpha(pixels)
+    field = ImageField(projection.sheets(pixels), projection, weigh_by_alpha=weigh_by_alpha)
+    rows = ceil(np.pi / field.finest)
+    rows = max(rows, min(3 * rows, 2048))  # so that a second reading blurs no more
+    return lat_lon_image(field, rows, centre)

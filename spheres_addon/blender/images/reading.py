@@ -40,7 +40,8 @@ def checked_header(setting: str, file: Path) -> Header:
     if not has_openimageio():
         if file.suffix.lower() in (".jpg", ".jpeg", ".tif", ".tiff", ".webp"):
             warn_once(
-                "this Blender has no OpenImageIO for Python: EXIF orientation and GPano crops are not read"
+                "this Blender has no OpenImageIO for Python: EXIF orientation, GPano tags and "
+                "colour profiles are not read"
             )
         return Header()
     return _decoded_header(setting, file)
@@ -110,12 +111,14 @@ def read_image(
             raise SphereError(
                 f"{_named(setting, each)} differs from {files[0].name!r} in size, depth or channels"
             )
+    if UDIM not in file.name and not others:
+        return first
     if UDIM not in file.name:
-        return ImageData(np.hstack([each.pixels for each in images])) if others else first
+        return ImageData(np.hstack([each.pixels for each in images]), profile=first.profile)
     tiles = {number: each.pixels for number, each in zip(udim_files(file), images, strict=True)}
     (columns, rows), blank = udim_grid(tiles), np.zeros_like(first.pixels)
     bands = ([tiles.get(1001 + 10 * y + x, blank) for x in range(columns)] for y in range(rows))
-    return ImageData(np.vstack([np.hstack(band) for band in bands]))
+    return ImageData(np.vstack([np.hstack(band) for band in bands]), profile=first.profile)
 
 
 def _read_one(setting: str, file: Path, reduce: Reduction) -> ImageData:

@@ -55,6 +55,8 @@ class SPHERES_OT_convert_image(RefusingOperator):
         if is_data and conversion.content == "COLOR":
             conversion = replace(conversion, content="DATA")
         pixels = converted(source, conversion, f"image {image.name!r}", add_alpha=True)
+        if source.profile:
+            source.profile.warn_of_loss("an image in Blender")
         words = FACE_WORDS if conversion.target == "CUBE_FACES" else (conversion.target.lower(),)
         with all_or_nothing() as new_blocks:
             for word, part in zip(words, np.split(pixels, len(words), axis=1), strict=True):
