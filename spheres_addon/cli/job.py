@@ -55,6 +55,7 @@ class Job:
     folder: Path  # where relative paths start
     numbered: bool = False  # objects are named after their level of detail
     has_range: bool = False  # of the user's, which a photo's crop does not change
+    is_variant: bool = False
 
     @classmethod
     def from_values(cls, sphere_type: type[Sphere], values: dict[str, Any], folder: Path) -> Self:
@@ -111,7 +112,15 @@ class Job:
             return [self]
         seeds = range(self.sphere.seed, self.sphere.seed + self.outputs.variants)
         outputs = replace(self.outputs, variants=1)
-        return [replace(self, sphere=replace(self.sphere, seed=seed), outputs=outputs) for seed in seeds]
+        return [
+            replace(self, sphere=replace(self.sphere, seed=seed), outputs=outputs, is_variant=True)
+            for seed in seeds
+        ]
+
+    @property
+    def label(self) -> str:
+        """Return what tells it from the other jobs of a plan."""
+        return f"{self.name} (seed {self.sphere.seed})" if self.is_variant else self.name
 
     @cached_property
     def levels(self) -> dict[str, Sphere]:

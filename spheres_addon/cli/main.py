@@ -37,9 +37,6 @@ def main(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         _print_to_stderr("error: interrupted")
         return FAILED
-    except MemoryError:
-        _print_to_stderr("error: not enough memory: ask for fewer faces or a smaller image")
-        return FAILED
     except Exception as error:
         _print_to_stderr(f"error: {_one_line(error)}")
         return BAD_INPUT if isinstance(error, SphereError) else FAILED
@@ -82,13 +79,17 @@ def _convert(image: Path, output: Path, conversion: Conversion) -> int:
 
 
 def _run_plan(plan: Plan, interruptions: list[int]) -> int:
+    """Run each job, even after another has failed, and return the exit status."""
     _require_blender()
     from .runner import run_job
 
+    for message in plan.warnings():
+        _print_to_stderr(message, "warning: ")
+    before = _versions_of(plan.written())
     entries = []
-    failures = {}
+    failures: dict[str, Exception] = {}
     for job in plan.jobs:
-        subject = f"job {job.name!r}: " if plan.from_file else ""
+        subject = plan.subject(job)
         try:
             with (
                 warnings_to(partial(_print_to_stderr, prefix=f"warning: {subject}")),
@@ -98,15 +99,22 @@ def _run_plan(plan: Plan, interruptions: list[int]) -> int:
         except Exception as error:
             if interruptions:  # within an exporter, Blender turns it into an ordinary error
                 raise KeyboardInterrupt from None
-            if not plan.from_file:
-                raise
-            failures[job.name] = _one_line(error)
-            _print_to_stderr(f"error: {subject}{failures[job.name]}")
+            failures[job.label] = error.with_traceback(None)  # its frames would keep the job's arrays
+            _print_to_stderr(f"error: {subject}{_one_line(error)}")
+    is_refused = all(isinstance(error, SphereError) for error in failures.values())
+    if failures and is_refused and not plan.from_file and _versions_of(plan.written()) == before:
+        return BAD_INPUT
     if plan.report:
-        write_report(plan.report, entries, failures)
-    if failures:
+        write_report(plan.report, entries, {label: _one_line(error) for label, error in failures.items()})
+    if failures and (plan.from_file or len(plan.jobs) > 1):
         _print_to_stderr(f"error: {len(failures)} of {len(plan.jobs)} jobs failed: {', '.join(failures)}")
     return FAILED if failures else DONE
+
+
+def _versions_of(paths: list[Path]) -> dict[Path, tuple[int, int]]:
+    """Return what changes when one of these files is written."""
+    found = {path: path.stat() for path in paths if path.exists()}
+    return {path: (each.st_ino, each.st_mtime_ns) for path, each in found.items()}
 
 
 def _print_to_stderr(text: str, prefix: str = "") -> None:
@@ -130,6 +138,8 @@ class _ProgressPrinter:
 
 
 def _one_line(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "not enough memory: ask for fewer faces or a smaller image"
     return " ".join(str(error).split("\n")).strip() or type(error).__name__
 
 

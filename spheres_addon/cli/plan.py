@@ -18,6 +18,22 @@ class Plan:
     from_file: bool = False
     report: Path | None = None  # on all the jobs
 
+    def written(self) -> list[Path]:
+        paths = [path for job in self.jobs for _, path in job.written()]
+        return [*paths, self.report] if self.report else paths
+
+    def subject(self, job: Job) -> str:
+        """Return the start of a message about the job."""
+        subject = f"job {job.name!r}: " if self.from_file else ""
+        return f"{subject}seed {job.sphere.seed}: " if job.is_variant else subject
+
+    def warnings(self) -> list[str]:
+        unseeded = dict.fromkeys(job.name for job in self.jobs if job.is_variant and not job.sphere.is_seeded)
+        return [
+            f"the variants of {name!r} are all alike: the seed shapes only terrain and clouds"
+            for name in unseeded
+        ]
+
 
 def single_plan(job: Job) -> Plan:
     report = None

@@ -52,6 +52,10 @@ def as_text(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="replace")
 
 
+def on_one_line(name: str) -> str:
+    return "_".join(name.splitlines())
+
+
 def check_readable(setting: str, path: Path) -> None:
     try:
         if path.exists() and not (path.is_file() or path.is_dir()):  # opening a pipe would wait for ever

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..errors import SphereError, WriteError
 from .integrity import check_room, check_whole
-from .paths import identity
+from .paths import identity, on_one_line
 
 _LONGEST_STEM = 160  # bytes, which leaves room for the endings of side files
 _NO_ROOM = errno.ENOSPC, errno.EDQUOT
@@ -67,7 +67,7 @@ def replacing(path: Path, *, faces: int | None = None) -> Iterator[Path]:
 
 def safe_stem(path: Path) -> str:
     """Return a stem for drafts and side files. Blender needs valid text, and makes longer names from it."""
-    stem = path.stem.encode(errors="replace")[:_LONGEST_STEM].decode(errors="ignore")
+    stem = on_one_line(path.stem).encode(errors="replace")[:_LONGEST_STEM].decode(errors="ignore")
     return stem if stem == path.stem else f"{stem.replace('?', '_')}_{zlib.crc32(os.fsencode(path.stem)):08x}"
 
 

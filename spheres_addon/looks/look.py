@@ -152,7 +152,7 @@ class Look:
         textures = TextureSources(self.textures, sphere, sources.images)
         details = [each.finest for each in textures.fields.values()]
         if self.painted_maps:
-            details.append(USUAL_STEP)
+            details.append(texel_step(sphere, sphere.bake) if sphere.bake else USUAL_STEP)
         if not details:
             return textures.uv_maps()
         width = width_for(sphere, min(details))

@@ -1,6 +1,6 @@
 """A game asset has levels of detail and a collider, with the names that an engine's importer reads."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -10,7 +10,9 @@ import numpy as np
 from ..building.names import with_ending
 from ..building.part import HALVES
 from ..errors import SphereError
-from ..mesh.arrays import Floats, blocks
+from ..mesh.arrays import Floats, blocks, dot, normalised
+from ..mesh.measures import area_vectors
+from ..mesh.surface import Surface
 from ..settings import choices
 from ..settings.declaration import Declared, setting
 from ..settings.sphere import Sphere
@@ -18,6 +20,7 @@ from ..settings.types.point_types import Fibonacci
 from .formats import FBX, Format, format_of
 
 _HULL_POINTS = 128  # whose hull has at most 252 triangles
+_NOTICEABLE_GAP = 0.1  # in scene units, which engines take as metres
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,11 +57,18 @@ class Asset(Declared):
             found.setdefault(path_with({"lod": str(level), "part": half}), ([], half))[0].append(level)
         return found
 
-    def collider_name(self, name: str, mesh_name: str) -> str:
+    def collider_name(self, name: str, mesh_names: list[str]) -> str:
         if self.engine == "UNREAL":
-            return f"UCX_{mesh_name}"
+            return f"UCX_{mesh_names[0] if len(mesh_names) == 1 else name}"
         ending = "-convcolonly" if self.engine == "GODOT" else "_Collider"
         return with_ending(name, ending)
+
+    def collider_warnings(self, gap: float, mesh_count: int) -> Iterator[str]:
+        """Yield what to know of a collider that lies up to `gap` within a body of this many meshes."""
+        if gap > _NOTICEABLE_GAP:
+            yield f"the convex collider lies up to {gap:.3g} below the ground: to walk on it, use the mesh"
+        if self.engine == "UNREAL" and mesh_count > 1:
+            yield f"the collider is for all {mesh_count} meshes: in Unreal, import with Combine Meshes"
 
     def engine_warnings(self, file_format: Format, levels: int) -> list[str]:
         if levels > 1 and self.engine == "GODOT":
@@ -77,3 +87,15 @@ def outermost(point_sets: Iterable[Floats]) -> Floats:
 
     found = [farthest(points[block]) for points in point_sets for block in blocks(len(points))]
     return np.unique(farthest(np.concatenate(found)), axis=0)
+
+
+def hull_gap(hull: Surface, point_sets: Iterable[Floats]) -> float:
+    """Return the farthest that any point lies beyond the plane of one of the hull's faces."""
+    if not hull.face_count:
+        return 0.0
+    normals = normalised(area_vectors(hull)).astype(np.float32)
+    offsets = dot(normals, hull.positions[hull.corner_verts[hull.face_starts[:-1]]])
+    reaches = [
+        (normals @ points[block].T).max(axis=1) for points in point_sets for block in blocks(len(points))
+    ]
+    return float(np.nanmax(np.max(reaches, axis=0) - offsets))

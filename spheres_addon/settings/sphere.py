@@ -180,6 +180,11 @@ class Sphere(
             name for name in ("height_map", "terrain", "elevation") if getattr(self, name) not in ("", "NONE")
         ]
 
+    @property
+    def is_seeded(self) -> bool:
+        """Return whether another seed gives another sphere."""
+        return has_terrain(self) or (self.has_clouds and not self.cloud_map)
+
     def raised_at(self) -> Callable[[Floats], Floats]:
         """Return the function from directions to those whose heights they take."""
         return lambda directions: directions

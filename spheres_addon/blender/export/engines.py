@@ -1,16 +1,18 @@
 """Game engines read these extra objects."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 import bmesh
 import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...building.part import Geometry, Part, Role
+from ...building.part import CAMERA_KEY, Geometry, Part, Role
+from ...errors import warn
+from ...mesh.arrays import Floats
 from ...mesh.surface import Surface, empty_surface
-from ...outputs.assets import Asset, outermost
+from ...outputs.assets import Asset, hull_gap, outermost
 from ..mesh import attributes
 from ..mesh.attributes import mesh_of
 from ..state.assembly import Assembly, name_for
@@ -18,21 +20,25 @@ from ..state.reconciler import add_part
 
 
 def add_collider(assembly: Assembly, name: str, asset: Asset) -> None:
-    part = Part("Collider", Role.COLLIDER, Geometry(partial(_hull_of, assembly)))
-    add_part(assembly, part, asset.collider_name(name, assembly.body[0].name))
+    hull = _hull_of(assembly)
+    part = Part("Collider", Role.COLLIDER, Geometry(lambda: hull))
+    for message in asset.collider_warnings(hull_gap(hull, _body_points(assembly)), len(assembly.body)):
+        warn(message)
+    add_part(assembly, part, asset.collider_name(name, [obj.name for obj in assembly.body]))
+
+
+def _body_points(assembly: Assembly) -> Iterator[Floats]:
+    """Yield the vertices of each of the body's meshes, in the root's space and with any edits."""
+    for obj in assembly.body:
+        matrix = np.array(Matrix() if obj == assembly.root else obj.matrix_basis, np.float32)
+        yield attributes.read(mesh_of(obj), "position") @ matrix[:3, :3].T + matrix[:3, 3]
 
 
 def _hull_of(assembly: Assembly) -> Surface:
-    """Return the convex hull of the body's outermost vertices, with any edits that its meshes have."""
-    body = set(assembly.body)
-    point_sets = (
-        attributes.read(mesh_of(obj), "position") + np.array(assembly.built[key].origin, np.float32)
-        for key, obj in assembly.meshes.items()
-        if obj in body
-    )
+    """Return the convex hull of the body's outermost vertices."""
     bm, mesh = bmesh.new(), bpy.data.meshes.new("~hull")
     try:
-        for point in outermost(point_sets).tolist():
+        for point in outermost(_body_points(assembly)).tolist():
             bm.verts.new(point)
         bmesh.ops.convex_hull(bm, input=bm.verts[:])
         bmesh.ops.delete(bm, geom=[each for each in bm.verts if not each.link_faces])
@@ -49,6 +55,8 @@ def _hull_of(assembly: Assembly) -> Surface:
 def group_levels(assemblies: list[Assembly], name: str) -> None:
     """Put each part's levels under an empty of their own, which FBX marks as a level group."""
     first = assemblies[0]
+    if camera := first.objects.get(CAMERA_KEY):  # FBX's exporter rolls a camera that has a grandparent
+        camera.parent, camera.matrix_basis = None, first.root.matrix_basis @ camera.matrix_basis
     for key, finest in first.meshes.items():
         if first.built[key].role is Role.COLLIDER or not mesh_of(finest).polygons:
             continue

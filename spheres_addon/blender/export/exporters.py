@@ -1,6 +1,7 @@
 """Each exporter writes a collection, or else the scene, with its format's up axis and unscaled units."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,24 @@ from ...settings.sphere import Sphere
 from . import file_fixups
 
 
+@contextmanager
+def _enabled(module: str) -> Iterator[None]:
+    """Enable an exporter's add-on, and then leave the user's preferences as they were."""
+    utilities: Any = addon_utils
+    is_preferred, is_loaded = utilities.check(module)
+    if is_loaded:
+        yield
+        return
+    if not utilities.enable(module, default_set=True):
+        raise RuntimeError(f"this Blender lacks the exporter {module}")
+    try:
+        yield
+    finally:
+        utilities.disable(module, default_set=not is_preferred)
+
+
+@_enabled("io_scene_gltf2")
 def _gltf(path: Path, sphere: Sphere, collection: str) -> None:
-    _require_add_on("io_scene_gltf2")
     bpy.ops.export_scene.gltf(
         filepath=str(path),
         collection=collection,
@@ -54,8 +71,8 @@ def _stl(path: Path, sphere: Sphere, collection: str) -> None:
     bpy.ops.wm.stl_export(filepath=str(path), collection=collection)
 
 
+@_enabled("io_scene_fbx")
 def _fbx(path: Path, sphere: Sphere, collection: str) -> None:
-    _require_add_on("io_scene_fbx")
     bpy.ops.export_scene.fbx(
         filepath=str(path),
         collection=collection,
@@ -97,12 +114,6 @@ def _blend(path: Path, sphere: Sphere, collection: str) -> None:
     scene = bpy.data.scenes.new(path.stem)
     scene.collection.children.link(bpy.data.collections[collection])
     bpy.data.libraries.write(str(path), {scene}, path_remap="ABSOLUTE")
-
-
-def _require_add_on(module: str) -> None:
-    utilities: Any = addon_utils
-    if not utilities.check(module)[1] and not utilities.enable(module, default_set=True):
-        raise RuntimeError(f"this Blender lacks the exporter {module}")
 
 
 EXPORTERS: dict[formats.Format, Callable[[Path, Sphere, str], None]] = {

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import bpy
 from bpy.types import Collection, Material, Mesh
 from mathutils import Matrix
 
 from ...building.part import BODY_ROLES, HALVES, ROOT_KEY, SKY_ROLES, Part, Role
 from ...errors import warn
+from ...files.paths import on_one_line
 from ...files.writing import replacing
 from ...looks.look import Look
 from ...looks.ramps import Stops
@@ -25,7 +25,7 @@ from ..quiet import silenced
 from ..state.assembly import Assembly
 from .engines import add_collider, group_levels
 from .exporters import EXPORTERS
-from .map_files import Destination
+from .map_files import Destination, map_prefix
 from .mesh_fitting import add_corner_colors, add_own_tangents, fit_for_gltf, keep_within_cells
 from .portable import portable_material
 
@@ -51,11 +51,13 @@ def export(
     """Write the collection, or else the whole scene. A `half` is written alone, on its flat side."""
     file_format = formats.format_of(path)
     _warn_of_losses(levels, asset, file_format)
+    if file_format is formats.OBJ:  # a line break would end the statement that holds the name
+        name = on_one_line(name)
+        for obj in (obj for level in levels for obj in level.assembly.objects.values()):
+            obj.name = on_one_line(obj.name)
     for level in levels:
         if not file_format.support.materials:  # the sky would be solid, and would hide the sphere
-            _remove(
-                level.assembly, [key for key, part in level.assembly.built.items() if part.role in SKY_ROLES]
-            )
+            level.assembly.remove(key for key, part in level.assembly.built.items() if part.role in SKY_ROLES)
         if half:
             _lay_down(level.assembly, half)
     if asset.collider:
@@ -65,8 +67,7 @@ def export(
         advance(f"writing {faces:,} faces to {path.name}", 0)
     with tempfile.TemporaryDirectory() as images, replacing(path, faces=faces) as draft:
         if not file_format.support.nodes:
-            stem = Path(images, f"{draft.stem}_{path.suffix[1:].lower()}")
-            _make_portable(levels, name, asset, file_format, stem)
+            _make_portable(levels, name, asset, file_format, Path(images, map_prefix(draft)))
         with silenced():
             EXPORTERS[file_format](draft, levels[0].sphere, collection.name if collection else "")
 
@@ -79,22 +80,21 @@ def _warn_of_losses(levels: list[Level], asset: Asset, file_format: Format) -> N
         warn(message)
 
 
-def _remove(assembly: Assembly, keys: list[str]) -> None:
-    bpy.data.batch_remove([assembly.objects.pop(key) for key in keys])
-
-
 def _lay_down(assembly: Assembly, half: str) -> None:
     others = [key for key in assembly.objects if key not in (ROOT_KEY, half)]
     if left_out := [key.lower() for key in others if key not in HALVES]:
         warn(f"a half's own file has no {' or '.join(left_out)}")
-    _remove(assembly, others)
+    assembly.remove(others)
+    obj = assembly.objects[half]
+    obj.matrix_basis = Matrix.LocRotScale(None, None, obj.scale)  # the user may have moved it aside
     if HALVES[half] < 0:
         assembly.root.matrix_basis @= Matrix.Diagonal((1, -1, -1, 1))
 
 
 def _make_portable(levels: list[Level], name: str, asset: Asset, file_format: Format, stem: Path) -> None:
     """Replace all that only Blender understands. The images' files start with `stem`."""
-    green_down = asset.engine == "UNREAL" and file_format is not formats.GLTF
+    # In glTF and USD the format says which way green points, and the importer follows that.
+    green_down = asset.engine == "UNREAL" and file_format not in (formats.GLTF, formats.USD)
     materials = _PortableMaterials(name, Destination(file_format, stem, green_down), len(levels))
     for number, level in enumerate(levels):
         for key, obj in level.assembly.meshes.items():
@@ -130,6 +130,8 @@ class _PortableMaterials:
         if not (look and mesh.polygons and file_format.support.materials):
             return
         sphere = part.uv_settings or level.sphere
+        if part.role is Role.CLOUDS:
+            sphere = replace(sphere, bake=level.sphere.bake)
         is_main = part.role in BODY_ROLES and look == self._main_looks.setdefault(number, look)
         ending = "" if is_main else f"_{part.key}"
         if look.is_baked and self._level_count > 1:

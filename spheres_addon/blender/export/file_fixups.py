@@ -13,6 +13,7 @@ from ...errors import warn
 from ...files.integrity import check_whole
 from ..images.reading import has_openimageio
 from ..mesh.attributes import has_tangents
+from .map_files import map_prefix
 from .mesh_fitting import corner_axes, y_up
 
 # For each of FBX's type codes, this names the method that writes it.
@@ -37,9 +38,11 @@ def name_gltf_tangents(path: Path) -> None:
 
 
 def name_normal_maps(library: Path) -> None:
-    """Name the normal maps in an MTL file `norm`, since `map_Bump` means heights there."""
+    """Name each normal map of an MTL file as `norm` too. Blender reads only `map_Bump`, and others `norm`."""
     if library.exists():
-        library.write_bytes(re.sub(rb"(?m)^map_Bump( -bm \S+)?", b"norm", library.read_bytes()))
+        library.write_bytes(
+            re.sub(rb"(?m)^map_Bump(?: -bm \S+)?(.*)", rb"\g<0>\nnorm\1", library.read_bytes())
+        )
 
 
 def replace_fbx_tangents(path: Path) -> None:
@@ -67,20 +70,32 @@ def replace_fbx_tangents(path: Path) -> None:
 
 
 def stop_usd_at_poles(path: Path) -> None:
-    """Clamp the images at the poles, since the exporter repeats an image both ways or neither."""
+    """Clamp our maps at the poles, since the exporter repeats an image both ways or neither.
+
+    The images of the user's own materials may be tiled, and stay as they are.
+    """
     check_whole(path)
     has_openimageio()  # which also finds the USD library
+    prefix = map_prefix(path)
     try:
         layer = import_module("pxr.Sdf").Layer.OpenAsAnonymous(str(path))
     except ImportError:
         if path.suffix == ".usda":
-            path.write_bytes(path.read_bytes().replace(b'wrapT = "repeat"', b'wrapT = "clamp"'))
-        elif any(image.users for image in bpy.data.images):
+            wrap = rb'(inputs:file = @[^@]*[/\\]%b[^@]*@[^}]*wrapT = )"repeat"' % re.escape(prefix.encode())
+            path.write_bytes(re.sub(wrap, rb'\1"clamp"', path.read_bytes()))
+        elif any(Path(image.filepath).name.startswith(prefix) for image in bpy.data.images):
             warn("this Blender has no USD library for Python, so images bleed across the poles: write .usda")
         return
     places: list[Any] = []
     layer.Traverse("/", places.append)
-    if wraps := [layer.GetAttributeAtPath(each) for each in places if str(each).endswith(".inputs:wrapT")]:
-        for attribute in wraps:
-            attribute.default = "clamp"
+    textures = [layer.GetPrimAtPath(each.GetPrimPath()) for each in places if each.name == "inputs:wrapT"]
+    ours = [
+        each
+        for each in textures
+        if "inputs:file" in each.attributes
+        and Path(each.attributes["inputs:file"].default.path).name.startswith(prefix)
+    ]
+    for texture in ours:
+        texture.attributes["inputs:wrapT"].default = "clamp"
+    if ours:
         layer.Export(str(path))

@@ -31,9 +31,12 @@ def export_sphere(root: Object, template: Path, asset: Asset, bake: int) -> list
         warn("the changes that wait for Rebuild are not exported")
     asset.check_output(template, sphere)
     spheres = levels_of(replace(sphere, bake=bake) if bake else sphere, asset.lods)
-    files = asset.files(lambda words: Path(filled(str(template), words)))
-    inputs = check_outputs(root, files)
     user_edits = UserEdits(original, format_of(template))
+    planned = asset.files(lambda words: Path(filled(str(template), words)))
+    files = {
+        path: (numbers, half) for path, (numbers, half) in planned.items() if half not in user_edits.deleted
+    }
+    inputs = check_outputs(root, files)
     is_numbered = asset.lods > 1 or "{lod}" in str(template)
     for path, (numbers, half) in files.items():
         with protecting(inputs), _temporary_collection(original) as collection:

@@ -37,6 +37,11 @@ class Destination:
     green_down: bool = False  # in normal maps
 
 
+def map_prefix(output: Path) -> str:
+    """Return how the names of the maps that are written for this file start."""
+    return f"{output.stem}_{output.suffix[1:].lower()}"
+
+
 def map_files(look: Look, sphere: Sphere, to: Destination) -> Images:
     """Write the look's maps, and return their images in the order of their names."""
     if look.is_baked:

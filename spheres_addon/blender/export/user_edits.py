@@ -7,7 +7,7 @@ from functools import cache
 import bpy
 from bpy.types import Material, Mesh, Object
 
-from ...building.part import BODY_ROLES
+from ...building.part import BODY_ROLES, ROOT_KEY, Role
 from ...errors import SphereError, warn
 from ...looks.look import Look
 from ...looks.ramps import Stops
@@ -33,6 +33,7 @@ class UserEdits:
         relatives, is_made = Relatives(), cache(is_made_for)
         self._original, self._format = original, file_format
         self._edits = {key: list(mesh_edits(obj, relatives)) for key, obj in original.meshes.items()}
+        self.deleted = _deleted_parts(original, relatives)
         self._user_materials: set[str] = set()
         self._ramps: dict[Look | None, Mapping[str, Stops]] = {}
         for key, obj in original.meshes.items():
@@ -69,7 +70,8 @@ class UserEdits:
         return built
 
     def carry_to(self, level: Level, number: int) -> None:
-        """Give a level the user's materials and modifiers. Only the first gets the edited meshes."""
+        """Give a level the user's arrangement, materials and modifiers. Only the first gets edited meshes."""
+        self._arrange(level.assembly)
         level.user_materials = self._user_materials
         level.edited_ramps = {
             key: self._ramps.get(part.look, {}) for key, part in self._original.built.items()
@@ -91,6 +93,22 @@ class UserEdits:
                 stand_ins[obj] = _stand_in(source, mesh_of(obj))
         if stand_ins:
             _apply_stand_ins(stand_ins, level)
+
+    def _arrange(self, copy: Assembly) -> None:
+        """Remove the parts that the user deleted, and put the others where they stand."""
+        copy.remove(self.deleted)
+        for key in (copy.objects.keys() & self._original.objects.keys()) - {ROOT_KEY}:
+            source = self._original.objects[key]
+            copy.objects[key].matrix_basis = source.matrix_parent_inverse @ source.matrix_basis
+
+
+def _deleted_parts(original: Assembly, relatives: Relatives) -> set[str]:
+    """Return the keys of the parts that are gone. A copy of just the root of a planet stands for it all."""
+    missing = {
+        key for key in original.built if key not in original.objects or original.is_deleted(key, relatives)
+    }
+    pieces = {key for key, part in original.built.items() if part.role in (Role.CHUNK, Role.HALF)}
+    return set() if pieces and pieces <= missing else missing
 
 
 def _stand_in(source: Object, mesh: Mesh) -> Object:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -115,6 +115,10 @@ class Assembly:
                 record.chunk = part.key
         self.objects[part.key] = obj
         self.link(part.key)
+
+    def remove(self, keys: Iterable[str]) -> None:
+        """Remove these parts' objects, with no check for work on them. It is for an export's copies."""
+        bpy.data.batch_remove([self.objects.pop(key) for key in keys if key in self.objects])
 
     def link(self, key: str) -> None:
         for collection in self.collections:

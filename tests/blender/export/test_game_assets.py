@@ -146,7 +146,7 @@ def test_unreal_gets_green_down_and_obj_names_each_map():
     lines = dict(line.split(" ", 1) for line in Path("a.mtl").read_text().splitlines() if " " in line)
     assert lines["newmtl"] == "Ball"
     assert "map_Pr" in lines
-    assert not lines.keys() & {"map_Bump", "map_Ns"}
+    assert "map_Ns" not in lines
     assert np.array(Image.open(lines["norm"]))[0, 0, 1] == 51
 
 

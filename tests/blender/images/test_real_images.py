@@ -93,7 +93,7 @@ def test_an_exported_map_has_no_dark_fringe(flags, tmp_path):
 def test_a_clear_pixel_of_a_height_map_has_no_height(ground, zero, mode):
     save_disc((51, 51, 51, 255), (ground, ground, ground, 0))
     Image.open("disc.png").convert(mode).save("disc.png")
-    points = arrays(add("icosphere", height_map="disc.png", height_zero=zero, relief=0.1).data)["positions"]
+    points = arrays(add("icosphere", height_map="disc.png", height_zero=zero, relief=0.1).data).positions
     radii = np.linalg.norm(points, axis=1)
     assert np.allclose(radii[points[:, 0] < 0], 1, atol=1e-4)
     assert np.allclose(radii[points[:, 0] > 0.85 * radii], 1 + 0.1 * (0.2 - zero), atol=2e-3)
