@@ -10,7 +10,7 @@ from ..settings.sphere import FACE_LIMIT, Sphere
 from .inputs import Inputs
 from .part import BODY_ROLES, OVERLAY_ROLES, Part, Role
 from .parts import parts_of
-from .solids import warn_if_thin
+from .solids import warn_if_sealed, warn_if_thin
 
 
 class MeshFacts(NamedTuple):
@@ -18,6 +18,7 @@ class MeshFacts(NamedTuple):
 
     face_count: int
     thinnest_wall: float | None
+    opening: float | None
 
 
 def checked_parts(
@@ -42,6 +43,7 @@ def checked_parts(
     if sphere.base and not any(each.face_count for each in checked):
         raise SphereError(f"base {sphere.base:g} leaves nothing")
     warn_if_thin(sphere, [each.thinnest_wall for each in checked])
+    warn_if_sealed(sphere, [each.opening for each in checked])
     return parts
 
 
@@ -51,7 +53,7 @@ def _built_ahead(part: Part) -> tuple[Part, MeshFacts]:
     assert geometry
     ready: Surface | None = geometry.build()
     assert ready
-    facts = MeshFacts(ready.face_count, ready.hints.thinnest_wall)
+    facts = MeshFacts(ready.face_count, ready.hints.thinnest_wall, ready.hints.opening)
 
     def take() -> Surface:
         nonlocal ready

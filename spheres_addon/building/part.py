@@ -29,6 +29,7 @@ class Role(StrEnum):
     HALF = "HALF"
     BASE = "BASE"  # the cap under a planet's chunks
     CAMERA = "CAMERA"
+    CORE = "CORE"  # the ball that shows between parted tiles
     CLOUDS = "CLOUDS"
     ATMOSPHERE = "ATMOSPHERE"
     MARKERS = "MARKERS"

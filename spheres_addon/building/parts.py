@@ -18,11 +18,12 @@ from ..mesh.topology import only_faces
 from ..settings.declaration import Affects
 from ..settings.sphere import Sphere
 from ..settings.types.solid_types import Icosphere
+from .core import core_of
 from .finishing import finished, whole_surface
 from .inputs import NO_INPUTS, Inputs
 from .part import CAMERA_KEY, HALVES, ROOT_KEY, Empty, Geometry, Part, Role, geometry_digest
 from .sky import atmosphere_of, clouds_of
-from .solids import warn_if_thin
+from .solids import warn_if_sealed, warn_if_thin
 from .struts import struts_of
 
 _HOLDER_SIZE = 1.25  # radii
@@ -45,6 +46,7 @@ def one_piece(sphere: Sphere, inputs: Inputs) -> Surface:
     """Return the body as one surface, without the other parts."""
     surface = _strut_marker(sphere, inputs)(whole_surface(sphere, inputs))
     warn_if_thin(sphere, [surface.hints.thinnest_wall])
+    warn_if_sealed(sphere, [surface.hints.opening])
     return surface
 
 
@@ -101,6 +103,20 @@ def _sky(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
         yield part(Role.ATMOSPHERE, *atmosphere_of(sphere, inputs.bounds), casts_shadow=False)
 
 
+def _core(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
+    if color := sphere.core_shown():
+        ball = core_of(sphere, inputs.bounds)
+        geometry = Geometry(partial(whole_surface, ball), geometry_digest(ball, NO_INPUTS))
+        yield Part(
+            "Core",
+            Role.CORE,
+            geometry,
+            FlatLook(color=color),
+            casts_shadow=sphere.casts_shadow,
+            uv_settings=ball,
+        )
+
+
 def _overlays(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
     ground = Ground(sphere, inputs.relief, inputs.data)
 
@@ -118,4 +134,4 @@ def _overlays(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
         yield part(Role.GRATICULE, Affects.GRATICULE, _GRATICULE_COLOR, partial(graticule_on, ground))
 
 
-_SOURCES = _body, _camera, _sky, _overlays
+_SOURCES = _body, _camera, _core, _sky, _overlays

@@ -82,7 +82,39 @@ def shell_of(
     least = thinnest(outer, inner, owners, _is_built(sphere, outer) & _is_built(sphere, inner))
     if sphere.base and (floor := inner.positions[:, 2].min() - sphere.base_z) > 0 and not whole:
         least = min(least, float(floor))
-    return hinted(both_walls(outer, inner), thinnest_wall=least if np.isfinite(least) else None)
+    return hinted(
+        both_walls(outer, inner),
+        thinnest_wall=least if np.isfinite(least) else None,
+        opening=_opening(inner, sphere),
+    )
+
+
+def _opening(inner: Surface, sphere: Sphere) -> float | None:
+    """Return the width of the widest rod that passes up the axis through the base, or 0 if it is sealed."""
+    if not sphere.base or sphere.has_gaps or sphere.is_partial:
+        return None
+    is_above = inner.positions[:, 2] > np.float32(sphere.base_z)
+    if not is_above.any():
+        return None
+    # Each edge that the plane crosses gives one point of the rim.
+    is_crossed = is_above[inner.edges[:, 0]] != is_above[inner.edges[:, 1]]
+    if not is_crossed.any():
+        return 0.0
+    start, end = inner.positions[inner.edges[is_crossed].T].astype(float)
+    rim = start + (end - start) * ((sphere.base_z - start[:, 2]) / (end[:, 2] - start[:, 2]))[:, None]
+    points = rim[:, 0] + 1j * rim[:, 1]
+    if inner.hints.is_chunk:  # it has only an arc of the rim
+        return 2 * float(np.abs(points).min())
+    points = points[np.argsort(np.angle(points))]
+    sides = np.roll(points, -1) - points
+    along = np.clip(-(points * sides.conj()).real / np.maximum(np.abs(sides) ** 2, 1e-300), 0, 1)
+    return 2 * float(np.abs(points + along * sides).min())
+
+
+def narrowest_opening(openings: Iterable[float | None]) -> float | None:
+    """Return a sphere's opening from those of its meshes. A chunk that the base does not reach gives 0."""
+    known = [each for each in openings if each is not None]
+    return min((each for each in known if each), default=0.0) if known else None
 
 
 def _check_walls_apart(outer: Surface, inner: Surface, sphere: Sphere, relief: Relief) -> None:
@@ -119,3 +151,8 @@ def warn_if_thin(sphere: Sphere, thinnest_walls: Iterable[float | None]) -> None
     least = min((each or np.inf for each in thinnest_walls), default=np.inf)
     if least < _THIN * sphere.thickness * min(*sphere.axis_scale, 1):
         warn(f"the wall is only {least:.3g} at its thinnest, where thickness is {sphere.thickness:g}")
+
+
+def warn_if_sealed(sphere: Sphere, openings: Iterable[float | None]) -> None:
+    if narrowest_opening(openings) == 0 and not sphere.halves:
+        warn(f"base {sphere.base:g} lies within the wall, so the cavity is sealed: raise base to open it")

@@ -15,7 +15,7 @@ from ..blender.export.sculpt_export import write_sculpt_map
 from ..blender.images.crops import with_crop
 from ..blender.images.inputs import inputs_for
 from ..blender.mesh.attributes import mesh_of
-from ..blender.mesh.updating import thinnest_wall
+from ..blender.mesh.updating import opening_width, thinnest_wall
 from ..blender.state.reconciler import create
 from ..data.legend import legend
 from ..files.paths import as_text
@@ -77,6 +77,7 @@ def _counts(parts: list[Object]) -> dict[str, float | None]:
         "faces": faces,
         "triangles": corners - 2 * faces,
         "thinnest_wall": thinnest_wall(parts),
+        "opening": opening_width(parts),
     }
 
 

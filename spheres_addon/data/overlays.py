@@ -28,7 +28,10 @@ _TAKEN = {"id", "material_index", "normal", *(each.layer for each in ATTRIBUTES)
 
 
 class Ground:
-    """The ground is what overlays lie on: the true surface or the mesh, whichever is in front."""
+    """The ground is what overlays lie on: the true surface or the mesh, whichever is in front.
+
+    Overlays that are embedded lie on the mesh, since only that is printed.
+    """
 
     def __init__(self, sphere: Sphere, relief: Relief | None, data: Data | None) -> None:
         self.sphere, self._relief = sphere, relief
@@ -38,13 +41,16 @@ class Ground:
 
     @property
     def is_even(self) -> bool:
-        return not (self._relief or self._columns or self.sphere.inside)
+        return not (self._relief or self._columns or self.sphere.inside or self.sphere.embed_overlays)
 
     def radii(self, up: Floats) -> Floats:
         """Return the radii as fractions of the sphere's."""
         sphere = self.sphere
         radii = sphere.true_radii(self._relief, up)
-        if (self._relief or sphere.inside) and not sphere.has_gaps:
+        if sphere.embed_overlays:
+            on_mesh = self._of_mesh(up)
+            radii = np.where(np.isnan(on_mesh), radii, on_mesh)
+        elif (self._relief or sphere.inside) and not sphere.has_gaps:
             radii = self.front * np.fmax(self.front * radii, self.front * self._of_mesh(up))
         if self._columns:
             fractions = self._columns.sampler(sphere.steps())(up)[FRACTION]
@@ -54,7 +60,10 @@ class Ground:
     def _of_mesh(self, up: Floats) -> Floats:
         """Return the mesh's radii. A bent face counts as the foremost of its triangles' planes."""
         shape, relief = self._faces.shape, self._relief
-        points = shape.positions * (relief.radii(shape.positions)[:, None] if relief else 1)
+        if self.sphere.has_gaps:  # each tile rises as a whole
+            points, lift = shape.positions, self.sphere.true_radii(relief, up)
+        else:
+            points, lift = shape.positions * (relief.radii(shape.positions)[:, None] if relief else 1), 1
         table, faces = shape.corner_verts[corner_table(shape)[0]], self._faces.at(up)
 
         def foremost(block: slice) -> Floats:
@@ -65,7 +74,7 @@ class Ground:
             corners = lengths(np.array([first, *others])).max(axis=0)
             return np.minimum(self.front * np.fmax.reduce(self.front * found), corners)
 
-        return in_blocks(len(up), foremost)
+        return in_blocks(len(up), foremost) * lift
 
     def exists(self, up: Floats) -> Bools:
         is_above = up[:, 2] >= 2 * self.sphere.base - 1 - 1e-9
@@ -144,9 +153,11 @@ def _tubes_on(ground: Ground, lines: Lines, line_path: str, setting: str) -> Sur
         return empty_surface()
     up, is_first = up[shown], is_first[~is_alone]
     heights = ground.front * ground.radii(up)
-    # Each point is as high as its neighbours' ground, so that no ridge comes through between them.
-    before = np.where(is_first, heights, np.roll(heights, 1))
-    after = np.where(np.roll(is_first, -1), heights, np.roll(heights, -1))
-    clearance = 0.55 * sphere.line_width / min(sphere.axis_scale) + step * step / 4
-    radii = ground.front * (np.maximum(heights, np.maximum(before, after)) + clearance + lift[shown])
+    if not sphere.embed_overlays:
+        # Each point is as high as its neighbours' ground, so that no ridge comes through between them.
+        before = np.where(is_first, heights, np.roll(heights, 1))
+        after = np.where(np.roll(is_first, -1), heights, np.roll(heights, -1))
+        clearance = 0.55 * sphere.line_width / min(sphere.axis_scale) + step * step / 4
+        heights = np.maximum(heights, np.maximum(before, after)) + clearance
+    radii = ground.front * (heights + lift[shown])
     return tubes(ground.placed(up, np.maximum(radii, 0.01)), is_first, sphere.radius * sphere.line_width)

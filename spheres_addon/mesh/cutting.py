@@ -45,8 +45,17 @@ def cut(surface: Surface, plane: Plane, *, cap: bool, triangulate: bool) -> Surf
         patch = triangulated(patch)
     if cap:
         patch = capped(patch, plane.z, triangulate=triangulate)
+        if surface.closed and plane.near and not _is_sealed(patch, plane.z):
+            # Moving vertices on to the plane made two close walls cross, and a crossed loop cannot be filled.
+            return cut(surface, replace(plane, near=0), cap=cap, triangulate=triangulate)
     shared = distinct(surface.corner_edges[Loops(surface.face_starts, near).corners])
     return spliced(surface, face_flags == _KEPT, patch, is_lost, shared)
+
+
+def _is_sealed(surface: Surface, z: float) -> bool:
+    """Return whether each edge in the plane has two faces."""
+    is_in_plane = (surface.positions[:, 2] == np.float32(z))[surface.edges].all(axis=1)
+    return bool((np.bincount(surface.corner_edges, minlength=len(surface.edges))[is_in_plane] == 2).all())
 
 
 def _cut_open(surface: Surface, plane: Plane) -> Surface:

@@ -39,6 +39,7 @@ class Hints:
     rim: Ints | None = None  # a quicker `topology.border_vertices`
     divided: bool = False  # a pole fan or a cut has made some faces uneven
     thinnest_wall: float | None = None  # of a shell
+    opening: float | None = None  # the width of the hole that a base cuts in a shell; 0 if it cuts none
     normals_at_borders: bool = False  # elsewhere, Blender's own will do for the custom ones
 
 

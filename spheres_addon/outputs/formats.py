@@ -102,6 +102,8 @@ def as_exported(sphere: Sphere, file_format: Format) -> Sphere:
     """Return the nearest sphere that the format can show."""
     if file_format.support.materials and not file_format.support.nodes:
         sphere = _ready_to_paint(sphere, file_format)
+    if file_format is STL:
+        sphere = replace(sphere, embed_overlays=True)
     if file_format in (GLTF, FBX) and needs_tangents(sphere):
         # Blender's exporters drop the tangents of a mesh in which any face has over four corners.
         sphere = replace(sphere, tangents=True, triangulate=sphere.triangulate or _may_have_ngons(sphere))

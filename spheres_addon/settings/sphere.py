@@ -118,6 +118,10 @@ class Sphere(
         """Return whether its tiles are parted. Each then rises as a whole."""
         return False
 
+    def core_shown(self) -> tuple[float, float, float] | None:
+        """Return the colour of the ball under its tiles, if it has one."""
+        return None
+
     def has_pole_vertices(self) -> bool:
         """Return whether the poles are vertices. If not, a lat/lon layout adds them, and a few faces."""
         return True

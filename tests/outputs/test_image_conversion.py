@@ -16,7 +16,7 @@ from spheres_addon.projection.image_layouts import projection_named
 def test_a_smooth_image_lands_in_its_place_at_odd_and_even_sizes(source, target):
     """An odd size has pixels right on the axes, where a coordinate is 0.0 or −0.0."""
     for source_is_odd, target_is_odd in product((0, 1), repeat=2):
-        expected = directions_in(target, 24 + target_is_odd, side=128 + target_is_odd) / 2 + 0.5
+        expected = directions_in(target, 40 + target_is_odd, side=64 + target_is_odd) / 2 + 0.5
         pixels = directions_in(source, 96 + source_is_odd, side=320 + source_is_odd) / 2 + 0.5
         result = convert(pixels.astype(np.float32), source, target, expected.shape[-2], fisheye_angle=360)
         assert result.dtype == np.float32

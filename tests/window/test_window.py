@@ -210,3 +210,29 @@ def test_a_list_of_records_is_edited_in_the_redo_panel_and_in_the_sphere_panel(w
     window.expect(reach, 1.2)
     window.undo()
     window.expect(reach, 1.7)
+
+
+def test_a_click_on_the_air_moves_and_deletes_the_world_and_the_outliner_picks_a_part(window):
+    chosen = "layer.objects.active.name, len(layer.objects.selected)"
+    window.ask("bpy.data.batch_remove(list(bpy.data.objects)); layer = bpy.context.view_layer; 0")
+    window.ask("bpy.ops.spheres.add_icosphere(radius=2, atmosphere=0.1, clouds=0.3); 0")
+    middle = window.ask("r = area('VIEW_3D').regions[-1]; r.x + r.width // 2, r.y + r.height // 2")
+    for _ in range(2):  # the second click comes when the whole is selected already
+        window.point_at(middle[0] + 20, HEIGHT - middle[1] - 20)
+        window.do("click 1")
+        window.expect(chosen, ["Icosphere", 3])
+    window.do("key alt+a", "click 1")
+    window.expect(chosen, ["Icosphere", 3])
+    window.do("key g", "key x", "key 1", "key Return")
+    window.expect("[obj.matrix_world.translation.x for obj in layer.objects]", [1, 1, 1])
+
+    window.click("OUTLINER", "WINDOW", 50, 52)
+    window.click("OUTLINER", "WINDOW", 150, 92)
+    window.do("mousemove 700 200")
+    assert window.ask(chosen) == ["Icosphere_Atmosphere", 1]
+
+    window.point_at(middle[0] + 20, HEIGHT - middle[1] - 20)
+    window.do("key alt+a", "click 1")
+    window.expect(chosen, ["Icosphere", 3])
+    window.do("key Delete")
+    window.expect("len(bpy.data.objects)", 0)

@@ -25,6 +25,7 @@ from ..quiet import silenced
 from ..state.assembly import Assembly
 from .engines import add_collider, group_levels
 from .exporters import EXPORTERS
+from .fusing import fuse_overlays
 from .map_files import Destination, map_prefix
 from .mesh_fitting import add_corner_colors, add_own_tangents, fit_for_gltf, keep_within_cells
 from .portable import portable_material
@@ -68,6 +69,8 @@ def export(
     with tempfile.TemporaryDirectory() as images, replacing(path, faces=faces) as draft:
         if not file_format.support.nodes:
             _make_portable(levels, name, asset, file_format, Path(images, map_prefix(draft)))
+        if file_format is formats.STL:
+            fuse_overlays(levels[0].assembly)
         with silenced():
             EXPORTERS[file_format](draft, levels[0].sphere, collection.name if collection else "")
 

@@ -20,6 +20,7 @@ from . import attributes
 
 _KEY = "_spheres_fingerprint"
 _SOURCE = "_spheres_source"  # the fingerprint of the surface, where Blender stores that in another form
+_WITHOUT_NAN = "_spheres_without_nan"  # the checksums of the layers that hold NaN, with 0 in its place
 
 TOPOLOGY, NORMALS = "topology", "custom_normal"
 _RELATIVE, _ENCODED = "relative normals", "encoded normals"
@@ -154,7 +155,33 @@ def edited_layers(mesh: Mesh) -> set[str]:
     stored, current = json.loads(mesh[_KEY]), of_mesh(mesh)
     # Another version's checksum of relative normals cannot be compared.
     incomparable = {key for key in stored.keys() ^ current.keys() if key == _ENCODED or " normals in " in key}
-    return _differences(stored, current, incomparable)
+    differing = _differences(stored, current, incomparable)
+    return {
+        layer
+        for layer in differing
+        if not _has_only_lost_nan(mesh, layer, stored.get(layer), current.get(layer))
+    }
+
+
+def remember_nan(mesh: Mesh, surface: Surface) -> None:
+    """Store what the layers with NaN become in `Mesh.validate`, which Blender's exporters call unasked."""
+    layers = {
+        each.layer: values for each, values in attributes_of(surface).items() if each.data_type == "FLOAT"
+    }
+    zeroed = {name: _checksum(np.nan_to_num(each)) for name, each in layers.items() if np.isnan(each).any()}
+    if zeroed or is_marked(mesh, _WITHOUT_NAN):
+        mesh[_WITHOUT_NAN] = json.dumps(zeroed)
+
+
+def _has_only_lost_nan(mesh: Mesh, layer: str, built: int | None, now: int | None) -> bool:
+    if now is None:
+        return False
+    if layer != "value" or is_marked(mesh, _WITHOUT_NAN) or "value_share" not in mesh.attributes:
+        return json.loads(mesh.get(_WITHOUT_NAN, "{}")).get(layer) == now
+    # Format 1 stored no such checksum, but the faces without data are known. Their NaN had either sign.
+    values, is_missing = attributes.read(mesh, layer), attributes.read(mesh, "value_share") < 0
+    restored = (np.where(is_missing & (values == 0), np.float32(nan), values) for nan in (np.nan, -np.nan))
+    return built in map(_checksum, restored)
 
 
 def outdated_layers(mesh: Mesh, source: Fingerprint) -> set[str]:

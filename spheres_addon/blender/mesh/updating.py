@@ -7,13 +7,14 @@ from bpy.types import Mesh, Object
 
 from ...building.checking import MeshFacts
 from ...building.part import Geometry, Part
+from ...building.solids import narrowest_opening
 from ...mesh.arrays import Array
 from ...mesh.surface import Surface, attributes_of
 from ..versions import is_marked
 from . import attributes, fingerprint, normals
 from .writers import MeshWriter, write_layer
 
-_THINNEST = "_spheres_thinnest_wall"
+_THINNEST, _OPENING = "_spheres_thinnest_wall", "_spheres_opening"
 _DIGEST = "_spheres_digest"  # of the geometry that the mesh was last written from
 
 
@@ -22,11 +23,18 @@ def thinnest_wall(objects: Iterable[Object]) -> float | None:
     return min((obj.data[_THINNEST] for obj in objects if is_marked(obj.data, _THINNEST)), default=None)
 
 
-def _note_wall(mesh: Mesh, surface: Surface) -> None:
-    if surface.hints.thinnest_wall is not None:
-        mesh[_THINNEST] = surface.hints.thinnest_wall
-    elif is_marked(mesh, _THINNEST):
-        del mesh[_THINNEST]
+def opening_width(objects: Iterable[Object]) -> float | None:
+    """Return the width of the opening in these objects' base as they were built, if they are a shell."""
+    return narrowest_opening(obj.data.get(_OPENING) for obj in objects)
+
+
+def _note_facts(mesh: Mesh, surface: Surface) -> None:
+    for key, value in (_THINNEST, surface.hints.thinnest_wall), (_OPENING, surface.hints.opening):
+        if value is not None:
+            mesh[key] = value
+        elif is_marked(mesh, key):
+            del mesh[key]
+    fingerprint.remember_nan(mesh, surface)
 
 
 def is_written_from(mesh: Mesh, geometry: Geometry) -> bool:
@@ -40,7 +48,7 @@ def _mark(mesh: Mesh, geometry: Geometry) -> str:
 
 
 def facts_of(mesh: Mesh) -> MeshFacts:
-    return MeshFacts(fingerprint.built_face_count(mesh), mesh.get(_THINNEST))
+    return MeshFacts(fingerprint.built_face_count(mesh), mesh.get(_THINNEST), mesh.get(_OPENING))
 
 
 def write_part(mesh: Mesh, part: Part, edited: set[str] | None) -> None:
@@ -56,7 +64,7 @@ def write_part(mesh: Mesh, part: Part, edited: set[str] | None) -> None:
 def _replace_geometry(mesh: Mesh, build: Callable[[], Surface]) -> None:
     surface = build()
     source, writer = fingerprint.of_surface(surface), MeshWriter(surface)
-    _note_wall(mesh, surface)
+    _note_facts(mesh, surface)
     del surface  # the writer frees each array as soon as Blender has it
     if mesh.vertices:
         mesh.clear_geometry()
@@ -78,7 +86,7 @@ def has_topology(mesh: Mesh, surface: Surface) -> bool:
 def _update_layers(mesh: Mesh, surface: Surface, edited: set[str]) -> None:
     """Write only what is outdated. The mesh has the surface's topology, and none of that is `edited`."""
     source = fingerprint.of_surface(surface)
-    _note_wall(mesh, surface)
+    _note_facts(mesh, surface)
     if not (outdated := fingerprint.outdated_layers(mesh, source)):
         return
     table = {

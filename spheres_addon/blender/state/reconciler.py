@@ -14,9 +14,9 @@ from bpy.types import Collection, Material, Mesh, Object
 from mathutils import Matrix
 
 from ...building.checking import MeshFacts, checked_parts
-from ...building.part import ROOT_KEY, Part
+from ...building.part import BODY_ROLES, HALVES, ROOT_KEY, Part
 from ...building.parts import parts_of
-from ...errors import SphereError
+from ...errors import SphereError, warn
 from ...looks.look import Look
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
@@ -24,6 +24,7 @@ from ..images.inputs import inputs_for
 from ..materials.library import is_made_for, material_for
 from ..mesh.attributes import mesh_of
 from ..mesh.updating import facts_of, is_written_from, write_part
+from ..nodes.modifiers import generated_modifiers
 from ..transaction import NewBlocks, all_or_nothing
 from . import edits, stored
 from .assembly import Assembly, Relatives, configure, name_for
@@ -107,6 +108,7 @@ class _Rebuild:
         self._old_looks |= {key: part.look for key, part in self._assembly.built.items()}
 
     def run(self) -> None:
+        self._warn_of_stranded_modifiers()
         restyled = self._parts_to_restyle()
         with all_or_nothing() as new_blocks:
             materials = _materials(restyled.values(), new_blocks)
@@ -129,6 +131,14 @@ class _Rebuild:
             if key in restyled and not obj.data.library
         ]
         restyle(changes, Relatives())
+
+    def _warn_of_stranded_modifiers(self) -> None:
+        """Warn if the root's faces are about to pass to its halves, where its modifiers do not reach."""
+        root = self._assembly.root
+        if self._sphere.halves and not HALVES.keys() & self._assembly.built.keys():
+            ours = generated_modifiers(root)
+            if theirs := [repr(each.name) for each in root.modifiers if each not in ours]:
+                warn(f"the halves lack the modifiers of {root.name!r}: add {edits.listed(theirs)} to each")
 
     def _is_outdated(self, obj: Object, part: Part) -> bool:
         return self._redo_all or not is_written_from(mesh_of(obj), part.geometry)
@@ -230,9 +240,12 @@ def _predecessors(assembly: Assembly, parts: list[Part]) -> dict[str, str]:
     """Return the key of the old mesh whose materials each part takes over, if there is one.
 
     That is the part's own. A new part takes those of another with its role, so new chunks match the old.
+    Any mesh of the body will do for another, so halves match the whole.
     """
     meshes = assembly.meshes
     by_role = {assembly.built[key].role: key for key in meshes}
+    if body := [by_role[role] for role in BODY_ROLES if role in by_role]:
+        by_role = dict.fromkeys(BODY_ROLES, body[0]) | by_role
     found = {part.key: part.key if part.key in meshes else by_role.get(part.role) for part in parts}
     return {key: old_key for key, old_key in found.items() if old_key is not None}
 

@@ -17,6 +17,7 @@ from .camera import FRAMING
 @dataclass
 class _Seen:
     selected_root: int | None = None
+    selected_part: int | None = None
     scene: int = 0
     objects: int = 0
 
@@ -35,6 +36,7 @@ def _follow_scene(scene: Scene, graph: Depsgraph) -> None:
     _seen.objects, _seen.scene = len(layer.objects), scene.session_uid
     if not bpy.app.background:  # a script selects just what it means
         _select_whole(layer)
+        _notice_clicked_part(layer)
 
 
 def _adopt_newcomers(newcomers: list[Object]) -> None:
@@ -60,6 +62,44 @@ def _select_whole(layer: bpy.types.ViewLayer) -> None:
             if part and part.parent == root and part.visible_get(view_layer=layer):
                 part.select_set(True, view_layer=layer)
     _seen.selected_root = root.session_uid if is_chosen else None
+
+
+def _lone_part(layer: bpy.types.ViewLayer) -> Object | None:
+    """Return the active object, if it is one of a sphere's meshes and is selected without its root."""
+    part = layer.objects.active
+    if part is None or part.type != "MESH" or part.mode != "OBJECT" or not (part.parent and _is_part(part)):
+        return None
+    is_alone = part.select_get(view_layer=layer) and not part.parent.select_get(view_layer=layer)
+    return part if is_alone and stored.root_of(part) == part.parent else None
+
+
+def _notice_clicked_part(layer: bpy.types.ViewLayer) -> None:
+    """Pass a click on a part to its sphere. A part that is picked in the Outliner stays selected alone."""
+    part = _lone_part(layer)
+    if part and part.session_uid != _seen.selected_part and not _is_picked_in_outliner(part):
+        # The timer waits for any running script, which may have selected the part to work on it.
+        bpy.app.timers.register(_select_root)
+    _seen.selected_part = part.session_uid if part else None
+
+
+def _is_picked_in_outliner(part: Object) -> bool:
+    """Return whether an Outliner has the part without its root. It learns of a click only once drawn."""
+    for window in bpy.context.window_manager.windows:
+        for area in (each for each in window.screen.areas if each.type == "OUTLINER"):
+            with bpy.context.temp_override(window=window, area=area):
+                picked = bpy.context.selected_ids
+            if part in picked and part.parent not in picked:
+                return True
+    return False
+
+
+def _select_root() -> None:
+    layer = bpy.context.view_layer
+    part = _lone_part(layer)
+    if part and part.parent.visible_get(view_layer=layer) and not part.parent.hide_select:
+        part.parent.select_set(True, view_layer=layer)
+        layer.objects.active = part.parent
+        _select_whole(layer)
 
 
 def _is_part(obj: Object) -> bool:

@@ -11,7 +11,7 @@ from bpy.types import Context, Event, Object, Operator, Panel, UILayout
 
 from ...errors import SphereError
 from ...files.cache import clear_file_caches
-from ..mesh.updating import thinnest_wall
+from ..mesh.updating import opening_width, thinnest_wall
 from ..state import saving, stored
 from ..state.assembly import Assembly
 from ..state.changes import until_changed
@@ -151,3 +151,5 @@ def _notices(root: Object, context: Context) -> Iterator[tuple[str, Icon]]:
         yield f"It has {listed(found)}. A change that would lose that waits for Rebuild", "INFO"
     if (least := until_changed(root, "wall", lambda: thinnest_wall(Assembly.of(root).body))) is not None:
         yield f"Thinnest wall: {as_length(least)}", "INFO"
+    if (width := until_changed(root, "opening", lambda: opening_width(Assembly.of(root).body))) is not None:
+        yield f"Opening in the base: {as_length(width) if width else 'none'}", "INFO"

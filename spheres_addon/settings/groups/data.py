@@ -118,6 +118,13 @@ class DataSettings(SettingsGroup):
         shown=has_lines,
         affects=Affects.LINES | Affects.GRATICULE,
     )
+    embed_overlays: bool = setting(
+        False,
+        "Embed",
+        "Sink markers, lines and the graticule halfway into the mesh, for printing. An STL always has this",
+        shown=lambda values: values.markers or has_lines(values),
+        affects=Affects.MARKERS | Affects.LINES | Affects.GRATICULE,
+    )
 
     @staticmethod
     def check_group(sphere: "Sphere") -> None:

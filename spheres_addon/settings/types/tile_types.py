@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -19,12 +19,18 @@ from ...shapes.geodesic import triangle_count
 from ...shapes.goldberg import goldberg
 from ...shapes.warps import tile_warp
 from .. import choices
-from ..declaration import always, declare, redeclare, setting
+from ..declaration import Affects, always, color_setting, declare, redeclare, setting
 from ..groups.group import Counts
 from ..sphere import SPHERE_AREA, Sphere
 from .solid_types import RESOLUTION, SKEW
 
+CORE_RESOLUTION = 16  # of an icosphere
 _WIDEST_GAP = 0.999
+_HAIRLINE = 0.001  # the gap between stepped tiles, whose walls must not coincide
+
+
+def _is_parted(values: Any) -> bool:
+    return bool(values.gap or values.stepped)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,27 +81,52 @@ class Goldberg(Tiled):
     gap: float = setting(
         0.0, "Gap", "The share by which each tile shrinks", least=0, most=_WIDEST_GAP, soft=(0, 0.9)
     )
+    stepped: bool = setting(
+        False,
+        "Stepped",
+        "Keep the tiles apart even with no gap, so that relief raises each as a whole",
+        shown=lambda values: not values.gap,
+    )
+    core: bool = setting(
+        False,
+        "Core",
+        "Add a ball under parted tiles, so that the sky does not show between them. Halves have none",
+        shown=_is_parted,
+        affects=Affects.NO_CACHE,
+    )
+    core_color: tuple[float, float, float] = color_setting(
+        (0.02, 0.02, 0.025),
+        "Core Color",
+        shown=lambda values: values.core and _is_parted(values),
+        affects=Affects.NO_CACHE,
+    )
     uv_layout: str = redeclare(Sphere, "uv_layout", default="TILE", choices=choices.TILE_LAYOUTS)
 
     def tiling(self) -> Surface:
         return goldberg(self.resolution, self.skew, tile_warp(self.resolution, self.skew))
 
     def shape(self) -> Surface:
-        return tiling.parted(self.tiling(), self.gap) if self.gap else self.tiling()
+        return tiling.parted(self.tiling(), self.gap or _HAIRLINE) if self.has_gaps else self.tiling()
 
     def counts(self) -> Counts:
         total = triangle_count(self.resolution, self.skew)
-        return Counts(10 * total + 2, 40 * total - 4, 60 * total if self.gap else 0)
+        return Counts(10 * total + 2, 40 * total - 4, 60 * total if self.has_gaps else 0)
 
     @property
     def has_gaps(self) -> bool:
-        return self.gap > 0
+        return _is_parted(self)
+
+    def faces_in_all(self) -> int:
+        return super().faces_in_all() + (20 * CORE_RESOLUTION**2 if self.core_shown() else 0)
+
+    def core_shown(self) -> tuple[float, float, float] | None:
+        return self.core_color if self.core and self.has_gaps and not self.halves else None
 
     def has_pole_vertices(self) -> bool:
         return False
 
     def raised_at(self) -> Callable[[Floats], Floats]:
-        if not self.gap:
+        if not self.has_gaps:
             return super().raised_at()
         finder, centres = _finder(self.resolution, self.skew), tiling.tile_centres(self.tiling())
         finder.expect(10**6)
