@@ -60,6 +60,7 @@ class Ground:
     def _of_mesh(self, up: Floats) -> Floats:
         """Return the mesh's radii. A bent face counts as the foremost of its triangles' planes."""
         shape, relief = self._faces.shape, self._relief
+        lift: Floats | float
         if self.sphere.has_gaps:  # each tile rises as a whole
             points, lift = shape.positions, self.sphere.true_radii(relief, up)
         else:

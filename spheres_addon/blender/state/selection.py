@@ -86,7 +86,8 @@ def _is_picked_in_outliner(part: Object) -> bool:
     """Return whether an Outliner has the part without its root. It learns of a click only once drawn."""
     for window in bpy.context.window_manager.windows:
         for area in (each for each in window.screen.areas if each.type == "OUTLINER"):
-            with bpy.context.temp_override(window=window, area=area):
+            tree = next(each for each in area.regions if each.type == "WINDOW")
+            with bpy.context.temp_override(window=window, area=area, region=tree):
                 picked = bpy.context.selected_ids
             if part in picked and part.parent not in picked:
                 return True

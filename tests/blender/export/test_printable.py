@@ -48,7 +48,7 @@ def test_a_cavity_that_opens_elsewhere_or_was_never_cut_gets_no_warning(flags, t
 
 @pytest.mark.every_version
 @pytest.mark.parametrize(
-    "shape", ["icosphere", "uv_sphere --terrain rock --relief 0.1 --thickness 8 --base 0.1"]
+    "shape", ["icosphere", "uv_sphere --terrain rock --relief 0.1 --thickness 8 --base 0.2"]
 )
 def test_lines_in_an_stl_are_part_of_the_globe(shape, tmp_path, capsys):
     (places := tmp_path / "places.csv").write_text("lat,lon\n12,17\n-41,100\n")
