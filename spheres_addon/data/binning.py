@@ -45,7 +45,7 @@ def data_from(faces: Faces, file: Path) -> Data:
 def _from_table(faces: Faces, what: str, columns: Floats, name: str) -> Data:
     sphere, count = faces.sphere, faces.sphere.counts().faces
     if len(columns) == 3:
-        cells = faces.cells_at(columns[0], columns[1])
+        bins = faces.bins_at(columns[0], columns[1])
     elif not sphere.has_tiles:
         raise SphereError(f"{what} has tile_id, but {sphere.type_name} has no tiles: use goldberg or healpix")
     elif (unknown := (columns[0] % 1 != 0) | (columns[0] < 0) | (columns[0] >= count)).any():
@@ -53,9 +53,9 @@ def _from_table(faces: Faces, what: str, columns: Floats, name: str) -> Data:
             f"{what} has tile_id {columns[0][unknown][0]:.12g}, but the tiles are 0 to {count - 1}"
         )
     else:
-        cells = columns[0].astype(int)
+        bins = columns[0].astype(int)
     tally = Tally(count, sphere.data_reduce)
-    tally.add(cells, columns[-1], np.ones(len(cells)))
+    tally.add(bins, columns[-1], np.ones(len(bins)))
     return Data(faces, tally.result(), "Count" if sphere.data_reduce == "COUNT" else name)
 
 

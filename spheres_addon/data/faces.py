@@ -1,6 +1,6 @@
 """These classes find the face of a sphere's bare shape that lies in a direction.
 
-Values are kept by cell. A cell is a tile's id where there are tiles, and else a face's index.
+Values are kept by bin. A bin is a tile's id where there are tiles, and else a face's index.
 """
 
 from functools import cached_property
@@ -33,38 +33,38 @@ class Faces:
         """Return the face in each direction, or −1 outside the sphere's range."""
         return self._finder.faces_at(up)
 
-    def cells_at(self, latitudes: Floats, longitudes: Floats) -> Ints:
-        """Return the cell at each place, or −1 outside the sphere's range."""
+    def bins_at(self, latitudes: Floats, longitudes: Floats) -> Ints:
+        """Return the bin at each place, or −1 outside the sphere's range."""
         self.expect(len(latitudes))
         return in_blocks(
             len(latitudes), lambda block: self.at(directions(latitudes[block], longitudes[block]))
         )
 
-    def cells_towards(self, up: Floats) -> Ints:
-        """Return the cell in each direction, or −1 outside the sphere's range."""
+    def bins_towards(self, up: Floats) -> Ints:
+        """Return the bin in each direction, or −1 outside the sphere's range."""
         return self.at(up)
 
     def expect(self, count: int) -> None:
         """Build the tables for this many searches, before several threads need them."""
         self._finder.expect(count)
 
-    def cell_centres(self) -> Floats:
+    def bin_centres(self) -> Floats:
         return tile_centres(self.shape)
 
 
 class _TileFaces(Faces):
     """A tiled type looks up its own tiles."""
 
-    def cells_at(self, latitudes: Floats, longitudes: Floats) -> Ints:
+    def bins_at(self, latitudes: Floats, longitudes: Floats) -> Ints:
         return self.sphere.as_tiled().tile_at(latitudes, longitudes)
 
-    def cells_towards(self, up: Floats) -> Ints:
+    def bins_towards(self, up: Floats) -> Ints:
         return self.sphere.as_tiled().tiles_towards(up)
 
     def expect(self, count: int) -> None:
         self.sphere.as_tiled().expect_searches(count)
 
-    def cell_centres(self) -> Floats:
+    def bin_centres(self) -> Floats:
         assert self.shape.tile_ids is not None
         return self.sphere.as_tiled().centres(self.shape)[np.argsort(self.shape.tile_ids)]
 
@@ -77,12 +77,12 @@ class _GridFaces(Faces):
         self._segments, self._rings = segments, rings
 
     def at(self, up: Floats) -> Ints:
-        return self.cells_at(*lat_lon(up))
+        return self.bins_at(*lat_lon(up))
 
     def expect(self, count: int) -> None:
         _ = self._faces_in_grid_order
 
-    def cells_at(self, latitudes: Floats, longitudes: Floats) -> Ints:
+    def bins_at(self, latitudes: Floats, longitudes: Floats) -> Ints:
         return self._faces_in_grid_order[self._grid_indices(latitudes, longitudes)]
 
     @cached_property

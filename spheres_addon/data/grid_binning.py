@@ -58,7 +58,7 @@ def values_by_face(faces: Faces, what: str, grid: Grid) -> Floats:
     result = tally.result()
     if reduction not in ("SUM", "COUNT") and (missed := np.isnan(result)).any():  # as a thin face may be
         lookup = grid.nearest if reduction == "MODE" else grid.interpolated
-        result[missed] = evaluate(lookup, faces.cell_centres()[missed])
+        result[missed] = evaluate(lookup, faces.bin_centres()[missed])
     return result
 
 
@@ -84,10 +84,10 @@ def _without_repeats(grid: Grid) -> Floats:
     return values
 
 
-def _blocks(shape: Shape, cells_at_once: int) -> Iterator[tuple[slice, slice]]:
+def _blocks(shape: Shape, bins_at_once: int) -> Iterator[tuple[slice, slice]]:
     rows, columns = shape
-    width = min(columns, max(cells_at_once // 16, 1))
-    height = cells_at_once // width
+    width = min(columns, max(bins_at_once // 16, 1))
+    height = bins_at_once // width
     for row in range(0, rows, height):
         for column in range(0, columns, width):
             yield slice(row, min(row + height, rows)), slice(column, min(column + width, columns))
@@ -109,5 +109,5 @@ def _batch(faces: Faces, grid: Grid, values: Floats, block: tuple[slice, slice],
         weights = weights * for_pieces(grid.coverage[block])
     values = for_pieces(values)
     wanted = np.flatnonzero((weights > 0) & ~np.isnan(values))
-    found = faces.cells_towards(directions.reshape(3, -1).take(wanted, axis=1).T)
+    found = faces.bins_towards(directions.reshape(3, -1).take(wanted, axis=1).T)
     return _Batch(found, values.take(wanted), weights.take(wanted), off_globe)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import warn
 from ..files.features import Lines
 from ..mesh.arrays import Bools, Floats, Ints, dot, lengths, runs
 from ..projection.coordinates import directions, east_and_north
@@ -56,7 +57,12 @@ def traced(lines: Lines, line_path: str, step: float, check_points: Callable[[in
 def _are_straight(lines: Lines, line_path: str, spans: Floats) -> Bools:
     if line_path != "AUTO" or lines.are_routes:
         return np.full(len(spans), line_path == "STRAIGHT")
-    return lines.is_polygon_border | (spans[:, 0] == 0)
+    is_parallel = (spans[:, 0] == 0) & ~lines.is_polygon_border & ~np.roll(lines.is_first, -1)
+    if (is_parallel & (np.abs(spans[:, 1]) > 180) & (np.abs(spans[:, 1]) < 350)).any():
+        warn(
+            "a line goes the long way along a parallel, as on a map: for a route, set line_path GREAT_CIRCLE"
+        )
+    return lines.is_polygon_border | is_parallel
 
 
 def _straight_lengths(latitudes: Floats, spans: Floats) -> Floats:

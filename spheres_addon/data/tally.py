@@ -9,14 +9,14 @@ class Tally:
     """A value's weight is its area for MEAN and MODE, and the fraction of it that counts for SUM."""
 
     def __init__(self, count: int, reduction: str) -> None:
-        self._reduction, self._weights = reduction, np.zeros(count + 1)  # the first is for the cell −1
+        self._reduction, self._weights = reduction, np.zeros(count + 1)  # the first is for the face −1
         self._totals = np.full(count + 1, -np.inf if reduction == "MAX" else 0.0)
         self._classes: list[tuple[Ints, Floats, Floats]] = []
 
-    def add(self, cells: Ints, values: Floats, weights: Floats) -> None:
-        if not len(cells):
+    def add(self, faces: Ints, values: Floats, weights: Floats) -> None:
+        if not len(faces):
             return
-        bins, weights = cells + 1, weights.astype(float, copy=False)
+        bins, weights = faces + 1, weights.astype(float, copy=False)
         self._weights += np.bincount(bins, weights, len(self._weights))
         if self._reduction == "MAX":
             np.maximum.at(self._totals, bins, values.astype(float))
@@ -27,7 +27,7 @@ class Tally:
             self._totals += np.bincount(bins, values * weights, len(self._totals))
 
     def result(self) -> Floats:
-        """Return each cell's value, or NaN where nothing fell."""
+        """Return each face's value, or NaN where nothing fell."""
         weights = np.where(self._weights > 0, self._weights, np.nan)
         match self._reduction:
             case "MEAN":

@@ -23,7 +23,7 @@ VALUE = "value"  # the channel with the values themselves, which are NaN where t
 @dataclass(frozen=True, eq=False)
 class Data(Field):
     faces: Faces
-    values: Floats  # by cell; NaN where there is none
+    values: Floats  # by bin; NaN where there is none
     title: str = ""
     unit: str = ""
 
@@ -44,7 +44,7 @@ class Data(Field):
 
     @cached_property
     def _fractions(self) -> Floats:
-        """Return each cell's fraction of the range, or −1. One more −1 comes last, for the cell −1."""
+        """Return each bin's fraction of the range, or −1. One more −1 comes last, for the bin −1."""
         low, high = self.range
         if high > low:
             fractions = np.clip((self.values - low) / (high - low), 0, 1)
@@ -56,8 +56,8 @@ class Data(Field):
         values, fractions = np.append(self.values, np.nan), self._fractions
 
         def at(up: Floats) -> Values:
-            cells = self.faces.cells_at(*lat_lon(up.astype(float)))
-            return {VALUE: values[cells], FRACTION: fractions[cells]}
+            bins = self.faces.bins_at(*lat_lon(up.astype(float)))
+            return {VALUE: values[bins], FRACTION: fractions[bins]}
 
         at(np.eye(3))  # this builds the search tables, before several threads need them
         return at
@@ -65,13 +65,13 @@ class Data(Field):
     def onto(self, shape: Surface) -> Surface:
         """Return the bare shape with each face's value and fraction."""
         if shape.hints.is_chunk:
-            cells = self.faces.at(tile_centres(shape))
+            bins = self.faces.at(tile_centres(shape))
         else:
-            cells = np.arange(shape.face_count) if shape.tile_ids is None else shape.tile_ids
+            bins = np.arange(shape.face_count) if shape.tile_ids is None else shape.tile_ids
         if self.faces.sphere.data_height and shape.tile_ids is None:  # so that a face's pieces rise together
             shape = replace(shape, tile_ids=np.arange(shape.face_count, dtype=np.int32))
         return replace(
-            shape, values=self.values[cells].astype(np.float32), value_fractions=self._fractions[cells]
+            shape, values=self.values[bins].astype(np.float32), value_fractions=self._fractions[bins]
         )
 
 

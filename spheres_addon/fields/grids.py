@@ -12,15 +12,9 @@ from ..errors import warn
 from ..files.grids.grid import Grid
 from ..files.grids.reading import read_grid
 from ..files.grids.slices import Layer
+from ..files.grids.units import metres_in
 from .field import HEIGHT, Bounds, Field, Sampler, Steps
 from .height_map import HeightGrid, HeightMap
-
-_METRES = {
-    **dict.fromkeys(("", "m", "meter", "metre"), 1.0),
-    **dict.fromkeys(("km", "kilometer", "kilometre"), 1000.0),
-    **dict.fromkeys(("ft", "foot", "feet", "us survey foot"), 0.3048),
-    **{"dm": 0.1, "cm": 0.01, "mm": 0.001, "fathom": 1.8288},
-}
 
 
 @dataclass(frozen=True)
@@ -56,10 +50,10 @@ class Elevation(Field):
     def _in_metres(self, steps: Steps) -> Grid:
         grid = self._read(steps)
         quantity = grid.quantity
-        if (unit := quantity.unit.strip().lower().removesuffix("s")) not in _METRES:
+        if (metres := metres_in(quantity.unit.strip() or "m")) is None:
             warn(f"elevation {str(self.file)!r} is in {quantity.unit!r}, which is taken for metres")
         upward = -1 if quantity.is_depth else 1
-        values = grid.values * np.float32(upward * _METRES.get(unit, 1))
+        values = grid.values * np.float32(upward * (metres or 1))
         # Some planets' grids give the distance from the centre.
         if np.fmin.reduce(values, axis=None) > 0.5 * quantity.body_radius:
             values -= np.float32(quantity.body_radius)

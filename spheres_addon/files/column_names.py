@@ -10,7 +10,7 @@ _BRACKETS = r"(?s)[(\[].*"
 def key_of(name: str) -> str:
     """Normalise a column's name, so that `Start Latitude (°)` and `startLat` are both `start_lat`."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", re.sub(_BRACKETS, "", name))
-    words = [_SYNONYMS.get(each, each) for each in re.findall(r"[^\W_]+|[<>+]", spaced.casefold())]
+    words = [_SYNONYMS.get(each, each) for each in re.findall(r"[^\W_]+|[<>+%]", spaced.casefold())]
     return "_".join(each for each in words if each not in ("deg", "degrees", "dd", "decimal"))
 
 
@@ -27,5 +27,5 @@ def columns_named(wanted: str, names: Sequence[str]) -> list[int]:
         [index for index, name in enumerate(names) if name == wanted]
         or [index for index, name in enumerate(names) if name.casefold() == wanted.strip().casefold()]
         or [index for index in alike if note_of(names[index]) == note]
-        or [index for index in alike if not (note and note_of(names[index]))]
+        or [index for index in alike if not note]
     )

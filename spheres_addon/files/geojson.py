@@ -15,7 +15,7 @@ from ..mesh.arrays import Floats
 POINTS = "Point", "MultiPoint"
 LINES = "LineString", "MultiLineString", "Polygon", "MultiPolygon"
 _MAX_BYTES = 500_000_000
-# This gives the lists that lie round each kind's positions.
+# This says how deeply each type nests its positions.
 _DEPTHS = dict(zip((*POINTS, *LINES), (0, 1, 1, 2, 2, 3), strict=True))
 _MEMBERS = {"FeatureCollection": "features", "GeometryCollection": "geometries"}
 

@@ -19,7 +19,7 @@ _ANGLE = re.compile(
     rf"""(?P<before>[NSEW])? \s* (?P<sign>[-+])? \s* (?P<degrees>{_AMOUNT})
     (?: (?:\s*(?:[°:d]|deg)\s*|\s+) (?P<minutes>{_AMOUNT})
         (?: (?:\s*[':]\s*|\s+) (?P<seconds>{_AMOUNT}) \s* (?:"|'')?
-          | \s*m\s* (?P<lettered_seconds>{_AMOUNT}) \s*s
+          | \s*m\s* (?P<lettered_seconds>{_AMOUNT}) \s*(?-i:s)?  # a capital S is south
           | \s* ['m]? )
       | \s* (?:°|deg)? )
     \s* (?P<after>[NSEW])?""",

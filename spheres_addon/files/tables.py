@@ -1,6 +1,7 @@
 """This module reads CSV as people save it."""
 
 import csv
+import re
 import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -55,7 +56,12 @@ class Table:
                 if "".join(row).strip():
                     yield line, row
                 line = self.header_lines + reader.line_num + 1
-        except csv.Error:
+        except csv.Error as error:
+            if "limit" in str(error):
+                raise SphereError(
+                    f"{self.what}, line {line}: a cell has over {csv.field_size_limit():,} characters. "
+                    "Remove that column, or close its quotation mark"
+                ) from None
             raise SphereError(
                 f"{self.what}, line {line}: a quotation mark is not closed at the end of its cell. "
                 "Close it, and double any within the cell"
@@ -120,6 +126,8 @@ def _key_column(what: str, key: str, names: list[str]) -> int:
         )
     if note_of(names[index]).startswith("rad"):
         raise SphereError(f"{what} has {names[index]!r} in radians: convert it to degrees")
+    if re.fullmatch("(°|deg|degrees)?(s|w|south|west)", note_of(names[index])):
+        raise SphereError(f"{what} counts {names[index]!r} the other way: make south and west negative")
     return index
 
 
@@ -157,6 +165,7 @@ def _read_with_numpy(table: Table, indices: list[int]) -> Floats | None:
     if has_quotes:  # NumPy would read on past one that is not closed
         with table.rows() as all_rows:
             deque(all_rows, maxlen=0)
+    # Of the unused columns, only the first is kept, and just enough of it to recognise "grand total".
     kinds = [
         (str(column), float if column in indices else "U1" if column else "U11")
         for column in range(len(table.names))
@@ -188,7 +197,8 @@ def _read_cell_by_cell(table: Table, indices: list[int], required: int) -> Float
     if not picked:
         return np.empty((len(indices), 0))
     columns = _numbers(table, list(zip(*picked, strict=True)), lines)
-    columns[:, np.array(named_total) & _sums_places(table, columns)] = np.nan
+    is_total = np.array(named_total) & _sums_places(table, columns)
+    columns[:, is_total] = np.nan
     if (is_off_globe := _off_globe(table, columns)).any():
         first, key = np.argwhere(is_off_globe.T)[0]
         raise SphereError(
@@ -201,7 +211,7 @@ def _read_cell_by_cell(table: Table, indices: list[int], required: int) -> Float
         first = int(is_usable.argmin())
         column = int(np.isfinite(columns[:required, first]).argmin())
         fault = _fault_of(table.names[indices[column]], picked[first][column])
-        cause = f"the first on line {lines[first]}{fault}"
+        cause = f"the first on line {lines[first]}{', which is a total' if is_total[first] else fault}"
         if any(NOT_UTF8 in "".join(picked[row][:required]) for row in np.flatnonzero(~is_usable)):
             cause += f"; {SAVE_AS_UTF8}"
         if not is_usable.any():

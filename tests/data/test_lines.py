@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from checks import lat_lon
 
-from spheres_addon import Icosphere, SphereError
+from spheres_addon import Icosphere, SphereError, SphereWarning
 from spheres_addon.building.inputs import inputs_of
 from spheres_addon.building.parts import parts_of
 
@@ -95,3 +95,8 @@ def test_line_path_chooses_the_way(content, line_path, is_straight, drawn):
 def test_what_draws_nothing_is_refused_by_cause(content, cause, drawn):
     with pytest.raises(SphereError, match=cause):
         drawn(content)
+
+
+def test_a_line_that_goes_the_long_way_along_a_parallel_warns(drawn):
+    with pytest.warns(SphereWarning, match="the long way"):
+        drawn({"type": "LineString", "coordinates": [[140, 35], [-122, 35]]})

@@ -164,3 +164,67 @@ def test_a_cut_file_and_a_missing_library_are_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "netCDF4", None)
     with pytest.raises(SphereError, match=r"needs netCDF4.*\[gis\]"):
         values_of(path)
+
+
+def places_with_values(path):
+    tiles = tile_data(Healpix(nside=16, data=path))
+    return tiles.latitudes[~np.isnan(tiles.values)], tiles.longitudes[~np.isnan(tiles.values)]
+
+
+def test_the_coordinates_that_a_variable_names_come_before_its_nominal_axes(tmp_path):
+    y, x = np.arange(0.5, 40)[:, None], np.arange(0.5, 40)
+    variables = on_parallels(y[:, 0], x, coordinates="geolon geolat")
+    variables |= {"geolat": ("lat lon", y + 30 + x / 10, NORTH), "geolon": ("lat lon", x + y / 2, EAST)}
+    latitudes, _ = places_with_values(write_netcdf(tmp_path / "a.nc", variables))
+    assert (latitudes.min(), latitudes.max()) == pytest.approx((30, 74), abs=3)
+
+
+def test_the_pacific_cut_from_a_world_map_stays_there(tmp_path):
+    columns = np.r_[np.arange(-179.5, -70), np.arange(100.5, 180)]
+    _, longitudes = places_with_values(write_netcdf(tmp_path / "a.nc", on_parallels(ROWS, columns)))
+    assert ((longitudes % 360).min(), (longitudes % 360).max()) == pytest.approx((100, 290), abs=25)
+    assert not (np.abs(longitudes - 15) < 50).any()
+
+
+def test_a_projection_in_feet_lies_where_it_does_in_metres(tmp_path):
+    mapping = {"grid_mapping_name": "orthographic", "latitude_of_projection_origin": 50.0}
+    found = []
+    for unit, metres in ("m", 1), ("ft", 0.3048):
+        axis = np.linspace(-1e6, 1e6, 40) / metres
+        variables = {name: (name, axis, {"units": unit}) for name in "yx"}
+        variables |= {"crs": ("", 0, mapping), "v": ("y x", np.ones((40, 40)), {"grid_mapping": "crs"})}
+        found.append(places_with_values(write_netcdf(tmp_path / f"{unit}.nc", variables))[0])
+    assert np.array_equal(*found)
+
+
+SMALL = np.arange(0.5, 40)
+MOVING = np.array([0, 30])[:, None, None] + SMALL[:, None] + SMALL / 10
+
+
+@pytest.mark.parametrize(
+    ("variables", "cause"),
+    [
+        (on_parallels(np.r_[-60:-40, 40:60], SMALL), "gaps"),
+        (on_parallels(SMALL, SMALL, scale_factor="0.01"), "text as the scale_factor"),
+        (on_parallels([], SMALL), "is empty"),
+        (
+            {
+                "lat": ("lat", SMALL, NORTH),
+                "depth": ("depth", SMALL, {"units": "m"}),
+                "v": ("lat depth", MOVING[0], {}),
+            },
+            "a section",
+        ),
+        (
+            {
+                "XLAT": ("t y x", MOVING, NORTH),
+                "XLONG": ("t y x", MOVING.swapaxes(1, 2), EAST),
+                "v": ("t y x", MOVING, {}),
+            },
+            "moves with time",
+        ),
+    ],
+)
+def test_what_would_land_in_a_wrong_place_is_refused(variables, cause, tmp_path):
+    with pytest.raises(SphereError, match=cause):
+        values_of(write_netcdf(tmp_path / "a.nc", variables))

@@ -133,3 +133,22 @@ def test_geojson_points_are_data(values):
         assert values(text, "a.geojson") == [4]
     with pytest.raises(SphereError, match="no number as 'name': data_field can be mag"):
         values(text, "a.geojson", data_field="name")
+
+
+def test_a_capital_s_after_lettered_minutes_is_south():
+    assert degrees_in("33d52m30S", "NS") == pytest.approx(-33.875)
+
+
+@pytest.mark.parametrize(
+    ("content", "field", "cause"),
+    [
+        ("lat (S),lon (W),v\n33,70,1", "", "the other way"),
+        ("lat,lon,pop\n1,2,3", "pop (2030)", "pop .2030."),
+        ("lat,lon,pop\n1,2,3", "pop %", "pop %"),
+        ("shape,lat,lon,v\n" + "x" * 200_000 + ",1,2,3", "", "characters"),
+    ],
+    ids=["south", "year", "percent", "long cell"],
+)
+def test_a_table_that_would_be_misread_is_refused(content, field, cause, values):
+    with pytest.raises(SphereError, match=cause):
+        values(content, data_field=field)

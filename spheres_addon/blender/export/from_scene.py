@@ -8,6 +8,7 @@ from pathlib import Path
 import bpy
 from bpy.types import Collection, Object
 
+from ...building.part import ROOT_KEY
 from ...errors import SphereError, warn
 from ...files.paths import filled, identity
 from ...files.writing import check_writable, protecting
@@ -32,6 +33,10 @@ def export_sphere(root: Object, template: Path, asset: Asset, bake: int) -> list
     asset.check_output(template, sphere)
     spheres = levels_of(replace(sphere, bake=bake) if bake else sphere, asset.lods)
     user_edits = UserEdits(original, format_of(template))
+    if {key for key, part in original.built.items() if part.geometry} - {ROOT_KEY} <= user_edits.deleted and (
+        sphere.halves or sphere.in_chunks
+    ):
+        raise SphereError(f"all parts of {name!r} are deleted: press Rebuild to get them back")
     planned = asset.files(lambda words: Path(filled(str(template), words)))
     files = {
         path: (numbers, half) for path, (numbers, half) in planned.items() if half not in user_edits.deleted

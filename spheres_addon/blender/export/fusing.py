@@ -21,8 +21,11 @@ def fuse_overlays(assembly: Assembly) -> None:
         return
     body = assembly.body
     if HAS_MANIFOLD_SOLVER and len(body) == 1 and _is_closed(body[0]):
-        _unite(body[0], list(overlays.values()))
-        assembly.remove(overlays)
+        closed = {key: obj for key, obj in overlays.items() if _is_closed(obj)}
+        _unite(body[0], list(closed.values()))
+        assembly.remove(closed)
+        if others := [key for key in overlays if key not in closed]:
+            warn(f"these have holes, and so only overlap the sphere: {', '.join(others).lower()}")
     else:
         needs = "one closed mesh" if HAS_MANIFOLD_SOLVER else "Blender 4.5 or later"
         warn(f"fusing needs {needs}, so these only overlap the sphere: {', '.join(overlays).lower()}")

@@ -21,7 +21,8 @@ from ..mesh.attributes import has_tangents, mesh_of
 from ..mesh.writers import UV_LAYER
 from ..nodes.modifiers import generated_modifiers
 from ..nodes.ownership import has_recipe
-from ..state.assembly import Assembly, Relatives
+from ..state import stored
+from ..state.assembly import PARTS, Assembly, Relatives
 from ..state.edits import listed, mesh_edits
 from .exporting import Level
 
@@ -103,12 +104,19 @@ class UserEdits:
 
 
 def _deleted_parts(original: Assembly, relatives: Relatives) -> set[str]:
-    """Return the keys of the parts that are gone. A copy of just the root of a planet stands for it all."""
-    missing = {
+    """Return the keys of the parts that are gone.
+
+    If it has none of its chunks or halves, only the root was duplicated, and all is exported.
+    """
+    pieces = {key for key, part in original.built.items() if part.role in (Role.CHUNK, Role.HALF)}
+    if pieces and pieces.isdisjoint(original.objects):
+        return set()
+    for obj in original.root.get(PARTS, ()):
+        if obj and not stored.root_of(obj) and obj in relatives.in_collections:
+            warn(f"{obj.name!r} is left out, since it is no longer a child of {original.root.name!r}")
+    return {
         key for key in original.built if key not in original.objects or original.is_deleted(key, relatives)
     }
-    pieces = {key for key, part in original.built.items() if part.role in (Role.CHUNK, Role.HALF)}
-    return set() if pieces and pieces <= missing else missing
 
 
 def _stand_in(source: Object, mesh: Mesh) -> Object:

@@ -46,6 +46,11 @@ def open_netcdf(what: str, file: Path, layer: Layer) -> Iterator[OpenGrid]:
 
 def _opened(what: str, variables: Mapping[str, Variable], layer: Layer) -> OpenGrid:
     variable = variables[variable_of(what, layer, _grid_names(what, variables))]
+    if not variable.size:
+        raise SphereError(f"{what} has no values in {variable.name}: one of its dimensions is empty")
+    for name in "scale_factor", "add_offset":
+        if isinstance(variable.__dict__.get(name), str):  # the library would fail, or leave the values packed
+            raise SphereError(f"{what} has text as the {name} of {variable.name}: save it as a number")
     placer = Placer(what, variable, variables)
     cells, (row_name, column_name), column_order = placer.placement()
     further = [

@@ -19,8 +19,9 @@ from .lat_lon_cells import LatLonCells, rotation_to_pole
 from .netcdf_mappings import projection_of
 from .netcdf_variables import Variable, is_numeric, named_by, numbers_of, text_of, values_of
 from .projected_cells import cells_on_map
+from .units import metres_in
 
-_METRES = {"m": 1.0, "meter": 1.0, "metre": 1.0, "km": 1000.0, "kilometer": 1000.0, "kilometre": 1000.0}
+_GAP = 8  # a step this many times as long as both its neighbours is a gap in the grid
 _Y_NAMES = "projection_y_coordinate", "projection_y_angular_coordinate", "grid_latitude", "y", "rlat", "yc"
 _X_NAMES = "projection_x_coordinate", "projection_x_angular_coordinate", "grid_longitude", "x", "rlon", "xc"
 
@@ -72,7 +73,6 @@ class Placer:
         for north, east in pairs:
             if north.ndim == east.ndim == 1 and north.dimensions != east.dimensions and not is_rotated:
                 return self._on_parallels(north, east, None)
-        for north, east in pairs:
             if north.ndim > 1 and north.dimensions == east.dimensions:
                 return self._curvilinear(north, east)
         if self._mapping is None and any(north.dimensions == east.dimensions for north, east in pairs):
@@ -95,6 +95,8 @@ class Placer:
             return self._projected(y, x, mapping)
         if y.name == "rlat" or text_of(y, "standard_name") == "grid_latitude":
             raise self._unplaced("it is rotated, but does not say where its pole is")
+        if geographic_kind(y) != geographic_kind(x) and not all(map(_may_be_degrees, (y, x))):
+            raise self._unplaced(f"it runs along {x.name} and {y.name}, so it is a section and not a map")
         units, north = text_of(y, "units").lower(), values_of(y)
         is_count = np.array_equal(north, np.arange(len(north)) + north[0]) and north[0] in (0, 1)
         if mapping is None and not units.startswith("deg"):
@@ -143,13 +145,11 @@ class Placer:
         return Placement(cells, (north.dimensions[0], east.dimensions[0]), order)
 
     def _projected(self, y: Variable, x: Variable, mapping: Variable) -> Placement:
-        unit = text_of(x, "units").lower().removesuffix("s")
-        height = numbers_of(mapping, "perspective_point_height")
-        metres = (
-            height[0] if height and unit.startswith("rad") else _METRES.get(unit)
-        )  # a satellite's are angles
+        unit, metres = text_of(x, "units").lower(), metres_in(text_of(x, "units"))
+        if unit.startswith("rad") and (height := numbers_of(mapping, "perspective_point_height")):
+            metres = height[0]  # a satellite's coordinates are angles
         projection = projection_of(self._what, mapping, metres or 1)
-        if metres is None and unit and not (projection.crs.is_geographic or "f" in unit):
+        if metres is None and unit and not projection.crs.is_geographic:
             raise self._unplaced(f"{x.name} is in {text_of(x, 'units')!r}, and not in metres")
         scale = metres / projection.crs.units_factor[1] if metres else 1
         rows, columns = (self._axis(each, values_of(each)).scaled(scale) for each in (y, x))
@@ -167,24 +167,33 @@ class Placer:
             )
         first = (0,) * (north.ndim - 2) + (...,)
         latitudes, longitudes = (_degrees(each, first, np.float32) for each in (north, east))
-        dimensions = north.dimensions[-2:]
+        dimensions, last = north.dimensions[-2:], (-1,) * (north.ndim - 2) + (...,)
+        if north.ndim > 2 and not all(
+            np.allclose(_degrees(each, last, np.float32), start, atol=1e-3, equal_nan=True)
+            for each, start in ((north, latitudes), (east, longitudes))
+        ):
+            raise SphereError(
+                f"{self._what} has a grid that moves with time: save the one step that you want"
+            )
         # Plain parallels and meridians are often stored in full, in either order.
-        for flip in 1, -1:
-            down, across = (latitudes, longitudes) if flip == 1 else (latitudes.T, longitudes.T)
+        for down, across, names in (
+            (latitudes, longitudes, dimensions),
+            (latitudes.T, longitudes.T, dimensions[::-1]),
+        ):
             if (down == down[:, :1]).all() and (across == across[:1]).all():
                 meridians, order = _in_order(across[0].astype(float))
                 axes = self._axis(north, down[:, 0].astype(float)), self._axis(east, meridians)
-                return Placement(LatLonCells.checked(self._what, *axes), dimensions[::flip], order)
+                return Placement(LatLonCells.checked(self._what, *axes), names, order)
         if np.count_nonzero(np.abs(latitudes) <= 90.001) < np.count_nonzero(np.abs(latitudes) <= 360):
             raise SphereError(f"{self._what} has latitudes past 90: are its coordinates swapped?")
         return Placement(CurvilinearCells(latitudes, longitudes), dimensions)
 
     def _axis(self, coordinate: Variable, centres: Floats) -> Axis:
         steps = np.diff(centres)
-        if not (np.isfinite(centres).all() and ((steps > 0).all() or (steps < 0).all())):
+        if not (np.isfinite(centres).all() and ((steps > 0).all() or (steps < 0).all())) or _has_gap(steps):
             raise SphereError(
                 f"{self._what} has gaps, repeats or disorder in its coordinate {coordinate.name}: "
-                "sort the file by it"
+                "sort the file by it, or save each piece alone"
             )
         edges = self._stated_edges(coordinate, centres)
         if edges is None and len(centres) < 2:
@@ -224,7 +233,20 @@ def _in_order(longitudes: Floats) -> tuple[Floats, Ints | None]:
     if (np.abs(steps) > 180).any():
         longitudes = np.unwrap(longitudes, period=360)
         steps = np.diff(longitudes)
-    if (steps > 0).all() or (steps < 0).all():
+    if ((steps > 0).all() or (steps < 0).all()) and not _has_gap(steps):
         return longitudes, None
     order = np.argsort(longitudes)
+    if _has_gap(steps := np.diff(longitudes[order])):  # the region goes on across the seam
+        order = np.roll(order, -1 - steps.argmax())
+        return longitudes[order[0]] + (longitudes[order] - longitudes[order[0]]) % 360, order
     return longitudes[order], order
+
+
+def _has_gap(steps: Floats) -> bool:
+    sizes = np.abs(steps)
+    return bool((sizes[1:-1] > _GAP * np.maximum(sizes[:-2], sizes[2:])).any())
+
+
+def _may_be_degrees(coordinate: Variable) -> bool:
+    units = text_of(coordinate, "units").lower()
+    return units.startswith("deg") or (not units and coordinate.name.lower() not in ("time", "depth"))

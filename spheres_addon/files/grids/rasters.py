@@ -39,8 +39,8 @@ def _opened(what: str, file: Path) -> Iterator[Any]:
         warnings.catch_warnings(action="ignore", category=rasterio.errors.NotGeoreferencedWarning),
     ):
         try:
-            # An overview could be a link too.
-            dataset = rasterio.io.DatasetReader(str(file), driver=_DRIVERS, OVERVIEW_LEVEL="NONE")
+            # An overview could be a link too, so pixels are only ever read at full size.
+            dataset = rasterio.io.DatasetReader(str(file), driver=_DRIVERS)
         except (rasterio.errors.RasterioError, UnicodeError):
             raise SphereError(
                 f"{what} is no GeoTIFF, NetCDF, PDS or ISIS grid, or is cut short: "

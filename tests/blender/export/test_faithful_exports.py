@@ -188,3 +188,27 @@ def test_status_2_means_that_nothing_was_written():
 def test_variants_of_nothing_seeded_get_one_warning(flags, is_alike, capsys):
     assert spheres(f"icosphere --variants 2 {flags}", "{seed}.stl") == 0
     assert capsys.readouterr().err.count("all alike") == is_alike
+
+
+def test_a_graticule_with_holes_still_reaches_an_stl():
+    mesh = parts_of(add("icosphere", graticule=90))["Graticule"].data
+    bmesh = import_module("bmesh")
+    bm = bmesh.new()
+    bm.from_mesh(mesh)
+    bmesh.ops.delete(bm, geom=bm.faces[:5], context="FACES_ONLY")
+    bm.to_mesh(mesh)
+    bpy.ops.spheres.export(filepath="a.stl")
+    assert len(trimesh.load("a.stl").faces) == 320 + len(mesh.loop_triangles)
+
+
+def test_a_half_without_its_parent_is_left_out_with_a_warning(capfd):
+    parts_of(add("icosphere", halves=True))["North"].parent = None
+    bpy.ops.spheres.export(filepath="a.stl")
+    assert "'Icosphere_North' is left out" in "".join(capfd.readouterr())
+
+
+def test_a_sphere_whose_halves_are_both_deleted_is_refused():
+    for half in add("icosphere", halves=True).children:
+        delete(half)
+    with pytest.raises(RuntimeError, match="are deleted"):
+        bpy.ops.spheres.export(filepath="a.stl")

@@ -1,5 +1,6 @@
 """Seeded mixtures of all settings are added, changed into each other, and exported."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import bpy
@@ -13,6 +14,7 @@ from in_blender import add_sphere, arrays, census
 from scenes import assert_same_meshes, materials_of, meshes_of, modifiers_of, orphans, parts_of, settings_of
 from scipy.spatial import KDTree
 
+from spheres_addon.blender.export import fusing
 from spheres_addon.blender.state.edits import edits_of
 from spheres_addon.blender.state.stored import as_built, as_set
 from spheres_addon.settings.types.catalogue import SPHERE_TYPES
@@ -130,8 +132,9 @@ def test_a_rebuild_for_each_of_another_mixture_s_values_gives_what_adding_gives(
 
 
 @each_type
-def test_stl_holds_every_part_but_the_sky(cls, mixtures, tmp_path):
-    sphere = mixtures[cls][-1]
+def test_stl_holds_every_part_but_the_sky(cls, mixtures, tmp_path, monkeypatch):
+    monkeypatch.setattr(fusing, "HAS_MANIFOLD_SOLVER", False)  # fusing would remove the buried vertices
+    sphere = replace(mixtures[cls][-1], embed_overlays=True)
     objects = export(sphere, tmp_path / "a.stl")
     points = trimesh.load(tmp_path / "a.stl", process=False).vertices
     for key in objects.keys() - {"Clouds", "Atmosphere"}:
