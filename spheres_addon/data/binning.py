@@ -19,6 +19,8 @@ from .values import Data
 
 _POINT_FILES = ".csv", ".tsv", ".txt", ".json", ".geojson"
 
+_NO_DATA_MARKS = -999, -999.9, -9999, -9999.9, -99999
+
 
 def data_from(faces: Faces, file: Path) -> Data:
     sphere, what = faces.sphere, f"data {str(file)!r}"
@@ -54,6 +56,8 @@ def _from_table(faces: Faces, what: str, columns: Floats, name: str) -> Data:
         )
     else:
         bins = columns[0].astype(int)
+    if sphere.data_reduce != "COUNT" and (least := columns[-1].min()) in _NO_DATA_MARKS:
+        warn(f"{what} has the value {least:g}, which counts as data: if it is none, leave it blank")
     tally = Tally(count, sphere.data_reduce)
     tally.add(bins, columns[-1], np.ones(len(bins)))
     return Data(faces, tally.result(), "Count" if sphere.data_reduce == "COUNT" else name)

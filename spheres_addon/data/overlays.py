@@ -85,6 +85,14 @@ class Ground:
         return up * radii[:, None] * (self.sphere.radius * self.sphere.signed_scale())
 
 
+def _above_base(surface: Surface, sphere: Sphere) -> Surface:
+    """Flatten what an embedded overlay has below the base, so that a print stands level."""
+    if not (sphere.embed_overlays and sphere.base):
+        return surface
+    lowest = np.array([-np.inf, -np.inf, sphere.base_z], surface.positions.dtype)
+    return replace(surface, positions=np.maximum(surface.positions, lowest))
+
+
 def _check_faces(sphere: Sphere, setting: str, faces: float) -> None:
     if faces + sphere.faces_in_all() > FACE_LIMIT:
         raise SphereError(f"{setting} would add {int(faces):,} faces; the limit is {FACE_LIMIT:,} in all")
@@ -106,7 +114,8 @@ def markers_on(ground: Ground, markers: Markers) -> Surface:
         extras[Attribute(layer, "POINT", "FLOAT")] = np.repeat(
             np.clip(numbers[shown], -3e38, 3e38).astype(np.float32), len(offsets)
         )
-    return replace(repeated(ball, (centres[:, None] + offsets).reshape(-1, 3)), extras=extras)
+    balls = repeated(ball, (centres[:, None] + offsets).reshape(-1, 3))
+    return _above_base(replace(balls, extras=extras), sphere)
 
 
 def graticule_on(ground: Ground) -> Surface:
@@ -161,4 +170,5 @@ def _tubes_on(ground: Ground, lines: Lines, line_path: str, setting: str) -> Sur
         clearance = 0.55 * sphere.line_width / min(sphere.axis_scale) + step * step / 4
         heights = np.maximum(heights, np.maximum(before, after)) + clearance
     radii = ground.front * (heights + lift[shown])
-    return tubes(ground.placed(up, np.maximum(radii, 0.01)), is_first, sphere.radius * sphere.line_width)
+    points = ground.placed(up, np.maximum(radii, 0.01))
+    return _above_base(tubes(points, is_first, sphere.radius * sphere.line_width), sphere)

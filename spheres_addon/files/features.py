@@ -124,8 +124,11 @@ def _value_column(what: str, field: str, names: Sequence[str], numeric: Callable
 
 
 def _remedy(numeric: Collection[str]) -> str:
+    unquoted = "name a column as data_field, whose numbers must have no quotes in GeoJSON"
     counting = "set data_reduce to COUNT"
-    return f"data_field can be {', '.join(numeric)}; or {counting}" if numeric else counting
+    return (
+        f"data_field can be {', '.join(numeric)}; or {counting}" if numeric else f"{unquoted}; or {counting}"
+    )
 
 
 @cached_by_file(1)

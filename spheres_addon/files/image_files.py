@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -42,6 +42,7 @@ class Header:
     orientation: int = 1
     crop: MapFrame | None = None  # the part of the world that a photo sphere holds
     is_cmyk: bool = False
+    profile: "ColorProfile | None" = field(default=None, compare=False)
 
 
 class ColorProfile(NamedTuple):
@@ -120,7 +121,7 @@ def _header(what: str, spec: Any) -> Header:
     is_turned = EXIF_ORIENTATIONS[orientation][0]
     size = (spec.height, spec.width) if is_turned else (spec.width, spec.height)
     is_cmyk = spec.get_string_attribute("jpeg:ColorSpace") in ("CMYK", "YCbCrK")
-    return Header(orientation, crop_of(what, spec, size), is_cmyk)
+    return Header(orientation, crop_of(what, spec, size), is_cmyk, _profile(spec))
 
 
 def _profile(spec: Any) -> ColorProfile | None:

@@ -24,6 +24,7 @@ PLACE, ROUTE, TILE = ("lat", "lon"), ("start_lat", "start_lon", "end_lat", "end_
 NOT_UTF8 = "\ufffd"  # stands for bytes that are not UTF-8
 SAVE_AS_UTF8 = 'it is not in the encoding UTF-8: save it as "CSV UTF-8"'
 _HEAD = 200  # the lines in which to find the header, and the cells that tell whether a column holds numbers
+_HEMISPHERE_COLUMNS = "n_s", "e_w", "ns", "ew", "lat_dir", "lon_dir", "lat_ref", "lon_ref"
 _HEMISPHERES = {"lat": "NS", "lon": "EW"}
 
 Rows = Iterator[tuple[int, list[str]]]  # each with the number of its first line
@@ -103,6 +104,11 @@ def open_table(what: str, file: Path, *choices: tuple[str, ...]) -> Table:
             continue
         found = set(map(key_of, names))
         if keys := next((each for each in choices if set(each) <= found), None):
+            if hemispheres := [each for each in names if key_of(each) in _HEMISPHERE_COLUMNS]:
+                raise SphereError(
+                    f"{what} has the hemisphere in the column {hemispheres[0]!r}: "
+                    "make south and west negative, and remove that column"
+                )
             indices = {key: _key_column(what, key, names) for key in keys}
             return Table(what, file, delimiter, start + reader.line_num, tuple(names), indices)
     wanted = ", or ".join(" and ".join(keys) for keys in choices)
@@ -204,7 +210,7 @@ def _read_cell_by_cell(table: Table, indices: list[int], required: int) -> Float
         raise SphereError(
             f"{table.what}, line {lines[first]}: {list(table.keys)[key]} {columns[key, first]:g} "
             "is off the globe: "
-            "latitudes end at 90; are the columns swapped, or not in degrees?"
+            "latitudes end at 90, and longitudes at 360; are the columns swapped, or not in degrees?"
         )
     is_usable = np.isfinite(columns[:required]).all(axis=0)
     if not is_usable.all():
@@ -222,7 +228,7 @@ def _read_cell_by_cell(table: Table, indices: list[int], required: int) -> Float
 
 def _fault_of(name: str, cell: str) -> str:
     if not cell.strip():
-        return f", which has no {name} or too many cells"
+        return f", which has no {name}, or more cells than the header"
     return f", whose {name} is {cell[:40]!r}"
 
 

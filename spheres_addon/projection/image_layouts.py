@@ -62,7 +62,10 @@ class Projection:
         slack = 0 if self.is_cube else max(aspect, 0.01 * width)  # a grid of 361 × 181 will do
         if self.frame.is_whole and abs(width - aspect * height) > slack + 1e-6:
             across, up = aspect.as_integer_ratio() if aspect != 4 / 3 else (4, 3)
-            raise SphereError(f"{what} is {width} × {height}, but a picture in {self.name} is {across}:{up}")
+            raise SphereError(
+                f"{what} is {width} × {height}, but a picture in {self.name} is {across}:{up}: "
+                "name the layout that it has"
+            )
 
     def sheets(self, pixels: Array) -> list[Array]:
         """Return a view of each sheet of an image whose rows run from the bottom."""

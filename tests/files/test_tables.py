@@ -144,11 +144,17 @@ def test_a_capital_s_after_lettered_minutes_is_south():
     [
         ("lat (S),lon (W),v\n33,70,1", "", "the other way"),
         ("lat,lon,pop\n1,2,3", "pop (2030)", "pop .2030."),
+        ("lat,N/S,lon,E/W,v\n33,S,70,W,1", "", "the hemisphere"),
         ("lat,lon,pop\n1,2,3", "pop %", "pop %"),
         ("shape,lat,lon,v\n" + "x" * 200_000 + ",1,2,3", "", "characters"),
     ],
-    ids=["south", "year", "percent", "long cell"],
+    ids=["south", "year", "hemisphere", "percent", "long cell"],
 )
 def test_a_table_that_would_be_misread_is_refused(content, field, cause, values):
     with pytest.raises(SphereError, match=cause):
         values(content, data_field=field)
+
+
+def test_a_usual_mark_for_no_data_is_named(values):
+    with pytest.warns(SphereWarning, match="-9999, which counts as data"):
+        values("lat,lon,v\n1,2,20\n1,2,-9999")

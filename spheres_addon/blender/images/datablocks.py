@@ -62,6 +62,8 @@ def load(setting: str, path: str, new_blocks: NewBlocks) -> Image:
 
 def _note_header(image: Image, setting: str, file: Path) -> None:
     header = checked_header(setting, files_of(setting, file)[0])
+    if header.profile and setting in SRGB_MAPS:
+        header.profile.warn_of_loss(f"{setting} is shown as sRGB: a material")
     if header != header_of(image):
         image[_HEADER] = json.dumps(
             [header.orientation, header.crop and astuple(header.crop), header.is_cmyk]

@@ -88,3 +88,8 @@ def test_the_hex_world_has_level_tiles_and_no_sky_between_them(gap, tmp_path):
     assert trimesh.Trimesh(
         arrays(core.data).positions, arrays(core.data).corner_verts.reshape(-1, 3)
     ).is_watertight
+
+
+def test_a_graticule_does_not_reach_below_the_base(tmp_path):
+    spheres("icosphere --radius 40 --base 0.1 --graticule 30 --line-width 0.05", tmp_path / "a.stl")
+    assert trimesh.load(tmp_path / "a.stl").bounds[0, 2] == pytest.approx(-32)

@@ -139,3 +139,10 @@ def test_tags_that_cannot_be_followed_are_named(size, tags, warning, lat_max, ca
     printed = "".join(capfd.readouterr())
     assert warning in printed
     assert ("Warning" in printed) == bool(warning)
+
+
+@pytest.mark.skipif(not has_openimageio(), reason="only OpenImageIO reads profiles")
+def test_a_texture_with_another_profile_warns(capfd):
+    Image.new("RGB", (8, 4)).save("a.jpg", icc_profile=other_profile())
+    add("icosphere", texture="a.jpg")
+    assert "texture is shown as sRGB" in "".join(capfd.readouterr())
