@@ -32,6 +32,7 @@ from .settings.types.tile_types import Goldberg, Healpix
 
 if TYPE_CHECKING:
     from bmesh.types import BMesh
+    from bpy.types import NodeTree
     from mathutils import Matrix
     from numpy.typing import ArrayLike
 
@@ -57,6 +58,7 @@ __all__ = [
     "convert",
     "lat_lon_to_position",
     "lat_lon_to_uv",
+    "node_group",
     "position_to_lat_lon",
     "position_to_uv",
     "radius_at",
@@ -106,6 +108,13 @@ def add_to_bmesh(bm: "BMesh", sphere: Sphere, matrix: "Matrix | None" = None) ->
     from .blender.mesh.merging import merge_surface
 
     merge_surface(bm, build(sphere), matrix)
+
+
+def node_group(name: str) -> "NodeTree":
+    """Return the node group with this name, which is made unless the file has an unedited one."""
+    from .blender.primitives import catalogue
+
+    return catalogue.node_group(name)
 
 
 def register() -> None:

@@ -29,7 +29,7 @@ def arrays(mesh):
         seams=column(mesh.edges, "use_seam", dtype=bool),
         smooth=column(mesh.polygons, "use_smooth", dtype=bool),
         selected=column(mesh.vertices, "select", dtype=bool),
-        uvs=column(mesh.uv_layers.active.data, "uv", 2) if mesh.uv_layers else None,
+        uvs=column((mesh.uv_layers.active or mesh.uv_layers[0]).data, "uv", 2) if mesh.uv_layers else None,
         normals=column(mesh.corner_normals, "vector", 3),
         tangents=tangents and column(tangents.data, "vector", 3),
         tile_ids=tiles and column(tiles.data, "value", dtype=np.int32),

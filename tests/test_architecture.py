@@ -14,8 +14,8 @@ PACKAGE = Path(__file__).resolve().parents[1] / "spheres_addon"
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
 # Each may import from those before it. The modules directly in `blender` come before its folders.
 LAYERS = """errors progress mesh projection shapes files fields settings looks data building outputs blender
-blender.mesh blender.images blender.nodes blender.materials blender.state blender.export blender.ui
-blender.registration cli""".split()  # noqa: SIM905
+blender.mesh blender.images blender.nodes blender.primitives blender.materials blender.state
+blender.export blender.ui blender.registration cli""".split()  # noqa: SIM905
 BLENDER = {"bpy", "bmesh", "mathutils", "bpy_extras", "gpu", "gpu_extras", "addon_utils"}
 
 

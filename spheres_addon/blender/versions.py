@@ -24,6 +24,26 @@ def ensure_node_tree(owner: Material | bpy.types.World) -> NodeTree:
     return owner.node_tree
 
 
+def modifier_input(modifier: Any, name: str) -> tuple[Any, str]:
+    """Return the owner and the path of a Geometry Nodes modifier's input. In 5.2 they became properties."""
+    sockets = modifier.node_group.interface.items_tree
+    identifier = next(each.identifier for each in sockets if each.name == name and each.in_out == "INPUT")
+    if hasattr(modifier, "properties"):
+        return getattr(modifier.properties.inputs, identifier), "value"
+    return modifier, f'["{identifier}"]'
+
+
+def set_modifier_input(modifier: Any, name: str, value: Any) -> None:
+    owner, path = modifier_input(modifier, name)
+    if path == "value":
+        owner.value = value
+    elif isinstance(value, tuple):  # assigning the whole would drop its tooltip
+        owner[path[2:-2]][:] = value
+    else:
+        owner[path[2:-2]] = value
+    modifier.id_data.update_tag()
+
+
 def is_marked(block: ID, key: str) -> bool:
     return key in block  # type: ignore[operator]
 

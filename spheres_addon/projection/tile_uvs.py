@@ -7,7 +7,7 @@ import numpy as np
 from ..mesh.arrays import Floats, dot, gather
 from ..mesh.surface import Surface, faces_by_size
 
-_NORTH = np.array([1e-4, 2e-4, 1])  # a little off, so that rounding never decides between two corners
+NEARLY_NORTH = np.array([1e-4, 2e-4, 1])  # a little off, so that rounding never decides between two corners
 
 
 def _outline(size: int) -> Floats:
@@ -19,7 +19,7 @@ def _outline(size: int) -> Floats:
 
 
 def tile_layout(surface: Surface) -> Surface:
-    heights = gather(dot(surface.positions, _NORTH), surface.corner_verts)
+    heights = gather(dot(surface.positions, NEARLY_NORTH), surface.corner_verts)
     uvs = np.empty((len(heights), 2), np.float32)
     for size, _, corners in faces_by_size(surface):
         turned = np.stack([np.roll(_outline(size), top, axis=0) for top in range(size)])

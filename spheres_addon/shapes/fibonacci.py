@@ -16,7 +16,7 @@ from ..mesh.topology import from_faces
 from .solids import GOLDEN_RATIO
 
 # The first few points break that pattern. Their triangles are searched for among the first several.
-_IRREGULAR, _SEARCHED = 4, 20
+IRREGULAR, _SEARCHED = 4, 20
 
 
 def fibonacci(count: int) -> Surface:
@@ -31,11 +31,17 @@ def fibonacci(count: int) -> Surface:
         points[block, 2] = (count - 1 - 2 * steps) / (count - 1)
     if count <= 2 * _SEARCHED:
         return from_faces(points, _hull(points, count))
-    north = _hull(points[:_SEARCHED], _IRREGULAR)
+    north = _hull(points[:_SEARCHED], IRREGULAR)
     # Counting from the other end turns the lattice over without mirroring it.
     return from_faces(
         points, np.concatenate([north, *_regular_triangles(points), count - 1 - north], dtype=np.int32)
     )
+
+
+def polar_triangles(count: int) -> Ints:
+    """Return the triangles at the north pole that break the pattern."""
+    triangles = fibonacci(count).corner_verts.reshape(-1, 3)
+    return triangles[triangles.min(axis=1) < IRREGULAR]
 
 
 @cache
@@ -72,7 +78,7 @@ def _regular_triangles(points: Floats) -> list[Array]:
     triangles = []
 
     for size, (a, b) in enumerate(zip(short.tolist(), long.tolist(), strict=True)):
-        start = max(firsts[size], _IRREGULAR)
+        start = max(firsts[size], IRREGULAR)
         end = len(points) - a - b
         for middle, shift, is_anticlockwise in (a, b, size % 2 == 1), (b, 0, size % 2 == 0):
             taken = firsts[size + 1] + shift, end - b - firsts[size + 1] + shift

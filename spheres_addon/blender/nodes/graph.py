@@ -1,47 +1,67 @@
 """Shader and geometry node trees are written as arithmetic."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, cast
 
 import bpy
+import numpy as np
 from bpy.types import NodeSocket, NodeTree
 
 from ...looks.ramps import Stops
 from ...looks.space import Rows
 from ..transaction import NewBlocks
+from .layout import arrange_nodes
 
 # These are values for a node's inputs, by each one's index or name.
 Sockets = dict[int | str, Any]
+ufunc: Any = np  # NumPy's functions take a Value, which its type stubs do not know
+# This gives the Math node's operation for each of NumPy's functions.
+_OPERATIONS = {
+    **{name: name.upper() for name in ("add", "subtract", "multiply", "divide", "minimum", "maximum")},
+    **{name: name.upper() for name in ("sqrt", "floor", "sign", "arctan2", "power")},
+    **{"sin": "SINE", "cos": "COSINE", "tan": "TANGENT", "exp": "EXPONENT", "rint": "ROUND"},
+    **{"remainder": "FLOORED_MODULO"},
+}
 
 
 class Value:
-    """A value wraps an output socket that holds a number or a vector."""
+    """A value wraps an output socket. It has NumPy's arithmetic, so one formula serves arrays and nodes.
+
+    The left operand decides whether the result is a vector.
+    """
 
     def __init__(self, graph: "Graph", socket: NodeSocket) -> None:
         self.graph, self.socket = graph, socket
 
-    def _with(self, operation: str, other: Any) -> "Value":
-        is_vector = self.socket.type != "VALUE"
-        if is_vector and isinstance(other, int | float):
-            other = (other,) * 3
-        return (self.graph.vector if is_vector else self.graph.math)(operation, self, other)
+    def _apply(self, operation: str, *operands: Any) -> "Value":
+        if self.socket.type in ("VALUE", "INT", "BOOLEAN"):
+            return self.graph.math(operation, *operands)
+        vectors = ((each,) * 3 if isinstance(each, int | float) else each for each in operands)
+        return self.graph.vector(operation, *vectors)
 
     def __add__(self, other: Any) -> "Value":
-        return self if other == 0 else self._with("ADD", other)
+        return self if other == 0 else self._apply("ADD", self, other)
 
     def __sub__(self, other: Any) -> "Value":
-        return self if other == 0 else self._with("SUBTRACT", other)
+        return self if other == 0 else self._apply("SUBTRACT", self, other)
 
     def __mul__(self, other: Any) -> "Value":
-        return self if other == 1 else self._with("MULTIPLY", other)
+        return self if other == 1 else self._apply("MULTIPLY", self, other)
 
     def __truediv__(self, other: Any) -> "Value":
-        return self if other == 1 else self._with("DIVIDE", other)
+        return self if other == 1 else self._apply("DIVIDE", self, other)
+
+    __radd__, __rmul__ = __add__, __mul__
 
     def __rsub__(self, other: float) -> "Value":
-        return self.graph.math("SUBTRACT", other, self)
+        return self._apply("SUBTRACT", other, self)
+
+    def __rtruediv__(self, other: float) -> "Value":
+        return self._apply("DIVIDE", other, self)
+
+    def __neg__(self) -> "Value":
+        return self * -1
 
     def __gt__(self, other: Any) -> "Value":
         return self.graph.math("GREATER_THAN", self, other)
@@ -50,28 +70,40 @@ class Value:
         return self.graph.math("LESS_THAN", self, other)
 
     def __abs__(self) -> "Value":
-        return self.graph.math("ABSOLUTE", self)
+        return self._apply("ABSOLUTE", self)
+
+    def __array_ufunc__(self, function: np.ufunc, method: str, *operands: Any) -> "Value":
+        return self._apply(_OPERATIONS[function.__name__], *operands)
 
 
 class Graph:
     def __init__(self, tree: NodeTree, new_blocks: NewBlocks | None = None) -> None:
         self.tree, self.new_blocks = tree, new_blocks or NewBlocks()
-        self._frames: dict[str, list[Any]] = {}
-        self._made: list[Any] = []
+        self._made: list[tuple[str, Any]] = []  # each node, after the label of its frame
+        self._frame_label = ""
+        self.groups: dict[object, NodeTree] = {}  # that it uses, since finding one takes time
+        self._links: list[tuple[Any, Any]] = []  # the nodes at both ends
         tree.nodes.clear()
 
     def node(self, kind: str, inputs: Sockets | None = None, **properties: Any) -> Any:
         node: Any = self.tree.nodes.new(kind)
         node.select = False
-        self._made.append(node)
+        self._made.append((self._frame_label, node))
         for name, value in properties.items():
             setattr(node, name, value)
-        for socket, value in (inputs or {}).items():
+        self.connect(node, inputs or {})
+        return node
+
+    def connect(self, node: Any, inputs: Sockets) -> None:
+        for socket, value in inputs.items():
             if isinstance(value, Value):
                 self.tree.links.new(value.socket, node.inputs[socket])
+                self._links.append((value.socket.node, node))
             elif value is not None:
                 node.inputs[socket].default_value = value
-        return node
+
+    def outputs(self, kind: str, inputs: Sockets | None = None, **properties: Any) -> list[Value]:
+        return [Value(self, socket) for socket in self.node(kind, inputs, **properties).outputs]
 
     def value(
         self, kind: str, inputs: Sockets | None = None, output: int | str = 0, **properties: Any
@@ -89,17 +121,30 @@ class Graph:
         return self.value("ShaderNodeCombineXYZ", dict(enumerate(parts)))
 
     def separate(self, vector: Value) -> list[Value]:
-        return [Value(self, socket) for socket in self.node("ShaderNodeSeparateXYZ", {0: vector}).outputs]
+        return self.outputs("ShaderNodeSeparateXYZ", {0: vector})
 
-    def clamp(self, value: Value, low: float, high: float) -> Value:
+    def dot(self, one: Any, other: Any) -> Value:
+        return self.vector("DOT_PRODUCT", one, other)
+
+    def length(self, vector: Value) -> Value:
+        return self.vector("LENGTH", vector)
+
+    def unit(self, vector: Value) -> Value:
+        return self.vector("NORMALIZE", vector)
+
+    def rotated(self, vector: Value, axis: str, angle: Any) -> Value:
+        inputs: Sockets = {"Vector": vector, "Angle": angle}
+        return self.value("ShaderNodeVectorRotate", inputs, rotation_type=f"{axis}_AXIS")
+
+    def clamp(self, value: Value, low: Any, high: Any) -> Value:
         return self.value("ShaderNodeClamp", {0: value, 1: low, 2: high})
 
     @contextmanager
     def frame(self, label: str) -> Iterator[None]:
         """Show the nodes that are made within the block together, under this label."""
-        first = len(self._made)
+        outer, self._frame_label = self._frame_label, label
         yield
-        self._frames[label] = self._made[first:]
+        self._frame_label = outer
 
     def attribute(self, name: str, output: str = "Fac") -> Value:
         return self.value(
@@ -166,24 +211,7 @@ class Graph:
         )
 
     def arrange(self) -> None:
-        """Put each node left of all that it feeds. A node is always made after those that feed it."""
-        depths: Counter[str] = Counter()
-        links = sorted(self.tree.links, key=lambda link: -self.tree.nodes.find(link.to_node.name))
-        for link in links:
-            depths[link.from_node.name] = max(depths[link.from_node.name], depths[link.to_node.name] + 1)
-        filled: Counter[int] = Counter()
-        framed = {node for nodes in self._frames.values() for node in nodes}
-        bands = {**self._frames, "": [node for node in self._made if node not in framed]}
-        for label, nodes in bands.items():  # each below the one before
-            frame = self.tree.nodes.new("NodeFrame") if label else None
-            top = max(filled.values(), default=0)
-            filled = Counter(dict.fromkeys(range(max(depths.values(), default=0) + 1), top))
-            for node in nodes:
-                node.parent, depth = frame, depths[node.name]
-                node.location = -300 * depth, -300 * filled[depth]
-                filled[depth] += 1
-            if frame:
-                frame.label, frame.select = label, False
+        arrange_nodes(self.tree, self._made, self._links)
 
 
 def in_world(graph: Graph, normal: Value) -> Value:

@@ -17,6 +17,7 @@ _NO_EDITS = {
     *("preview_render_type", "use_preview_world", "paint_active_slot", "paint_clone_slot"),  # for display
     *("use_nodes", "subsurface_method", "use_backface_culling_lightprobe_volume"),  # changed by Blender 5
     "frame_current",  # of a movie
+    *("active_item", "active_index"),  # in a node's list
 }
 _SUBSTRUCTURES = "image_user", "texture_mapping", "color_mapping", "color_ramp", "cycles", "lineart"
 
@@ -73,6 +74,9 @@ def _snapshot(block: ID) -> dict[str, Any]:
     }
     if block == tree:
         result["sockets"] = len(tree.interface.items_tree)
+        result["interface"] = [
+            [each.name, _plain(getattr(each, "default_value", None))] for each in tree.interface.items_tree
+        ]
     else:
         result |= _options(block, bpy.types.ID)
     for node in tree.nodes:
@@ -121,7 +125,20 @@ def unrecorded_keys(block: ID, wanted: Mapping[str, Any]) -> set[str]:
 
 
 def find(blocks: Iterable[Any], recipe: str) -> Any:
-    return next((block for block in blocks if recipe_of(block) == recipe and is_unedited(block)), None)
+    return next(
+        (block for block in blocks if recipe_of(block) == recipe and _is_wholly_unedited(block)), None
+    )
+
+
+def _is_wholly_unedited(block: ID) -> bool:
+    """Return whether the block is unedited, and the declared groups in it too."""
+    return is_unedited(block) and all(
+        _is_wholly_unedited(each) for each in _groups_in(block) if subject_of(each) == "group"
+    )
+
+
+def _groups_in(block: ID) -> set[NodeTree]:
+    return {node.node_tree for node in _tree(block).nodes if has_recipe(getattr(node, "node_tree", None))}
 
 
 def remember(block: ID, recipe: str) -> None:
@@ -136,7 +153,7 @@ def release(block: ID) -> None:
         block.use_fake_user = True
         return
     used = {node.image for node in _tree(block).nodes if getattr(node, "image", None)}
-    groups = {node.node_tree for node in _tree(block).nodes if has_recipe(getattr(node, "node_tree", None))}
+    groups = _groups_in(block)
     bpy.data.batch_remove([block])
     bpy.data.batch_remove([each for each in groups if not each.users])
     for image in used:

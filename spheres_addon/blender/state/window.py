@@ -19,7 +19,7 @@ def follow_in_redo_panel(root: Object, sphere: Sphere) -> None:
     """Copy a change to the redo panel. A redo adds the sphere from the panel's values, and would drop it."""
     operators = bpy.context.window_manager.operators
     last = operators[-1] if operators and _last_added == [root.session_uid] else None
-    if last and last.bl_idname.startswith("SPHERES_OT_add_"):
+    if last and last.bl_idname.startswith("SPHERES_OT_add_") and hasattr(last.properties, "radius"):
         assign(last.properties, sphere)
 
 

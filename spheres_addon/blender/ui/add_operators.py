@@ -3,7 +3,7 @@
 from typing import Any, ClassVar, cast
 
 import bpy
-from bpy.types import Context, Event, OperatorProperties
+from bpy.types import Context, Event, Object, OperatorProperties
 from bpy_extras.object_utils import object_add_grid_scale_apply_operator
 from mathutils import Euler, Matrix
 
@@ -60,16 +60,18 @@ class AddSphere(RefusingOperator):
         is_ranged = sphere.follows_crop and any(map(self.properties.is_property_set, RANGE_SETTINGS))
         if self.options.is_repeat or not is_ranged:
             sphere = with_crop(sphere)
-        matrix = _placement(self.properties, context)
+        matrix = placement_of(self.properties, context)
         if context.mode == "EDIT_MESH":
             add_in_edit_mode(context.edit_object, sphere, matrix)
         else:
-            _make_active(context, create(sphere, self.preset.label, context.collection, matrix))
+            assembly = create(sphere, self.preset.label, context.collection, matrix)
+            note_added(assembly.root)
+            make_active(context, list(assembly.objects.values()))
         if sphere.texture or sphere.material == "IMAGE":
             show_textures()
 
 
-def _placement(properties: OperatorProperties, context: Context) -> Matrix:
+def placement_of(properties: OperatorProperties, context: Context) -> Matrix:
     """Return the new object's matrix. Fill in what the caller left out, as Blender's primitives do.
 
     Blender's own helper for this ignores an `align` given without a rotation, and needs a window.
@@ -100,18 +102,28 @@ def _forget_rotation(properties: OperatorProperties, context: Context) -> None:
     properties.property_unset("rotation")
 
 
-def _make_active(context: Context, assembly: Assembly) -> None:
-    obj = assembly.root
+_PLACEMENT, _EACH_TIME = Placement.settings(), {"SKIP_SAVE", "SKIP_PRESET"}
+PLACEMENT_PROPERTIES = {
+    "align": as_property(_PLACEMENT["align"], options={"SKIP_SAVE"}, update=_forget_rotation),
+    "location": as_property(_PLACEMENT["location"], options=_EACH_TIME, subtype="TRANSLATION"),
+    "rotation": as_property(
+        _PLACEMENT["rotation"], options=_EACH_TIME, subtype="EULER", description="Turns about X, Y and Z"
+    ),
+}
+
+
+def make_active(context: Context, objects: list[Object]) -> None:
+    """Select just these new objects, and make the first the active one."""
+    obj = objects[0]
     if context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     for selected in list(context.view_layer.objects.selected):
         selected.select_set(False)
     if getattr(context.space_data, "local_view", None):
-        for each in assembly.objects.values():
+        for each in objects:
             each.local_view_set(cast(bpy.types.SpaceView3D, context.space_data), True)
-    for each in assembly.objects.values():
+    for each in objects:
         each.select_set(True)
-    note_added(obj)
     context.view_layer.objects.active = obj
     if context.preferences.edit.use_enter_edit_mode and obj.type == "MESH" and obj.visible_get():
         bpy.ops.object.mode_set(mode="EDIT")
@@ -121,14 +133,7 @@ def _operator_for(name: str, preset: Preset) -> type[AddSphere]:
     """Return an Add operator. A world has its own, since Blender remembers each operator's last settings."""
     sphere_type = preset.sphere_type
     defaults = sphere_type(**preset.values).values()
-    placement, each_time = Placement.settings(), {"SKIP_SAVE", "SKIP_PRESET"}
-    properties = as_properties(sphere_type, defaults) | {
-        "align": as_property(placement["align"], options={"SKIP_SAVE"}, update=_forget_rotation),
-        "location": as_property(placement["location"], options=each_time, subtype="TRANSLATION"),
-        "rotation": as_property(
-            placement["rotation"], options=each_time, subtype="EULER", description="Turns about X, Y and Z"
-        ),
-    }
+    properties = as_properties(sphere_type, defaults) | PLACEMENT_PROPERTIES
     members = {
         "bl_idname": f"spheres.add_{name}",
         "bl_label": f"Add {preset.label}",

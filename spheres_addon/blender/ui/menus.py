@@ -28,11 +28,18 @@ class SPHERES_MT_add(Menu):
                 layout.operator(f"spheres.add_{name}", text=sphere_type.label, icon=sphere_type.icon)
         layout.separator()
         layout.menu(SPHERES_MT_worlds.__name__, icon="WORLD")
+        if context.mode != "EDIT_MESH":
+            layout.menu("SPHERES_MT_procedural", icon="GEOMETRY_NODES")
 
 
 def _add(menu: Menu, context: Context) -> None:
     menu.layout.separator()
     menu.layout.menu(SPHERES_MT_add.__name__, icon="SPHERE")
+
+
+def _add_node(menu: Menu, context: Context) -> None:
+    if getattr(context.space_data, "tree_type", "") == "GeometryNodeTree":
+        menu.layout.menu("SPHERES_MT_nodes")
 
 
 def _fix_uvs(menu: Menu, context: Context) -> None:
@@ -67,6 +74,7 @@ def _convert(menu: Menu, context: Context) -> None:
 
 ENTRIES = (
     (bpy.types.IMAGE_MT_image, _convert),
+    (bpy.types.NODE_MT_add, _add_node),
     (bpy.types.VIEW3D_MT_mesh_add, _add),
     (bpy.types.VIEW3D_MT_object, _object),
     (bpy.types.VIEW3D_MT_uv_map, _fix_uvs),

@@ -1,0 +1,1 @@
+"""These Geometry Nodes groups make spheres, and help with their coordinates."""

@@ -1,0 +1,32 @@
+"""These are the node groups that users can add."""
+
+from bpy.types import NodeTree
+
+from ...settings.declaration import as_word, unknown
+from ..transaction import all_or_nothing
+from .coordinates import LAT_LON_TO_POSITION, POSITION_TO_LAT_LON
+from .fibonacci import FIBONACCI_POINTS
+from .geodesic import ICOSPHERE, OCTASPHERE
+from .goldberg import GOLDBERG
+from .grids import CUBE_SPHERE, UV_SPHERE
+from .uvs import SPHERE_UVS
+
+# Blender saves an operator's choice by its place here, so a new type goes last.
+SPHERE_GROUPS = {
+    "icosphere": ICOSPHERE,
+    "octasphere": OCTASPHERE,
+    "cube_sphere": CUBE_SPHERE,
+    "uv_sphere": UV_SPHERE,
+    "goldberg": GOLDBERG,
+    "fibonacci": FIBONACCI_POINTS,
+}
+HELPER_GROUPS = SPHERE_UVS, LAT_LON_TO_POSITION, POSITION_TO_LAT_LON
+
+
+def node_group(name: str) -> NodeTree:
+    groups = (*SPHERE_GROUPS.values(), *HELPER_GROUPS)
+    for group in groups:
+        if as_word(group.name.replace(" ", "_")) == as_word(str(name).strip().replace(" ", "_")):
+            with all_or_nothing() as new_blocks:
+                return group.tree(new_blocks)
+    raise unknown("node group", str(name), (each.name for each in groups))
