@@ -19,6 +19,7 @@ from ..settings.declaration import Affects
 from ..settings.sphere import Sphere
 from ..settings.types.solid_types import Icosphere
 from .core import core_of
+from .dials import with_dials
 from .finishing import finished, whole_surface
 from .inputs import NO_INPUTS, Inputs
 from .part import CAMERA_KEY, HALVES, ROOT_KEY, Empty, Geometry, Part, Role, geometry_digest
@@ -33,7 +34,8 @@ _WITHOUT_UVS = Icosphere(uv_layout="NONE")
 
 def parts_of(sphere: Sphere, inputs: Inputs) -> list[Part]:
     sphere.check_size()
-    return [part for source in _SOURCES for part in source(sphere, inputs)]
+    parts = [part for source in _SOURCES for part in source(sphere, inputs)]
+    return [with_dials(part, sphere, inputs.relief) for part in parts] if sphere.dials else parts
 
 
 def parts_by_key(sphere: Sphere) -> dict[str, Part]:

@@ -75,7 +75,7 @@ def relief_from_seed(sphere: Sphere) -> Relief:
         sphere.terrain_roughness,
         sphere.ocean,
     )
-    has_sea = sphere.flat_sea or sphere.terrain == "CONTINENTS"
+    has_sea = sphere.has_sea
     description = f"the terrain runs from -1 to 1, with relief {sphere.relief:g}"
 
     def to_palette(heights: Floats) -> Floats:
@@ -110,10 +110,12 @@ def sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Flo
     values = sample(relief.sampler, points)
     radii = relief.radii_of(values[HEIGHT])
     attribute = terrain_attribute(relief, values, points) if needs_terrain_attribute(sphere) else None
+    dial_heights = relief.fractions_of(values[HEIGHT]).astype(np.float32) if sphere.dials else None
     if centres is not None:  # a parted tile rises as a whole
         assert bare.tile_ids is not None
         tiles = np.empty(len(bare.positions), np.int32)
         tiles[bare.corner_verts] = np.repeat(bare.tile_ids, bare.face_sizes)
         radii = radii[tiles]
         attribute = None if attribute is None else attribute[tiles]
-    return replace(bare, terrain=attribute), radii
+        dial_heights = None if dial_heights is None else dial_heights[tiles]
+    return replace(bare, terrain=attribute, dial_heights=dial_heights), radii

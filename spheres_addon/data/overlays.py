@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from ..errors import SphereError
-from ..fields.field import FRACTION
+from ..fields.field import FRACTION, HEIGHT, sample
 from ..fields.parallel import in_blocks
 from ..fields.relief import Relief
 from ..files.features import Lines, Markers
 from ..files.paths import as_text
-from ..mesh.arrays import Array, Bools, Floats, cross, dot, lengths
+from ..mesh.arrays import Array, Bools, Floats, Ints, cross, dot, lengths
 from ..mesh.surface import ATTRIBUTES, Attribute, Surface, empty_surface
 from ..mesh.tiling import corner_table
 from ..mesh.topology import repeated
@@ -45,6 +45,22 @@ class Ground:
 
     def radii(self, up: Floats) -> Floats:
         """Return the radii as fractions of the sphere's."""
+        radii = self._radii_without_columns(up)
+        if self._columns:
+            fractions = self._columns.sampler(self.sphere.steps())(up)[FRACTION]
+            radii += self.front * self.sphere.data_height * np.maximum(fractions, 0)
+        return radii
+
+    def dial_heights(self, up: Floats, repeats: int) -> Floats | None:
+        """Return what lets the dials carry an overlay, for `repeats` vertices in each direction."""
+        if not (self.sphere.dials and (relief := self._relief) and relief.gain):
+            return None
+        rises = (self._radii_without_columns(up) - 1) / relief.gain
+        true_heights = sample(relief.sampler, self.sphere.raised_at()(up))[HEIGHT]
+        heights = np.where(np.abs(rises) < 1e-9, true_heights, rises + relief.zero)  # the sea hides its floor
+        return np.repeat(relief.fractions_of(heights).astype(np.float32), repeats)
+
+    def _radii_without_columns(self, up: Floats) -> Floats:
         sphere = self.sphere
         radii = sphere.true_radii(self._relief, up)
         if sphere.embed_overlays:
@@ -52,9 +68,6 @@ class Ground:
             radii = np.where(np.isnan(on_mesh), radii, on_mesh)
         elif (self._relief or sphere.inside) and not sphere.has_gaps:
             radii = self.front * np.fmax(self.front * radii, self.front * self._of_mesh(up))
-        if self._columns:
-            fractions = self._columns.sampler(sphere.steps())(up)[FRACTION]
-            radii += self.front * sphere.data_height * np.maximum(fractions, 0)
         return radii
 
     def _of_mesh(self, up: Floats) -> Floats:
@@ -115,7 +128,8 @@ def markers_on(ground: Ground, markers: Markers) -> Surface:
             np.clip(numbers[shown], -3e38, 3e38).astype(np.float32), len(offsets)
         )
     balls = repeated(ball, (centres[:, None] + offsets).reshape(-1, 3))
-    return _above_base(replace(balls, extras=extras), sphere)
+    dial_heights = ground.dial_heights(up[shown], len(offsets))
+    return _above_base(replace(balls, extras=extras, dial_heights=dial_heights), sphere)
 
 
 def graticule_on(ground: Ground) -> Surface:
@@ -162,13 +176,21 @@ def _tubes_on(ground: Ground, lines: Lines, line_path: str, setting: str) -> Sur
     if not len(shown := shown[~is_alone]):
         return empty_surface()
     up, is_first = up[shown], is_first[~is_alone]
-    heights = ground.front * ground.radii(up)
+    heights, supports = ground.front * ground.radii(up), np.arange(len(up))
     if not sphere.embed_overlays:
         # Each point is as high as its neighbours' ground, so that no ridge comes through between them.
-        before = np.where(is_first, heights, np.roll(heights, 1))
-        after = np.where(np.roll(is_first, -1), heights, np.roll(heights, -1))
+        supports = _highest_neighbours(heights, is_first)
         clearance = 0.55 * sphere.line_width / min(sphere.axis_scale) + step * step / 4
-        heights = np.maximum(heights, np.maximum(before, after)) + clearance
+        heights = heights[supports] + clearance
     radii = ground.front * (heights + lift[shown])
     points = ground.placed(up, np.maximum(radii, 0.01))
-    return _above_base(tubes(points, is_first, sphere.radius * sphere.line_width), sphere)
+    surface = tubes(points, is_first, sphere.radius * sphere.line_width)
+    dial_heights = ground.dial_heights(up[supports], len(surface.positions) // len(up))
+    return _above_base(replace(surface, dial_heights=dial_heights), sphere)
+
+
+def _highest_neighbours(heights: Floats, is_first: Bools) -> Ints:
+    """Return the index of the highest of each point and the two beside it on its line."""
+    own = np.arange(len(heights))
+    choices = np.stack([own, np.where(is_first, own, own - 1), np.where(np.roll(is_first, -1), own, own + 1)])
+    return choices[heights[choices].argmax(axis=0), own]

@@ -39,6 +39,17 @@ class Relief:
         """Return how far to each side the heights are taken for a slope."""
         return min(max(min(self.steps), self.field.finest) / 2, 0.3)
 
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        """Return how far the heights reach below `zero`, and above it."""
+        low, high = self.field.bounds[HEIGHT]
+        return max(self.zero - low, 0), max(high - self.zero, 0)
+
+    def fractions_of(self, heights: Floats) -> Floats:
+        """Return the heights from −1 at the deepest, through 0 at `zero`, to 1 at the highest."""
+        rises, (depth, height) = heights - self.zero, self.extremes
+        return rises / np.where(rises > 0, height or 1, depth or 1)
+
     def prepare(self) -> None:
         """Make the sampler now, so that several threads do not each make it."""
         _ = self.sampler

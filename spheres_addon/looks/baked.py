@@ -36,6 +36,8 @@ class BakedLook(Look):
         return cls(
             color=source.color,
             textures=source.textures,
+            dials=source.dials,
+            flood_palette=source.flood_palette,
             source=source,
             sphere_type=type(sphere),
             settings=settings,
@@ -65,12 +67,19 @@ class BakedLook(Look):
         """Return the look that shows the baked maps, which follow the UVs."""
         mapping = replace(ImageMapping.through_uvs(self.sphere), per_pixel=False)
         return ImageLook(
-            color=self.color, textures=Textures(mapping=mapping, has_alpha=self.textures.has_alpha)
+            color=self.color,
+            textures=Textures(mapping=mapping, has_alpha=self.textures.has_alpha),
+            dials=self.dials,
+            flood_palette=self.flood_palette,
         )
 
     @property
     def is_emissive(self) -> bool:
         return self.source.is_emissive
+
+    @property
+    def has_ramps(self) -> bool:
+        return self.source.has_ramps
 
     def test_grid(self) -> GeneratedImage | None:
         return self.source.test_grid()

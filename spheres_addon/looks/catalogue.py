@@ -1,7 +1,10 @@
 """The setting `material` picks the look of a sphere's body."""
 
+from dataclasses import replace
+
 from ..errors import warn
 from ..mesh.arrays import Floats
+from ..settings.dials import dials_of
 from ..settings.groups.look import TEXTURE_SETTINGS
 from ..settings.sphere import Sphere
 from .baked import BakedLook
@@ -10,10 +13,12 @@ from .data import DataLook
 from .flat import FlatLook
 from .image import ImageLook
 from .look import Look, Modifier
+from .palettes import palette_of
 from .panorama import PanoramaLook
 from .ripple import RippleLook
 from .terrain import TerrainLook
 
+_BODY_LOOK_DIALS = "sea_level", "night_amount", "unfold"
 _LOOKS: dict[str, type[Look]] = {
     "FLAT": FlatLook,
     "RIPPLE": RippleLook,
@@ -45,7 +50,12 @@ def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
             warn("color shows only with material FLAT or RIPPLE")
         return None
     look = look_type.of(sphere, matrix)
-    return BakedLook.of_source(look, sphere) if sphere.bake and matrix is None else look
+    if matrix is not None:
+        return look
+    dials = tuple(name for name in dials_of(sphere) if name in _BODY_LOOK_DIALS)
+    is_painted_over = "sea_level" in dials and (sphere.bake or not look.reads_terrain)
+    look = replace(look, dials=dials, flood_palette=palette_of(sphere) if is_painted_over else None)
+    return BakedLook.of_source(look, sphere) if sphere.bake else look
 
 
 def modifiers_of(sphere: Sphere, matrix: Floats | None = None) -> tuple[Modifier, ...]:

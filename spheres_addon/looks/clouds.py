@@ -50,13 +50,6 @@ class SeededCloudLook(_CloudLook):
     def recipe(self) -> dict[str, Any]:
         return super().recipe() | {"weather": (self.seed, self.cover)}
 
-    @property
-    def edges(self) -> tuple[float, float]:
-        """Return the densities at which a cloud begins, and at which it is thickest."""
-        softness = min(0.34, 1.3 * self.cover, 1.3 * (1 - self.cover)) + 1e-3
-        middle = 1 - self.cover if self.cover < 1 else -1  # a full cover leaves no thin spot
-        return middle - softness, middle + softness
-
     def generated_images(self) -> dict[str, GeneratedImage]:
         def draw() -> Array:
             return encoded(lat_lon_image(Clouds(self.seed), _DENSITY_ROWS), np.uint8)
@@ -66,8 +59,8 @@ class SeededCloudLook(_CloudLook):
         }
 
     def painters(self, sources: PaintSources, step: float) -> list[Painter]:
-        sampler = Clouds(self.seed).sampler((step, step))
-        return [lambda up: {COLOR_MAP: _white_with(ramp(sampler(up)[DENSITY], *self.edges))}]
+        sampler, edges = Clouds(self.seed).sampler((step, step)), [*map(float, cloud_edges(self.cover))]
+        return [lambda up: {COLOR_MAP: _white_with(ramp(sampler(up)[DENSITY], *edges))}]
 
     def export_losses(self, support: FormatSupport) -> list[str]:
         return [] if support.materials else ["clouds"]
@@ -89,6 +82,14 @@ class CloudMapLook(_CloudLook):
         opacity = values[..., -1] if has_alpha(values) and values[..., -1].min() < 1 else grey(values)
         clouds = replace(image, pixels=as_bytes(COLOR_MAP, _white_with(opacity)))
         return super().paint(replace(sources, images={"texture": clouds}))
+
+
+def cloud_edges(cover: Any) -> tuple[Any, Any]:
+    """Return the densities at which a cloud begins, and at which it is thickest. `cover` may be a socket."""
+    softness = np.minimum(1.3 * np.minimum(cover, 1 - cover), 0.34) + 1e-3
+    # A full cover leaves no thin spot, and a clear sky no speck.
+    middle = 1 - cover - (cover > 1 - 1e-7) + (cover < 1e-7)
+    return middle - softness, middle + softness
 
 
 def _white_with(opacity: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""A look is one kind of material, with just the values that it depends on, so that equal looks share one.
+"""A look is one kind of material, with just the values that it depends on, so that equal looks can share one.
 
 Each look is a subclass of `Look`, in a module of its own. Its nodes are one function in `blender/materials`.
 """
@@ -13,6 +13,7 @@ from ..settings.sphere import Sphere
 from .map_names import ALL_MAPS, COLOR_MAP, GLOW_MAP, NIGHT_MAP, Maps
 from .mapping import ImageMapping
 from .painting import USUAL_STEP, Painter, PaintSources, canvas_of, paint_canvas, texel_step, width_for
+from .palettes import Palette
 from .ramps import Stops
 from .space import SphereSpace
 from .texture_painting import TextureSources
@@ -62,6 +63,15 @@ class Modifier(ABC):
     def recipe(self) -> list[Any]:
         """Return all that its nodes depend on, as plain values."""
 
+    def inputs(self) -> dict[str, Any]:
+        """Return the values of its group's inputs, by name. A change of those needs no new group."""
+        return {}
+
+    @property
+    def driven_dials(self) -> tuple[str, ...]:
+        """Return the dials that drive its inputs. Each input has its dial's label."""
+        return ()
+
 
 @dataclass(frozen=True, kw_only=True)
 class Look:
@@ -73,6 +83,8 @@ class Look:
     color: Color = Sphere.color  # in Solid view, and where there is no colour map
     textures: Textures = field(default_factory=Textures)
     space: SphereSpace | None = None  # if its nodes need directions
+    dials: tuple[str, ...] = ()  # that its nodes follow
+    flood_palette: Palette | None = None  # for the water and the sea floor that `sea_level` paints over it
 
     @classmethod
     def of(cls, sphere: Sphere, matrix: Floats | None = None) -> "Look":
@@ -97,6 +109,7 @@ class Look:
     def recipe(self) -> dict[str, Any]:
         """Return all that its nodes depend on, as plain values."""
         recipe = {"kind": self.kind, "color": self.color, **self.textures.recipe()}
+        recipe |= {"dials": self.dials or None, "flood": self.flood_palette and self.flood_palette.name}
         if self.space:
             recipe |= {"to_sphere": self.space.to_sphere, "inside": self.space.inside}
         return recipe
@@ -109,6 +122,16 @@ class Look:
     @property
     def is_emissive(self) -> bool:
         return NIGHT_MAP in self.maps or GLOW_MAP in self.maps
+
+    @property
+    def is_shared(self) -> bool:
+        """Return whether spheres share its material. A world's is its own, since artists edit it."""
+        return not (self.has_ramps or self.is_translucent)
+
+    @property
+    def has_ramps(self) -> bool:
+        """Return whether `with_ramps` changes it."""
+        return bool(self.editable_ramps())
 
     def test_grid(self) -> GeneratedImage | None:
         """Return the image that stands in for a texture, if it needs one and the user gave none."""

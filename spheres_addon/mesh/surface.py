@@ -72,6 +72,7 @@ class Surface:
     value_fractions: Floats | None = _declare("value_share", "FACE", "FLOAT", blank=-1)  # of the range, or −1
     struts: Ints | None = _declare("strut", "EDGE", "INT")
     terrain: Floats | None = _declare("terrain", "POINT", "FLOAT_VECTOR")
+    dial_heights: Floats | None = _declare("dial_height", "POINT", "FLOAT")  # of the ground, from −1 to 1
     extras: Mapping[Attribute, Array] = field(default_factory=dict)  # that a file names
     hints: Hints = field(default=Hints(), repr=False)
 

@@ -81,6 +81,8 @@ def losses(sphere: Sphere, looks: Iterable[Look], file_format: Format) -> list[s
         if name in _NEEDS and _NEEDS[name] not in file_format.holds
         if getattr(sphere, name) not in (declared.default, _PLAINEST.get(name))
     ]
+    if sphere.dials and not file_format.support.nodes:
+        lost.append("the dials: it shows the sphere with each at its default")
     if sphere.has_tiles and file_format is PLY:
         lost.append("tile_id")
     return lost + [loss for look in looks for loss in look.export_losses(file_format.support)]

@@ -86,6 +86,8 @@ class Setting:
     choices: tuple[Choice, ...] = ()
     record: type["Declared"] | None = None  # the class of the items, for a list of records
     shown: Callable[[Any], Any] = always
+    is_rare: bool = False  # a panel folds it away from the shape's main settings
+    zero_means: str = ""  # the word that a panel adds to its label while it is 0, such as "off"
     affects: Affects = Affects.MESH | Affects.BAKE  # the default can cost time, but is never wrong
     affects_if: Callable[[Any], Any] = always  # while this is false, it affects nothing
     name: str = ""

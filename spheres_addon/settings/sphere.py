@@ -19,9 +19,16 @@ from ..projection.coordinates import Range, signed_scale
 from ..projection.frame import MapFrame
 from ..projection.image_layouts import Projection, projection_named
 from .framing import Framing
-from .groups.conditions import has_lat_lon_uvs, has_terrain, shows_data, takes_images
+from .groups.conditions import has_lat_lon_uvs, has_relief, has_terrain, shows_data, takes_images
 from .groups.data import DataSettings
-from .groups.form import GameSettings, MappingSettings, MeshSettings, ShellSettings, SizeSettings
+from .groups.form import (
+    AnimationSettings,
+    GameSettings,
+    MappingSettings,
+    MeshSettings,
+    ShellSettings,
+    SizeSettings,
+)
 from .groups.group import Counts, SettingsGroup
 from .groups.look import IMAGE_SETTINGS, TEXTURE_SETTINGS, LookSettings
 from .groups.world import ReliefSettings, WorldSettings
@@ -39,6 +46,7 @@ _UV_AREAS = {"CUBE_CROSS": 25.1, "CUBE_ATLAS": 13.6}
 @dataclass(frozen=True, kw_only=True)
 class Sphere(
     GameSettings,
+    AnimationSettings,
     DataSettings,
     LookSettings,
     ShellSettings,
@@ -183,6 +191,11 @@ class Sphere(
         return [
             name for name in ("height_map", "terrain", "elevation") if getattr(self, name) not in ("", "NONE")
         ]
+
+    @property
+    def has_sea(self) -> bool:
+        """Return whether its relief is level wherever the heights lie below zero."""
+        return has_relief(self) and (self.flat_sea or self.terrain == "CONTINENTS")
 
     @property
     def is_seeded(self) -> bool:

@@ -35,6 +35,8 @@ class SphereWithTolerance(Sphere):
         "The largest distance allowed from the true surface. It picks the resolution; 0 is off",
         soft=(0, 0.1),
         kind=Kind.LENGTH,
+        is_rare=True,
+        zero_means="off",
     )
 
     @abstractmethod

@@ -13,9 +13,11 @@ from ...looks.look import Look
 from ...looks.ramps import Stops
 from ...outputs.formats import Format, as_exported
 from ...projection.tangents import eastward
+from ...settings.dials import dials_of
 from ...settings.groups.conditions import has_lat_lon_uvs, has_uvs
 from ...settings.sphere import Sphere
-from ..materials.library import edited_ramps, is_made_for
+from ..materials.library import is_made_for
+from ..materials.ramp_edits import edited_ramps_of, ramp_modes, ramps_in
 from ..mesh import attributes
 from ..mesh.attributes import has_tangents, mesh_of
 from ..mesh.writers import UV_LAYER
@@ -24,6 +26,7 @@ from ..nodes.ownership import has_recipe
 from ..state import stored
 from ..state.assembly import PARTS, Assembly, Relatives
 from ..state.edits import listed, mesh_edits
+from ..versions import animated_paths
 from .exporting import Level
 
 
@@ -43,19 +46,27 @@ class UserEdits:
             is_as_made = is_made(first, look) if first else look is None
             if any(others):
                 self._user_materials.add(key)
+            elif first and (ramps := edited_ramps_of(first, look)) and not ramp_modes(first, look):
+                self._note_ramps(key, look, ramps)
             elif not is_as_made:
                 self._note_changed_material(key, first, look)
 
     def _note_changed_material(self, key: str, material: Material | None, look: Look | None) -> None:
         if look and look.editable_ramps() and has_recipe(material):
-            self._ramps[look] = edited_ramps(material, look)
-            warn(f"of your edits to {material.name!r}, only those to its colour ramps are exported")
+            self._note_ramps(key, look, ramps_in(material, look))
+            if not self._format.support.nodes:
+                warn(f"of your edits to {material.name!r}, only the stops of its colour ramps are exported")
         else:
+            self._user_materials.add(key)
+
+    def _note_ramps(self, key: str, look: Look | None, ramps: Mapping[str, Stops]) -> None:
+        self._ramps[look] = ramps
+        if self._format.support.nodes:  # it can hold the very material
             self._user_materials.add(key)
 
     def as_exported(self, sphere: Sphere) -> Sphere:
         body = {key for key, part in self._original.built.items() if part.role in BODY_ROLES}
-        if body <= self._user_materials:
+        if body <= self._user_materials and not (self._format.support.nodes and self._ramps):
             if sphere.bake:
                 warn("your own material is exported, and so nothing is baked")
             plain: dict = dict.fromkeys(sphere.images(), "") | {"bake": 0, "tangents": has_uvs(sphere)}
@@ -73,6 +84,8 @@ class UserEdits:
     def carry_to(self, level: Level, number: int) -> None:
         """Give a level the user's arrangement, materials and modifiers. Only the first gets edited meshes."""
         self._arrange(level.assembly)
+        if self._format.support.nodes:
+            self._copy_dials(level)
         level.user_materials = self._user_materials
         level.edited_ramps = {
             key: self._ramps.get(part.look, {}) for key, part in self._original.built.items()
@@ -94,6 +107,13 @@ class UserEdits:
                 stand_ins[obj] = _stand_in(source, mesh_of(obj))
         if stand_ins:
             _apply_stand_ins(stand_ins, level)
+
+    def _copy_dials(self, level: Level) -> None:
+        root = self._original.root
+        for name in dials_of(level.sphere).keys() & root.keys():
+            level.assembly.root[name] = root[name]
+            if f'["{name}"]' in animated_paths(root):
+                warn(f"the dial {name} is exported without its animation: to keep that, append the sphere")
 
     def _arrange(self, copy: Assembly) -> None:
         """Remove the parts that the user deleted, and put the others where they stand."""

@@ -4,6 +4,7 @@ The layer stands for all the air that a ray crosses, which is most where the ray
 """
 
 from ...looks.atmosphere import AtmosphereLook
+from ..nodes.dial_values import dial, folded_position
 from ..nodes.graph import Graph, Value, see_through
 from ..nodes.lookups import Images
 from ..nodes.sun import sunlight
@@ -14,7 +15,7 @@ def atmosphere_nodes(graph: Graph, look: AtmosphereLook, images: Images) -> Valu
     geometry = graph.node("ShaderNodeNewGeometry").outputs
     normal, eye, is_back = (Value(graph, geometry[name]) for name in ("Normal", "Incoming", "Backfacing"))
     with graph.frame("How near the ray comes to the centre, in radii"):
-        place = graph.value("ShaderNodeTexCoord", output="Object")
+        place = folded_position(graph, look)
         in_radii = graph.combine(
             *(graph.vector("DOT_PRODUCT", place, row[:3]) for row in look.space.to_sphere)
         )
@@ -29,5 +30,8 @@ def atmosphere_nodes(graph: Graph, look: AtmosphereLook, images: Images) -> Valu
     with graph.frame("By day"):
         height, has_sun = sunlight(graph, normal)
         daylight = graph.smoothstep(height + (1 - has_sun), -0.3, 0.3)
+        density *= dial(graph, look, "air_amount")
+        if "unfold" in look.dials:  # a flat map has no limb
+            density *= graph.smoothstep(dial(graph, look, "unfold"), 0, 0.3, 1, 0)
     glow = graph.value("ShaderNodeEmission", {0: (*look.color, 1), 1: 1.15})
     return see_through(graph, glow, density * daylight * (1 - is_back))

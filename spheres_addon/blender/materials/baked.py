@@ -2,6 +2,7 @@
 
 from ...looks.baked import BakedLook
 from ...looks.map_names import GLOW_MAP, NORMAL_MAP
+from ..nodes.dial_values import unfolded
 from ..nodes.graph import Graph, Sockets, Value
 from ..nodes.lookups import Images, lookup_for, texels
 from .lit import MATT, lit_surface
@@ -10,7 +11,7 @@ from .lit import MATT, lit_surface
 def baked_nodes(graph: Graph, look: BakedLook, images: Images) -> Value:
     image_look = look.as_image_look()
     found = texels(graph, images, lookup_for(graph, image_look))
-    own: Sockets = {"Normal": _baked_normal(graph, found.pop(NORMAL_MAP).color)}
+    own: Sockets = {"Normal": _baked_normal(graph, look, found.pop(NORMAL_MAP).color)}
     if look.plain_material().is_matt:
         own |= MATT
     if GLOW_MAP in found:
@@ -18,10 +19,13 @@ def baked_nodes(graph: Graph, look: BakedLook, images: Images) -> Value:
     return lit_surface(graph, image_look, found, own)
 
 
-def _baked_normal(graph: Graph, color: Value) -> Value:
+def _baked_normal(graph: Graph, look: BakedLook, color: Value) -> Value:
     """Return the normal along the mesh's `tangent`, as baked. Blender's tangents part at the seam."""
     with graph.frame("The baked normal, along the attribute tangent"):
         up, along = graph.value("ShaderNodeTexCoord", output="Normal"), graph.attribute("tangent", "Vector")
+        if "unfold" in look.dials:
+            mirror = (1, -1 if look.sphere.inside else 1, 1)
+            along = unfolded(graph, look, along * mirror) * mirror
         sideways = graph.vector("NORMALIZE", graph.vector("CROSS_PRODUCT", up, along))
         x, y, z = graph.separate(color * 2 - 1)
         normal = (

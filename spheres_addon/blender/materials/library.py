@@ -1,7 +1,7 @@
-"""A look becomes a Blender material. Equal looks share one, for as long as nobody edits it."""
+"""A look becomes a Blender material. Most equal looks share one, for as long as nobody edits it."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -11,7 +11,6 @@ from bpy.types import Material
 from ...looks import recipes
 from ...looks.look import Look
 from ...looks.map_names import COLOR_MAP
-from ...looks.ramps import Stops
 from ..images import datablocks
 from ..nodes import ownership
 from ..nodes.graph import Graph, Value
@@ -24,10 +23,11 @@ from .look_images import images_for
 _TRANSLUCENT_ALPHA = 0.05  # in Solid view, so that the sphere shows through
 
 
-def material_for(look: Look, new_blocks: NewBlocks) -> Material:
+def material_for(look: Look, new_blocks: NewBlocks, own: Iterable[Material | None] = ()) -> Material:
+    """Return the look's material. If spheres do not share it, only the sphere's `own` are reused."""
     images = images_for(look, new_blocks)
     recipe = material_recipe(look, [datablocks.recipe_facts(image) for image in images.values()])
-    if found := ownership.find(bpy.data.materials, recipe):
+    if found := ownership.find(bpy.data.materials if look.is_shared else filter(None, own), recipe):
         _drop_duplicates(images, found, new_blocks)
         return found
     build = NODE_BUILDERS[type(look)]
@@ -78,15 +78,18 @@ def new_material(
 
 def is_made_for(material: Material, look: Look | None) -> bool:
     """Return whether Spheres made the material for this look, and it is unedited."""
-    if look is None or not ownership.is_unedited(material):
-        return False
+    return look is not None and ownership.is_unedited(material) and has_recipe_for(material, look)
+
+
+def has_recipe_for(material: Material, look: Look) -> bool:
+    """Return whether Spheres made the material for this look, with any ramps that the user gave it."""
     if not (saved := ownership.recipe_values(material)):
         return False
     wanted = json.loads(material_recipe(look, []))
     for name, path in saved.get("images", {}).items():
         if _is_same_file_moved(path, look.textures.paths.get(name, "")):
             wanted["images"][name] = path
-    ignored = {"image_sizes"} | ownership.unrecorded_keys(material, wanted)
+    ignored = {"image_sizes", "ramps"} | ownership.unrecorded_keys(material, wanted)
     return all(saved.get(key) == wanted.get(key) for key in {*saved, *wanted} - ignored)
 
 
@@ -95,13 +98,3 @@ def _is_same_file_moved(saved: str, wanted: str) -> bool:
     return (
         saved.startswith("//") and PureWindowsPath(saved[2:]).name == PureWindowsPath(wanted.lstrip("/")).name
     )
-
-
-def edited_ramps(material: Material, look: Look) -> dict[str, Stops]:
-    """Return the look's editable ramps as they are in the material now."""
-    nodes: Any = material.node_tree.nodes if material.node_tree else ()
-    return {
-        node.label: tuple((stop.position, *stop.color) for stop in node.color_ramp.elements)
-        for node in nodes
-        if node.type == "VALTORGB" and node.label in look.editable_ramps()
-    }

@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from ...looks.look import Look
 from ...looks.map_names import NIGHT_MAP
 from ..nodes.coordinates import direction_of
-from ..nodes.graph import Graph, Sockets, Value, in_world
+from ..nodes.dial_values import dial, world_normal
+from ..nodes.graph import Graph, Sockets, Value
 from ..nodes.lookups import Images, Texel, lookup_for, texels
 from ..nodes.sun import night_lights
+from .flooding import flooded, with_flood
 
 MATT: Sockets = {"Roughness": 1, "Specular IOR Level": 0}
 
@@ -21,7 +23,9 @@ def lit_nodes(graph: Graph, look: Look, images: Images) -> Value:
 def lit_surface(graph: Graph, look: Look, found: Mapping[str, Texel], own: Sockets) -> Value:
     """Return a Principled BSDF with the look's `own` inputs, its images, and its lights by night."""
     if NIGHT_MAP in found:
-        lights = night_lights(graph, found[NIGHT_MAP].color)
+        lights = night_lights(graph, found[NIGHT_MAP].color) * dial(graph, look, "night_amount")
+        if "sea_level" in look.dials:
+            lights *= 1 - flooded(graph, look)
         if glow := own.get("Emission Color"):  # it must keep its own strength
             lights = glow * (own["Emission Strength"] / _NIGHT_STRENGTH) + lights
         own = own | {"Emission Color": lights, "Emission Strength": _NIGHT_STRENGTH}
@@ -41,7 +45,7 @@ def principled(graph: Graph, look: Look, found: Mapping[str, Texel], own: Socket
         "Normal": _normal(graph, look, maps),
         "Alpha": found["texture"].alpha() if look.textures.has_alpha else None,
     }
-    return graph.value("ShaderNodeBsdfPrincipled", inputs | own)
+    return graph.value("ShaderNodeBsdfPrincipled", with_flood(graph, look, inputs | own))
 
 
 def _normal(graph: Graph, look: Look, maps: Mapping[str, Value]) -> Value | None:
@@ -50,7 +54,7 @@ def _normal(graph: Graph, look: Look, maps: Mapping[str, Value]) -> Value | None
     bump_distance = textures.bump_distance
     if textures.bump_is_relief:  # the bumps start from the smooth sphere, since the mesh has them already
         assert look.space
-        normal = _from_sphere(graph, look, direction_of(graph, look) * look.space.facing)
+        normal = world_normal(graph, look, direction_of(graph, look) * look.space.facing)
         bump_distance *= look.space.facing
     if "normal_map" in maps:
         normal = _mapped_normal(graph, look, maps["normal_map"], normal)
@@ -66,19 +70,13 @@ def _mapped_normal(graph: Graph, look: Look, color: Value, base: Value | None) -
     if mapping.is_cube_map:
         assert look.space
         facing = look.space.facing
-        return _from_sphere(graph, look, color * (2 * facing) - facing)
+        return world_normal(graph, look, color * (2 * facing) - facing)
     if not mapping.projection:
         return graph.value("ShaderNodeNormalMap", {"Color": color})
     # The map is in object space. Its tilt from the bare sphere is added to the mesh's own normal.
     up, mapped = direction_of(graph, look), color * 2 - 1
     rise = graph.vector("DOT_PRODUCT", mapped, up)
     tilt = mapped - graph.scaled(up, rise)
-    tilt = graph.scaled(_from_sphere(graph, look, tilt), graph.vector("LENGTH", tilt))
+    tilt = graph.scaled(world_normal(graph, look, tilt), graph.vector("LENGTH", tilt))
     base = base or graph.value("ShaderNodeNewGeometry", output="Normal")
     return graph.vector("NORMALIZE", graph.scaled(base, rise) + tilt)
-
-
-def _from_sphere(graph: Graph, look: Look, normal: Value) -> Value:
-    """Return a normal of the unscaled sphere in world space."""
-    assert look.space
-    return in_world(graph, graph.normal(look.space.to_sphere, normal))

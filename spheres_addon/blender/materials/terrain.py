@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from ...looks.ramps import Stops
 from ...looks.terrain import TERRAIN_ATTRIBUTE, TerrainLook, shade
 from ..nodes.coordinates import direction_of
-from ..nodes.graph import Graph, Sockets, Value, in_world
+from ..nodes.dial_values import folded_position, world_normal
+from ..nodes.graph import Graph, Sockets, Value
 from ..nodes.lookups import Images, lookup_for, texels
+from .flooding import above_sea
 from .lit import lit_surface
 
 
@@ -25,13 +27,13 @@ class _OnNodes:
 
 
 def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
-    assert look.space
     palette, found = look.palette, texels(graph, images, lookup_for(graph, look))
     with graph.frame("Height, tint and latitude, from the mesh"):
         height, tint, polar = graph.separate(graph.attribute(TERRAIN_ATTRIBUTE, "Vector"))
+        height = above_sea(graph, look, height)
     with graph.frame("Slope"):
         up = direction_of(graph, look)
-        smooth_normal = in_world(graph, graph.normal(look.space.to_sphere, up))
+        smooth_normal = world_normal(graph, look, up)
         normal = graph.value("ShaderNodeNewGeometry", output="Normal")
         slope = graph.vector("LENGTH", graph.vector("CROSS_PRODUCT", normal, smooth_normal))
     if not look.is_tiled:
@@ -48,7 +50,7 @@ def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
     }
     if not look.is_tiled:
         with graph.frame("Bumps, finer than the mesh"):
-            size = graph.vector("LENGTH", graph.value("ShaderNodeTexCoord", output="Object"))
+            size = graph.vector("LENGTH", folded_position(graph, look))
             if palette.is_airless:
                 grain = grain * 0.5 + _pits(graph, up, 19) * 0.8 + _pits(graph, up, 47) * 0.35
             distance = size * (abs(height) * 0.012 + 0.002)

@@ -8,6 +8,7 @@ from ...mesh.arrays import Ints
 from ...projection.charts import CUBE_FACES, columns_and_rows
 from ...projection.frame import MapFrame
 from ...projection.image_layouts import UPSIDE_DOWN_FACE, Projection
+from .dial_values import dial, folded_position
 from .graph import Graph, Value
 
 
@@ -25,7 +26,10 @@ class Place:
 
 def direction_of(graph: Graph, look: Look) -> Value:
     assert look.space
-    return graph.direction(look.space.to_sphere, graph.value("ShaderNodeTexCoord", output="Object"))
+    direction = graph.direction(look.space.to_sphere, folded_position(graph, look))
+    if "cloud_turn" in look.dials:
+        return graph.rotated(direction, "Z", dial(graph, look, "cloud_turn") * radians(-1))
+    return direction
 
 
 def towards(graph: Graph, latitude: Value, longitude: Value) -> Value:
@@ -49,6 +53,8 @@ def map_place(graph: Graph, look: Look) -> tuple[Value, Value]:
     """Return u and v: the mesh's own, or on a lat/lon image those worked out for each pixel."""
     u, v, _ = graph.separate(graph.value("ShaderNodeTexCoord", output="UV"))
     mapping = look.textures.mapping
+    if mapping.frame and "cloud_turn" in look.dials:
+        u -= graph.math("FRACT", dial(graph, look, "cloud_turn") / 360) / mapping.frame.width
     if not (mapping.per_pixel and (frame := mapping.frame)):
         return u, v
     turns, v = _turns_and_v(graph, direction_of(graph, look), frame)

@@ -1,23 +1,37 @@
 """A part's modifiers become Geometry Nodes modifiers. A group that someone has edited is never replaced."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import bpy
 from bpy.types import ID, Material, NodesModifier, NodeTree, Object
 
 from ...errors import warn
 from ...looks import recipes
+from ...looks.dial_modifier import DialModifier
 from ...looks.look import Modifier
 from ...looks.ripple import Ripple
 from ..transaction import NewBlocks
-from ..versions import animated_paths
 from . import ownership
+from .dials import dial_nodes, dial_sockets
+from .drivers import remove_dial_drivers, set_inputs, user_animated_paths
 from .graph import Graph, Value
+from .groups import Group, Socket
 from .ripple import ripple_nodes
 
-# Each builder takes the graph, the modifier, the mesh and the faces to act on, and returns the new mesh.
-_BUILDERS: dict[type[Modifier], Callable[[Graph, Any, Value, Value | None], Value]] = {Ripple: ripple_nodes}
+
+class _Nodes(NamedTuple):
+    tooltip: str
+    # This takes the graph, the modifier, the mesh and the other inputs by name, and returns the new mesh.
+    build: Callable[[Any, Any, Value, dict[str, Value]], Value]
+    sockets: Callable[[Any], list[Socket]] = lambda modifier: []
+
+
+_NODES: dict[type[Modifier], _Nodes] = {
+    Ripple: _Nodes("Rings that travel from the north pole", ripple_nodes),
+    DialModifier: _Nodes("Carries out the sphere's dials, which drive its inputs", dial_nodes, dial_sockets),
+}
+_GEOMETRY = Socket("Geometry", "Geometry", "")
 
 
 def group_for(modifier: Modifier, new_blocks: NewBlocks, *, only: Material | None = None) -> NodeTree:
@@ -26,21 +40,25 @@ def group_for(modifier: Modifier, new_blocks: NewBlocks, *, only: Material | Non
     recipe = recipes.to_json(modifier.key, **values)
     if found := ownership.find(bpy.data.node_groups, recipe):
         return found
-    tree: Any = new_blocks.add(bpy.data.node_groups.new(modifier.name, "GeometryNodeTree"))
-    tree.is_modifier = True
-    for side in "INPUT", "OUTPUT":
-        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
-    graph = Graph(tree)
-    mesh = graph.value("NodeGroupInput")
-    selection = graph.value("GeometryNodeMaterialSelection", {"Material": only}) if only else None
-    graph.node("NodeGroupOutput", {0: _BUILDERS[type(modifier)](graph, modifier, mesh, selection)})
-    graph.arrange()
+    nodes = _NODES[type(modifier)]
+    sockets = nodes.sockets(modifier)
+
+    def build(graph: Graph, mesh: Value, *values: Value) -> list[Value]:
+        inputs = {socket.name: value for socket, value in zip(sockets, values, strict=True)}
+        if only:
+            inputs["Selection"] = graph.value("GeometryNodeMaterialSelection", {"Material": only})
+        return [nodes.build(graph, modifier, mesh, inputs)]
+
+    tree = new_blocks.add(bpy.data.node_groups.new(modifier.name, "GeometryNodeTree"))
+    Group(modifier.name, nodes.tooltip, (_GEOMETRY, *sockets), (_GEOMETRY,), build).fill(tree, new_blocks)
     ownership.remember(tree, recipe)
     return tree
 
 
-def add_modifier(obj: Object, name: str, group: NodeTree) -> None:
-    cast(NodesModifier, obj.modifiers.new(name, "NODES")).node_group = group
+def add_modifier(obj: Object, name: str, group: NodeTree) -> NodesModifier:
+    modifier = cast(NodesModifier, obj.modifiers.new(name, "NODES"))
+    modifier.node_group = group
+    return modifier
 
 
 def generated_modifiers(obj: Object, only: Material | None = None) -> list[NodesModifier]:
@@ -62,22 +80,27 @@ def _selected_material(group: NodeTree) -> Material | None:
 def remove_generated_modifiers(obj: Object, only: Material | None = None) -> None:
     for modifier in generated_modifiers(obj, only):
         group = modifier.node_group
+        remove_dial_drivers(modifier)
         obj.modifiers.remove(modifier)
         ownership.release(group)
 
 
 def update_modifiers(
-    obj: Object, groups: Mapping[Modifier, NodeTree], is_unedited: Callable[[ID], bool]
+    obj: Object, root: Object, groups: Mapping[Modifier, NodeTree], is_unedited: Callable[[ID], bool]
 ) -> None:
-    """Make the object's generated modifiers match those that are wanted, each with its group."""
+    """Make the object's generated modifiers match those that are wanted. The `root` has the dials."""
     present: dict[str, NodesModifier] = {}
     for modifier in generated_modifiers(obj):
         present.setdefault(ownership.subject_of(modifier.node_group), modifier)
-    for wanted, group in groups.items():
+    following = None
+    for wanted, group in reversed(list(groups.items())):
         if (found := present.pop(wanted.key, None)) is None:
-            add_modifier(obj, wanted.name, group)
+            found = add_modifier(obj, wanted.name, group)
+            if following:
+                obj.modifiers.move(obj.modifiers.find(found.name), obj.modifiers.find(following.name))
         elif found.node_group != group:
             _replace_group(obj, found, group, is_unedited)
+        set_inputs(following := found, wanted, root)
     for surplus in present.values():
         _replace_group(obj, surplus, None, is_unedited)
 
@@ -91,6 +114,7 @@ def _replace_group(
         what = ownership.subject_of(old)
         warn(f"your edited {what} {old.name!r} stays: to replace it, remove its modifier and rebuild")
         return
+    remove_dial_drivers(modifier)
     if group:
         modifier.node_group = group
     else:
@@ -99,4 +123,4 @@ def _replace_group(
 
 
 def _is_animated(obj: Object, modifier: NodesModifier) -> bool:
-    return any(path.startswith(modifier.path_from_id()) for path in animated_paths(obj))
+    return any(path.startswith(modifier.path_from_id()) for path in user_animated_paths(obj))

@@ -111,12 +111,15 @@ def subject_of(block: ID) -> str:
 
 def is_unedited(block: ID) -> bool:
     """Return whether Spheres made the block in this file, and it is still as it was made."""
-    if not has_recipe(block) or block.library:
-        return False
+    return has_recipe(block) and not block.library and not edited_keys(block)
+
+
+def edited_keys(block: ID) -> set[str]:
+    """Return what has changed in a block that has a recipe, such as "Color Ramp: color_ramp.elements"."""
     now = _snapshot(block)
     then = old_files.completed_snapshot(json.loads(block[_SNAPSHOT]), now)
     # Another version of Blender has other properties, so only those that both have are compared.
-    return all(then[key] == now[key] for key in then.keys() & now.keys())
+    return {key for key in then.keys() & now.keys() if then[key] != now[key]}
 
 
 def unrecorded_keys(block: ID, wanted: Mapping[str, Any]) -> set[str]:

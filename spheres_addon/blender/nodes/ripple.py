@@ -6,7 +6,7 @@ from ...looks.ripple import Ripple
 from .graph import Graph, Value
 
 
-def ripple_nodes(graph: Graph, ripple: Ripple, mesh: Value, selection: Value | None) -> Value:
+def ripple_nodes(graph: Graph, ripple: Ripple, mesh: Value, inputs: dict[str, Value]) -> Value:
     """Return the moved mesh. The move depends only on the position, so a split seam stays closed."""
     direction = graph.direction(ripple.to_sphere, graph.value("GeometryNodeInputPosition"))
     x, y, z = graph.separate(direction)
@@ -16,5 +16,5 @@ def ripple_nodes(graph: Graph, ripple: Ripple, mesh: Value, selection: Value | N
     lift = graph.math("SINE", phase) * (ripple.amplitude * ripple.radius)
     offset = graph.normal(ripple.to_sphere, direction) * lift
     return graph.value(
-        "GeometryNodeSetPosition", {"Geometry": mesh, "Selection": selection, "Offset": offset}
+        "GeometryNodeSetPosition", {"Geometry": mesh, "Selection": inputs.get("Selection"), "Offset": offset}
     )

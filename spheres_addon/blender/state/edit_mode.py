@@ -1,5 +1,6 @@
 """A sphere joins the mesh that is being edited."""
 
+from dataclasses import replace
 from typing import Any
 
 import bmesh
@@ -27,10 +28,11 @@ def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
     if obj.matrix_world.determinant() == 0:
         raise SphereError(f"{obj.name!r} is scaled to nothing, so no sphere fits in it")
     _warn_of_what_is_left_out(sphere)
+    sphere = replace(sphere, dials=False)
     matrix = obj.matrix_world.inverted() @ world_matrix
     with all_or_nothing() as new_blocks:
         look = look_of(sphere, np.array(matrix))
-        material = material_for(look, new_blocks) if look else None
+        material = material_for(look, new_blocks, mesh_of(obj).materials) if look else None
         surface = one_piece(sphere, inputs_for(sphere))
 
     slot = _slot_for(obj, material)
@@ -49,6 +51,8 @@ def _warn_of_what_is_left_out(sphere: Sphere) -> None:
         warn("a camera can be added only in Object Mode")
     if sphere.bake:
         warn("bake works only in Object Mode")
+    if sphere.dials:
+        warn("dials work only in Object Mode")
     parts = parts_by_key(sphere).values()
     if others := [part.key for part in parts if part.geometry and part.role not in BODY_ROLES]:
         warn(f"{listed(others).lower()} can be added only in Object Mode")

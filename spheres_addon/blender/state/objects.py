@@ -18,6 +18,7 @@ from ..transaction import NewBlocks
 from . import stored
 from .assembly import Assembly, Relatives, name_for
 from .camera import new_camera, update_camera
+from .dials import update_dials
 
 
 def restore_deleted(assembly: Assembly, wanted: Mapping[str, Part], relatives: Relatives) -> None:
@@ -54,6 +55,7 @@ def match_objects(
     discard: bool = False,
 ) -> None:
     """Add the missing objects, bring all of them in line with their parts, and store the settings."""
+    update_dials(assembly.root, sphere)
     is_unedited = cache(ownership.is_unedited)
     modifiers = dict.fromkeys(each for part in parts for each in part.modifiers)
     groups = {each: group_for(each, new_blocks) for each in modifiers}
@@ -73,8 +75,10 @@ def match_objects(
                 update_camera(obj, framing, old_radius, discard=discard)
             case Empty(size):
                 _resize_empty(obj, cast(Empty, before.content).size if before else None, size)
-            case Geometry() if discard or not before or before.modifiers != part.modifiers:
-                update_modifiers(obj, {each: groups[each] for each in part.modifiers}, is_unedited)
+            case Geometry() if discard or sphere.dials or not before or before.modifiers != part.modifiers:
+                update_modifiers(
+                    obj, assembly.root, {each: groups[each] for each in part.modifiers}, is_unedited
+                )
     for group in groups.values():
         ownership.release(group)  # it goes if every object kept an edited group in its place
     assembly.built = {part.key: part for part in parts}

@@ -15,6 +15,8 @@ from ...settings.placement import GlobePosition
 from ..mesh.rays import outer_points
 from . import stored
 from .assembly import Assembly, Relatives
+from .dials import at_rest
+from .placed_dials import follow_dials
 
 
 def frame_at(assembly: Assembly, position: GlobePosition) -> Matrix:
@@ -37,7 +39,10 @@ def _frames(assembly: Assembly, latitudes: Floats, longitudes: Floats, *, on_mes
     if np.linalg.det(world) == 0:
         raise SphereError(f"{root.name!r} is scaled to nothing")
     outward, north = (directions(latitudes + turn, longitudes) * sphere.signed_scale() for turn in (0, 90))
-    points = outer_points(root, assembly.body, outward) if on_mesh else sphere.radius * outward
+    points: Floats = sphere.radius * outward
+    if on_mesh:
+        with at_rest(assembly.body if sphere.dials else []):
+            points = outer_points(root, assembly.body, outward)
     z = normalised(outward @ world[:3, :3].T)
     x = normalised(np.cross(north @ world[:3, :3].T, z))
     frames = np.tile(np.eye(4), (len(z), 1, 1))
@@ -89,3 +94,4 @@ def _carrying(assembly: Assembly, placed_objects: list[Object]) -> Iterator[None
         row, space, placed = usable[:, index].argmax(), spaces[index], placed_objects[index]
         move = Matrix((after[row, index] @ np.linalg.inv(before[row, index])).tolist())
         placed.matrix_basis = space.inverted_safe() @ move @ space @ placed.matrix_basis
+    follow_dials(assembly, placed_objects)

@@ -18,6 +18,7 @@ from ...building.part import BODY_ROLES, HALVES, ROOT_KEY, Part
 from ...building.parts import parts_of
 from ...errors import SphereError, warn
 from ...looks.look import Look
+from ...looks.ramps import Stops
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
 from ..images.inputs import inputs_for
@@ -28,8 +29,10 @@ from ..nodes.modifiers import generated_modifiers
 from ..transaction import NewBlocks, all_or_nothing
 from . import edits, stored
 from .assembly import Assembly, Relatives, configure, name_for
+from .dials import check_dials
 from .edits import Held
 from .objects import match_objects, remove_surplus, restore_deleted
+from .own_materials import RampCarrier, first_materials, separate_materials
 from .placement import keeping_placed
 from .removals import part_edits
 from .slots import Restyling, restyle
@@ -91,6 +94,8 @@ class _Rebuild:
         if root.library or any(obj.data.library for obj in self._assembly.meshes.values()):
             raise SphereError(f"{root.name!r} is linked from another file, and cannot be changed")
         self._assemblies = [self._assembly, *self._assembly.linked_duplicates(self._relatives)]
+        for each in self._assemblies:
+            check_dials(each.root, sphere)
         self._users = _mesh_users(self._assemblies)
         self._parts = checked_parts(sphere, inputs_for(sphere), self._facts_if_unchanged)
         self._wanted = {part.key: part for part in self._parts}
@@ -109,9 +114,12 @@ class _Rebuild:
 
     def run(self) -> None:
         self._warn_of_stranded_modifiers()
-        restyled = self._parts_to_restyle()
+        separate_materials(self._assembly, edited_too=False)
+        restyled, present, carrier = self._parts_to_restyle(), first_materials(self._assembly), RampCarrier()
+        for key, part in restyled.items():
+            carrier.note(present.get(self._predecessors.get(key, key)), self._old_looks.get(key), part)
         with all_or_nothing() as new_blocks:
-            materials = _materials(restyled.values(), new_blocks)
+            materials = _materials(restyled.values(), new_blocks, set(present.values()), carrier.ramps)
             meshes = self._add_missing_meshes(materials, new_blocks)
             with keeping_placed(self._assemblies, self._relatives):
                 self._write_meshes()
@@ -119,6 +127,7 @@ class _Rebuild:
                     restore_deleted(each, self._wanted, self._relatives)
                     remove_surplus(each, self._wanted, self._relatives)
                     match_objects(each, self._sphere, self._parts, meshes, new_blocks, discard=self._discard)
+        carrier.finish(materials)
         changes = [
             Restyling(
                 obj,
@@ -250,10 +259,16 @@ def _predecessors(assembly: Assembly, parts: list[Part]) -> dict[str, str]:
     return {key: old_key for key, old_key in found.items() if old_key is not None}
 
 
-def _materials(parts: Iterable[Part], new_blocks: NewBlocks) -> dict[Look | None, Material]:
-    return {
-        look: material_for(look, new_blocks) for look in dict.fromkeys(part.look for part in parts) if look
-    }
+def _materials(
+    parts: Iterable[Part],
+    new_blocks: NewBlocks,
+    own: Iterable[Material] = (),
+    ramps: Mapping[Look, Mapping[str, Stops]] | None = None,
+) -> dict[Look | None, Material]:
+    """Return a material for each look, with the user's `ramps` for it. The sphere's `own` may be reused."""
+    looks = {part.look: part.look for part in parts if part.look}
+    looks |= {look: look.with_ramps(edited) for look, edited in (ramps or {}).items() if edited}
+    return {look: material_for(shown, new_blocks, own) for look, shown in looks.items()}
 
 
 def _slots_for(part: Part, materials: Mapping[Look | None, Material]) -> list[Material]:

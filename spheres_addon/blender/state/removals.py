@@ -12,6 +12,7 @@ from ...building.part import Part, Role
 from ...building.parts import parts_by_key
 from ...settings.framing import Framing
 from ..nodes import ownership
+from ..nodes.drivers import has_user_animation
 from ..nodes.modifiers import generated_modifiers
 from ..snapshot import editable, is_animated, own_keys, plain
 from . import stored
@@ -83,7 +84,7 @@ def _additions(obj: Object, is_unedited: Callable[[ID], bool]) -> Iterator[str]:
     yield from (f"the modifier {each.name!r}" for each in obj.modifiers if each not in ours)
     yield from (f"the constraint {each.name!r}" for each in obj.constraints)
     yield from (f"the property {key!r}" for key in (*own_keys(obj), *own_keys(obj.data)))
-    if is_animated(obj) or is_animated(obj.data):
+    if has_user_animation(obj) or is_animated(obj.data):
         yield "animation"
     if obj.rigid_body:
         yield "physics"

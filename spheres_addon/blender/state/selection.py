@@ -12,6 +12,7 @@ from ..versions import is_marked
 from . import saving, stored
 from .assembly import PARTS, Assembly, Relatives
 from .camera import FRAMING
+from .own_materials import separate_materials
 
 
 @dataclass
@@ -45,6 +46,8 @@ def _adopt_newcomers(newcomers: list[Object]) -> None:
     for root in (obj for obj in newcomers if stored.record_of(obj).built):
         with suppress(SphereError):  # from a newer release
             saving.adopt(root)
+            if not root.library:  # Duplicate shares the original's materials
+                separate_materials(Assembly.of(root, relatives), edited_too=True)
             if root.library and not any(each.library for each in root.users_collection):
                 assembly = Assembly.of(root, relatives)
                 absent = [key for key in assembly.objects if assembly.is_deleted(key, relatives)]

@@ -32,13 +32,20 @@ def restyle(changes: list[Restyling], relatives: Relatives) -> None:
         old = slots[0] if slots else None
         if old == material:
             continue
-        if old is None or is_replaceable(old, old_look):
+        if old is None or (is_replaceable(old, old_look) and _keeps_ramps(old, material)):
             _fill_first_slot(obj, material, relatives)
             if old:
                 successors[old] = material
         elif is_new_look:
             warn(f"your own material {old.name!r} stays: to replace it, remove it and rebuild")
     _release_replaced(successors, fresh)
+
+
+def _keeps_ramps(old: Material, new: Material | None) -> bool:
+    """Return whether the new material has the user's colour ramps, if the old one was made with any."""
+    return "ramps" not in ownership.recipe_values(old) or (
+        new is not None and "ramps" in ownership.recipe_values(new)
+    )
 
 
 def _fill_first_slot(obj: Object, material: Material | None, relatives: Relatives) -> None:

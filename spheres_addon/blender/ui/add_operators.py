@@ -47,7 +47,7 @@ class AddSphere(RefusingOperator):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
-        draw_settings(layout, context, self.sphere_type, self, unfolded="World" if self.preset.values else "")
+        draw_settings(layout, context, self.sphere_type, self)
         root = stored.root_of(context.active_object)
         if root and (least := thinnest_wall(Assembly.of(root).body)):
             layout.label(text=f"Thinnest wall: {as_length(least)}")

@@ -10,6 +10,7 @@ from mathutils import Vector
 from ...building.part import SKY_ROLES
 from ...errors import SphereError
 from ...outputs.tiles import tile_at
+from ...settings.dials import dials_of
 from ..state import stored
 from ..state.placement import lat_lon_on
 from .sidebar import entered_position
@@ -57,6 +58,8 @@ def _placed(obj: Object) -> Any:
 
 
 def _at(root: Object, point: Vector) -> Picked:
+    if "unfold" in dials_of(stored.as_built(root)) and root.get("unfold"):
+        raise SphereError("set Unfold to 0 to pick coordinates")
     sphere, (latitude, longitude) = stored.as_built(root), map(float, lat_lon_on(root, np.array(point)))
     tile = int(tile_at(sphere, latitude, longitude)) if sphere.has_tiles else None
     return Picked(latitude, longitude, tile)

@@ -10,6 +10,7 @@ from ...projection.public_coordinates import checked_lat_lon
 from ...settings.placement import GlobePosition
 from ..state import stored
 from ..state.assembly import Assembly
+from ..state.placed_dials import follow_dials
 from ..state.placement import frame_at
 from ..state.properties import as_property, values_of
 from .operator_base import RefusingOperator
@@ -33,6 +34,7 @@ class SPHERES_OT_place(RefusingOperator):
             scale = placed.matrix_world.to_scale()
             placed.parent, placed.parent_type, stored.record_of(placed).placed = root, "OBJECT", True
             _stand(placed, frame @ Matrix.Diagonal(scale).to_4x4())
+        follow_dials(assembly, placed_objects)
 
 
 def _objects_to_place(context: Context, assembly: Assembly) -> list[Object]:

@@ -8,12 +8,13 @@ from types import SimpleNamespace
 from typing import Any, Literal
 
 import bpy
+import numpy as np
 from bpy.types import Context, UILayout, bpy_struct
 
 from ...building.finishing import whole_surface
 from ...errors import SphereError
 from ...settings.declaration import Setting
-from ...settings.groups.conditions import has_lat_lon_uvs, has_relief
+from ...settings.groups.conditions import has_data, has_lat_lon_uvs, has_relief, has_terrain
 from ...settings.sphere import Sphere
 from ..state.properties import values_of
 from .record_list import draw_records
@@ -24,34 +25,59 @@ _QUICK_TO_BUILD = 20_000  # faces
 
 
 def draw_settings(
-    layout: UILayout, context: Context, sphere_type: type[Sphere], owner: bpy_struct, unfolded: str = ""
-) -> None:
-    """Draw the shape's settings, and a folded panel for each other group. Only what is in use is shown."""
+    layout: UILayout, context: Context, sphere_type: type[Sphere], owner: bpy_struct
+) -> dict[str, UILayout | None]:
+    """Draw the settings that are in use. Return each section's body by its title, or None if it is folded."""
     layout.use_property_split, layout.use_property_decorate = True, False
     fixed = {name: getattr(sphere_type, name) for name in sphere_type.fixed}
     values = SimpleNamespace(**fixed, **values_of(sphere_type, owner))
-    bodies: dict[str, UILayout | None] = {"Shape": layout.column()}
-    for setting in sphere_type.settings().values():
-        if setting.group not in bodies:
-            bodies[setting.group] = folded_panel(layout, setting.group, closed=setting.group != unfolded)
-        if (body := bodies[setting.group]) and setting.shown(values):
+    bodies: dict[str, UILayout | None] = {}
+    for place, (title, settings) in enumerate(sections_of(sphere_type, values).items()):
+        if place == 0 and title == "Shape":
+            body = bodies[title] = layout.column()
+        else:
+            body = bodies[title] = folded_panel(layout, title, closed=place > 0 and title != "Shape")
+        if body is None:
+            continue
+        for setting in settings:
             _draw_setting(body, owner, setting)
-    if shape := bodies["Shape"]:
-        shape.separator()
-        for line in summary(sphere_type, owner):
-            paragraph(shape, context, line)
+        if title == "Shape":
+            body.separator()
+            for line in summary(sphere_type, owner):
+                paragraph(body, context, line)
+    return bodies
+
+
+def sections_of(sphere_type: type[Sphere], values: Any) -> dict[str, list[Setting]]:
+    """Return the settings to show, by section. The first section says what this sphere is."""
+    first = "World" if has_terrain(values) else "Data" if has_data(values) else "Shape"
+    declared = sphere_type.settings()
+    sections: dict[str, list[Setting]] = {first: [], "Shape": [declared["radius"]]}
+    for name, setting in declared.items():
+        title = "More Shape" if setting.is_rare else setting.group
+        if name != "radius" and setting.shown(values):
+            sections.setdefault(title, []).append(setting)
+    if first == "World":  # relief and palette belong to a terrain, and follow its seed
+        for setting in (declared.get(name) for name in ("palette", "relief")):
+            if setting and setting in sections.get(setting.group, ()):
+                sections[setting.group].remove(setting)
+                sections[first].insert(2, setting)
+    return sections
 
 
 def _draw_setting(layout: UILayout, owner: bpy_struct, setting: Setting) -> None:
     if setting.record:
         draw_records(layout, owner, setting)
         return
+    label = setting.label
+    if setting.zero_means and not np.any(getattr(owner, setting.name)):
+        label += f" ({setting.zero_means})"
     if setting.components:
         column = layout.column(align=True)
         for index, word in enumerate(setting.components):
-            column.prop(owner, setting.name, index=index, text=word if index else f"{setting.label} {word}")
+            column.prop(owner, setting.name, index=index, text=word if index else f"{label} {word}")
         return
-    layout.prop(owner, setting.name)
+    layout.prop(owner, setting.name, text=label)
     if setting.is_path and (path := getattr(owner, setting.name)):  # the field shows only the path's start
         row = layout.row()
         row.alignment = "RIGHT"

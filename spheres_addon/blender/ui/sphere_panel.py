@@ -11,6 +11,7 @@ from bpy.types import Context, Event, Object, Operator, Panel, UILayout
 
 from ...errors import SphereError
 from ...files.cache import clear_file_caches
+from ...settings.dials import dials_of
 from ..mesh.updating import opening_width, thinnest_wall
 from ..state import saving, stored
 from ..state.assembly import Assembly
@@ -18,6 +19,7 @@ from ..state.changes import until_changed
 from ..state.edits import edits_of, listed
 from ..state.reconciler import rebuild
 from ..state.removals import edits_lost_by_rebuild
+from ..versions import is_marked
 from .operator_base import RefusingOperator, in_object_mode
 from .settings_layout import Icon, as_length, draw_settings, paragraph
 
@@ -133,7 +135,11 @@ class SPHERES_PT_sphere(Panel):
             layout.operator("spheres.export_struts", icon="MOD_WIREFRAME")
         if stored.as_built(root).paths():
             layout.operator("spheres.reload", icon="FILE_CACHE")
-        draw_settings(layout, context, sphere_type, settings)
+        if body := draw_settings(layout, context, sphere_type, settings)["Animation"]:
+            body.use_property_decorate = True
+            for name, dial in dials_of(stored.as_built(root)).items():
+                if is_marked(root, name):
+                    body.prop(root, f'["{name}"]', text=dial.label, slider=name != "cloud_turn")
 
 
 def _notices(root: Object, context: Context) -> Iterator[tuple[str, Icon]]:

@@ -42,6 +42,7 @@ class DataSettings(SettingsGroup):
         "The values at the ends of the colour map. 0, 0 means the least and the greatest",
         components=("From", "To"),
         shown=has_data,
+        zero_means="auto",
     )
     colormap: str = setting(
         "VIRIDIS",
@@ -60,6 +61,7 @@ class DataSettings(SettingsGroup):
         most=100,
         soft=(0, 0.5),
         shown=has_data,
+        zero_means="off",
     )
     markers: str = path_setting("Markers", "Points, from CSV or GeoJSON", affects=Affects.MARKERS)
     marker_size: float = setting(
@@ -95,6 +97,7 @@ class DataSettings(SettingsGroup):
         soft=(0, 0.5),
         shown=lambda values: values.lines,
         affects=Affects.LINES,
+        zero_means="off",
     )
     line_color: tuple[float, float, float] = color_setting(
         (1.0, 0.72, 0.12), "Line Color", shown=lambda values: values.lines, affects=Affects.NO_CACHE
@@ -107,6 +110,7 @@ class DataSettings(SettingsGroup):
         most=180,
         soft=(0, 45),
         affects=Affects.GRATICULE,
+        zero_means="off",
     )
     line_width: float = setting(
         0.002,

@@ -32,6 +32,7 @@ class SizeSettings(SettingsGroup):
         "Factors on X, Y and Z, built into the mesh: an ellipsoid",
         positive=True,
         soft=(0.01, 10),
+        is_rare=True,
     )
 
     @staticmethod
@@ -119,11 +120,14 @@ class ShellSettings(SettingsGroup):
         least=0,
         soft=(0, 1),
         kind=Kind.LENGTH,
+        zero_means="off",
     )
     wall: str = setting(
         "SMOOTH", "Inner Wall", "Its shape", choices=choices.WALLS, shown=lambda values: values.thickness
     )
-    base: float = fraction_setting(0.0, "Base", "The share of the height that is cut off below")
+    base: float = fraction_setting(
+        0.0, "Base", "The share of the height that is cut off below", zero_means="off"
+    )
     base_fit: str = setting(
         "CUT",
         "Fit",
@@ -183,6 +187,7 @@ class GameSettings(SettingsGroup):
         most=16384,
         soft=(0, 4096),
         affects=Affects.BAKE,
+        zero_means="off",
     )
     lightmap: bool = setting(
         False, "Lightmap", "Add the UV layer 'Lightmap', with margins and no overlap", affects=Affects.MESH
@@ -198,3 +203,15 @@ class GameSettings(SettingsGroup):
             )
         if sphere.bake and (sphere.bake < 8 or sphere.material == "NONE"):
             raise SphereError("bake needs a width of at least 8, and a material other than NONE")
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnimationSettings(SettingsGroup):
+    group = "Animation"
+
+    dials: bool = setting(
+        False,
+        "Animate",
+        "Give the object dials that can be keyed and driven, such as its sea level, and one that unfolds it",
+        affects=Affects.MESH,
+    )

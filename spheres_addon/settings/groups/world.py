@@ -58,6 +58,7 @@ class ReliefSettings(SettingsGroup):
         "In metres. 0 means that of the file's body, or else the Earth's",
         least=0,
         shown=has_elevation,
+        zero_means="auto",
     )
     flat_sea: bool = setting(
         False,
@@ -127,12 +128,17 @@ class WorldSettings(SettingsGroup):
         "The share of the sky under seeded clouds",
         shown=lambda values: not values.cloud_map,
         affects=Affects.NO_CACHE,
+        zero_means="off",
     )
     cloud_map: str = path_setting(
         "Cloud Map", "A picture of clouds: its alpha, or else its brightness", affects=Affects.NO_CACHE
     )
     atmosphere: float = fraction_setting(
-        0.0, "Atmosphere", "The height of the air, as a share of the radius", affects=Affects.NO_CACHE
+        0.0,
+        "Atmosphere",
+        "The height of the air, as a share of the radius",
+        affects=Affects.NO_CACHE,
+        zero_means="off",
     )
     atmosphere_color: tuple[float, float, float] = color_setting(
         (0.16, 0.38, 1.0), "Air Color", shown=lambda values: values.atmosphere, affects=Affects.NO_CACHE

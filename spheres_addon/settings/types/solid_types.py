@@ -23,8 +23,11 @@ SKEW = Setting(
     "Steps sideways from one corner of the base solid to the next, which twists the lattice",
     least=0,
     soft=(0, 32),
+    is_rare=True,
 )
-SPACING = Setting("ROUNDEST", "Spacing", "How the vertices are spread", choices=choices.TRIANGLE_SPACINGS)
+SPACING = Setting(
+    "ROUNDEST", "Spacing", "How the vertices are spread", choices=choices.TRIANGLE_SPACINGS, is_rare=True
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +63,7 @@ class Icosphere(SphereWithTolerance):
     skew: int = declare(SKEW)
     spacing: str = declare(SPACING)
     orientation: str = setting(
-        "POLES", "Orientation", "How the icosahedron stands", choices=choices.ORIENTATIONS
+        "POLES", "Orientation", "How the icosahedron stands", choices=choices.ORIENTATIONS, is_rare=True
     )
 
     def shape(self) -> Surface:

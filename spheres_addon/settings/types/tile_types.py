@@ -160,7 +160,9 @@ class Healpix(Tiled):
     nside: int = setting(
         4, "Nside", "Pixels along each side of the twelve base pixels", least=1, soft=(1, 128)
     )
-    ordering: str = setting("RING", "Ordering", "How the pixels are numbered", choices=choices.ORDERINGS)
+    ordering: str = setting(
+        "RING", "Ordering", "How the pixels are numbered", choices=choices.ORDERINGS, is_rare=True
+    )
     uv_layout: str = redeclare(Sphere, "uv_layout", choices=choices.TILE_LAYOUTS)
 
     builds_late: ClassVar[bool] = True  # its pixels can be looked up at sizes that no mesh could have

@@ -1,0 +1,39 @@
+"""Materials read the dials from attributes. Without the modifier, they show the sphere as it was built."""
+
+from typing import Any
+
+from ...looks.dial_modifier import UNFOLD_OFFSET, UNFOLD_TURN, attribute_of
+from ...looks.look import Look
+from ...settings.dials import DIALS
+from .graph import Graph, Value, in_world
+
+
+def dial(graph: Graph, look: Look, name: str, default: float | None = None) -> Any:
+    """Return a dial's value: a socket if the look follows it, and else its default."""
+    default = DIALS[name].default if default is None else default
+    if name not in look.dials:
+        return default
+    value, is_set, _ = graph.separate(graph.attribute(attribute_of(name), "Vector"))
+    return value + (1 - is_set) * default if default else value
+
+
+def folded_position(graph: Graph, look: Look) -> Value:
+    """Return the point in the object's space, where it was before the globe unfolded."""
+    position = graph.value("ShaderNodeTexCoord", output="Object")
+    return position - graph.attribute(UNFOLD_OFFSET, "Vector") if "unfold" in look.dials else position
+
+
+def unfolded(graph: Graph, look: Look, direction: Value) -> Value:
+    """Return a direction on the bare sphere, turned as the surface under it has been by unfolding."""
+    if "unfold" not in look.dials:
+        return direction
+    longitude, tilt, new_longitude = graph.separate(graph.attribute(UNFOLD_TURN, "Vector"))
+    return graph.rotated(
+        graph.rotated(graph.rotated(direction, "Z", -longitude), "Y", tilt), "Z", new_longitude
+    )
+
+
+def world_normal(graph: Graph, look: Look, normal: Value) -> Value:
+    """Return a normal of the unscaled sphere in world space."""
+    assert look.space
+    return in_world(graph, graph.normal(look.space.to_sphere, unfolded(graph, look, normal)))

@@ -1,0 +1,61 @@
+"""Drivers carry the dials to what follows them. They are too simple to need scripts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bpy.types import FCurve, NodesModifier, Object
+
+from ...looks.look import Modifier
+from ...settings.dials import DIALS
+from ..versions import animated_paths, modifier_input, set_modifier_input
+
+_VARIABLE = "dial"  # its name tells these drivers from the user's
+
+
+def drive(owner: Any, path: str, root: Object, variables: Mapping[str, str], expression: str = "") -> None:
+    """Drive a property by an expression of variables, each of which is a dial. Without one, by their sum."""
+    owner.driver_remove(path)
+    driver = owner.driver_add(path).driver
+    driver.type, driver.expression = "SCRIPTED" if expression else "SUM", expression
+    for name, dial in variables.items():
+        variable = driver.variables.new()
+        variable.name, variable.targets[0].id, variable.targets[0].data_path = name, root, f'["{dial}"]'
+
+
+def set_inputs(modifier: NodesModifier, wanted: Modifier, root: Object) -> None:
+    """Set and drive a modifier's inputs. One that the user has removed or animated is left alone."""
+    group: Any = modifier.node_group
+    names = {each.name for each in group.interface.items_tree}
+    for name in names & (inputs := wanted.inputs()).keys():
+        set_modifier_input(modifier, name, inputs[name])
+    obj: Any = modifier.id_data
+    if any(each.driver.variables[0].targets[0].id != root for each in _dial_drivers(obj)):
+        remove_dial_drivers(modifier)  # they came with a copy of another sphere's part
+    animated = animated_paths(obj)
+    for dial in (each for each in wanted.driven_dials if DIALS[each].label in names):
+        owner, path = modifier_input(modifier, DIALS[dial].label)
+        if not any(each.startswith(owner.path_from_id()) and each.endswith(path) for each in animated):
+            drive(owner, path, root, {_VARIABLE: dial})
+
+
+def _dial_drivers(obj: Any) -> list[FCurve]:
+    curves = obj.animation_data.drivers if obj.animation_data else ()
+    return [
+        each for each in curves if each.driver.type == "SUM" and each.driver.variables.keys() == [_VARIABLE]
+    ]
+
+
+def remove_dial_drivers(modifier: NodesModifier) -> None:
+    obj: Any = modifier.id_data
+    for curve in _dial_drivers(obj):
+        if curve.data_path.startswith(modifier.path_from_id()):
+            obj.animation_data.drivers.remove(curve)
+
+
+def user_animated_paths(obj: Object) -> set[str]:
+    return set(animated_paths(obj)) - {each.data_path for each in _dial_drivers(obj)}
+
+
+def has_user_animation(obj: Any) -> bool:
+    animation = obj.animation_data
+    return bool(animation and (animation.action or animation.nla_tracks or user_animated_paths(obj)))

@@ -1,0 +1,133 @@
+"""A placed object follows the dials through two driven constraints, which leave its own transform alone.
+
+The expressions repeat `nodes/dials.py` and `nodes/unfolding.py` for one point. They keep to what Blender
+works out without Python, and to its limit of 255 characters.
+"""
+
+from contextlib import suppress
+from math import cos, radians, sin
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Object
+
+from ...errors import SphereError
+from ...looks.dial_modifier import DIAL_HEIGHT, DialModifier
+from ...mesh.arrays import Floats, lengths
+from ...projection.coordinates import lat_lon
+from ..mesh.rays import outer_values
+from ..nodes.drivers import drive
+from ..nodes.unfolding import LEAST_CURVATURE
+from .assembly import Assembly
+from .dials import at_rest
+
+_MOVE, _TURN = "Dials: Move", "Dials: Turn"
+_VARIABLES = {"a": "relief_amount", "s": "sea_level", "t": "unfold"}
+
+
+class _Spot(NamedTuple):
+    """This record says where an object stands on the unit sphere, before any dial."""
+
+    latitude: float  # in radians
+    longitude: float  # in radians, from the map's middle
+    radius: float
+    ground: float  # the dial height under it
+
+
+def follow_dials(assembly: Assembly, placed_objects: list[Object]) -> None:
+    """Give the objects the constraints for their present places, or remove those if there are no dials."""
+    for placed in placed_objects:
+        _remove_constraints(placed)
+    modifiers = (each for part in assembly.built.values() for each in part.modifiers)
+    dials = next((each for each in modifiers if isinstance(each, DialModifier)), None)
+    if dials is None or not set(dials.dials) & set(_VARIABLES.values()):
+        return
+    points = np.array([each.matrix_parent_inverse @ each.location for each in placed_objects])
+    grounds = [0.0] * len(points)
+    with at_rest(assembly.body), suppress(SphereError):  # a sphere that is disabled has no ground to find
+        found = outer_values(assembly.root, assembly.body, points, DIAL_HEIGHT)
+        grounds = [_ground(*each, dials.relief.sea_level) for each in found]
+    latitudes, longitudes = lat_lon(points / dials.scale)
+    from_middle = (longitudes - dials.map_center + 180) % 360 - 180
+    spots = zip(
+        np.radians(latitudes), np.radians(from_middle), lengths(points / dials.scale), grounds, strict=True
+    )
+    variables = {letter: name for letter, name in _VARIABLES.items() if name in dials.dials}
+    for placed, point, spot in zip(placed_objects, points, map(_Spot._make, spots), strict=True):
+        _constrain(placed, _MOVE, "LOCATION", _moves(dials, spot, point.tolist()), variables)
+        if "unfold" in dials.dials:
+            _constrain(placed, _TURN, "ROTATION", _turns(dials, spot), {"t": "unfold"})
+
+
+def _ground(heights: Floats, weights: Floats, sea_level: float) -> float:
+    """Return the dial height within a face. On a shore, the face slopes to the sea and not to its floor."""
+    return float((np.maximum(heights, sea_level) if heights.max() > sea_level else heights) @ weights)
+
+
+def _number(value: float) -> str:
+    return f"{value:.7f}".rstrip("0")
+
+
+def _radius(dials: DialModifier, spot: _Spot) -> str:
+    if not dials.follows_relief:
+        return _number(spot.radius)
+    depth, height, built_level = dials.relief
+    built = max(spot.ground, built_level)
+    rise = built * (height if built > 0 else depth)
+    if "sea_level" not in dials.dials:
+        return f"{_number(spot.radius - rise)}+a*{_number(rise)}"
+    ground = _number(spot.ground)
+    dialled = f"max({ground},s,0)*{height:.6g}+min(max({ground},s),0)*{depth:.6g}"
+    return f"{_number(spot.radius - rise)}+a*({dialled})"
+
+
+def _moves(dials: DialModifier, spot: _Spot, point: list[float]) -> list[str]:
+    """Return the expressions for how far the object has moved along the sphere's X, Y and Z."""
+    curvature = f"max(1-t,{LEAST_CURVATURE:g})" if "unfold" in dials.dials else "1"
+    centre, reach = radians(dials.map_center), f"({_radius(dials, spot)}-1+1/{curvature})"
+    north, east = f"{curvature}*{_number(spot.latitude)}", f"{curvature}*{_number(spot.longitude)}"
+    # The larger sphere's centre is far away, so its two terms must use the very same angle to cancel.
+    turn, behind = _number(centre % (2 * np.pi)), f"(1-1/{curvature})"
+    places = (
+        f"{reach}*cos({north})*cos({east}+{turn})+{behind}*cos({turn})",
+        f"{reach}*cos({north})*sin({east}+{turn})+{behind}*sin({turn})",
+        f"{reach}*sin({north})",
+    )
+    return [
+        f"{scale:.7g}*({place})-{rest:.7g}"
+        for scale, place, rest in zip(dials.scale, places, point, strict=True)
+    ]
+
+
+def _turns(dials: DialModifier, spot: _Spot) -> list[str]:
+    """Return the Euler angles that turn it back to longitude 0, towards the equator, and east again."""
+    mirror = 1 if dials.scale[1] > 0 else -1
+    longitude = mirror * (spot.longitude + radians(dials.map_center))
+    tilt, sine, cosine = f"t*{_number(spot.latitude)}", _number(sin(longitude)), _number(cos(longitude))
+    new_longitude = f"{_number(longitude)}-t*{_number(mirror * spot.longitude)}"
+    return [
+        f"atan2(-sin({tilt})*{sine},cos({tilt}))",
+        f"asin(sin({tilt})*{cosine})",
+        f"{new_longitude}-atan2({sine},cos({tilt})*{cosine})",
+    ]
+
+
+def _constrain(
+    placed: Object, name: str, kind: str, expressions: list[str], variables: dict[str, str]
+) -> None:
+    """Add a Transformation constraint with no range to map from, which so adds just its driven minimum."""
+    constraint: Any = placed.constraints.new("TRANSFORM")
+    constraint.name, constraint.map_to, constraint.show_expanded = name, kind, False
+    constraint.target = constraint.space_object = placed.parent
+    constraint.owner_space, constraint.mix_mode_rot, constraint.to_euler_order = "CUSTOM", "BEFORE", "XYZ"
+    for axis, expression in zip("xyz", expressions, strict=True):
+        path = f"to_min_{axis}_rot" if kind == "ROTATION" else f"to_min_{axis}"
+        drive(constraint, path, placed.parent, variables, expression)
+
+
+def _remove_constraints(placed: Any) -> None:
+    for constraint in [each for each in placed.constraints if each.name in (_MOVE, _TURN)]:
+        for curve in list(placed.animation_data.drivers if placed.animation_data else ()):
+            if curve.data_path.startswith(constraint.path_from_id()):
+                placed.animation_data.drivers.remove(curve)
+        placed.constraints.remove(constraint)

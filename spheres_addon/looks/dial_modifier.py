@@ -1,0 +1,56 @@
+"""One modifier on each part carries out the dials: it moves the mesh, and hands values on to the material."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from .look import Modifier
+
+DIAL_HEIGHT = "dial_height"  # the attribute with the ground's height, from −1 to 1
+UNFOLD_OFFSET, UNFOLD_TURN = "unfold_offset", "unfold_turn"
+
+
+def attribute_of(dial: str) -> str:
+    """Return the attribute that holds a dial's value for materials, with a 1 that says it is there."""
+    return f"dial_{dial}"
+
+
+class ReliefScale(NamedTuple):
+    """This record takes dial heights to radii."""
+
+    depth: float = 0.0  # that −1 lies below the radius
+    height: float = 0.0  # that 1 lies above it
+    sea_level: float = -1.0  # as it was built
+
+
+@dataclass(frozen=True, kw_only=True)
+class DialModifier(Modifier):
+    name = "Dials"
+
+    dials: tuple[str, ...]
+    scale: tuple[float, float, float]  # from the unit sphere to the object
+    map_center: float
+    relief: ReliefScale
+    uvs_per_turn: tuple[float, float] | None = None  # of lat/lon UVs: for a whole turn east, and north
+    even_height: float | None = None  # for a part that has no dial heights
+    never_sinks: bool = False  # a layer of the sky only makes room for higher ground
+
+    @property
+    def driven_dials(self) -> tuple[str, ...]:
+        return self.dials
+
+    @property
+    def follows_relief(self) -> bool:
+        return "relief_amount" in self.dials
+
+    def recipe(self) -> list[Any]:
+        return [self.dials, self.uvs_per_turn is not None, self.even_height, self.never_sinks]
+
+    def inputs(self) -> dict[str, Any]:
+        inputs: dict[str, Any] = {"Scale": self.scale}
+        if self.follows_relief:
+            inputs |= dict(zip(("Depth", "Height", "Built Sea Level"), self.relief, strict=True))
+        if "unfold" in self.dials:
+            inputs["Map Center"] = self.map_center
+        if "unfold" in self.dials and self.uvs_per_turn:
+            inputs["UVs per Turn"] = (*self.uvs_per_turn, 0.0)
+        return inputs
