@@ -95,3 +95,8 @@ def duplicate(*objects, linked=False):
 
 def evaluated_mesh(obj):
     return arrays(obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data)
+
+
+def run_example(name, *arguments):
+    """Runs one of the examples, which take their arguments after `--` wherever they run."""
+    return run_script(ROOT / "examples" / name, *([] if bpy.app.binary_path else ["--"]), *arguments)

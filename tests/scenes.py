@@ -4,6 +4,8 @@ import bpy
 import numpy as np
 from in_blender import column
 
+from spheres_addon.blender.nodes.ownership import recipe_of
+
 _BLOCKS = "objects", "meshes", "materials", "images", "node_groups", "cameras"
 _LAYOUT = {  # of the values in each type of attribute
     "FLOAT": ("value", 1, np.float32),
@@ -83,3 +85,8 @@ def modifiers_of(root):
         key: [(modifier.type, getattr(modifier, "node_group", None)) for modifier in obj.modifiers]
         for key, obj in parts_of(root).items()
     }
+
+
+def recipes_of(root):
+    """Return what the materials of each mesh were made from. Two worlds share none, even if those agree."""
+    return {key: [recipe_of(each) for each in slots] for key, slots in materials_of(root).items()}

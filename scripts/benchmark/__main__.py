@@ -17,6 +17,7 @@ import asset_cases
 import cases
 import data_cases
 import limit_cases
+import live_cases
 import picture_cases
 import print_cases
 import rebuild_cases
@@ -26,7 +27,16 @@ import world_cases
 from measuring import Result, measure
 from running import compare, run_case
 
-SUBJECTS = limit_cases, rebuild_cases, picture_cases, world_cases, asset_cases, data_cases, print_cases
+SUBJECTS = (
+    limit_cases,
+    rebuild_cases,
+    picture_cases,
+    world_cases,
+    asset_cases,
+    data_cases,
+    print_cases,
+    live_cases,
+)
 CASES = cases.CASES | {name: case for each in SUBJECTS for name, case in each.CASES.items()}
 TARGETS = targets.TARGETS + [target for each in SUBJECTS for target in each.TARGETS]
 

@@ -57,7 +57,8 @@ class Ground:
             return None
         rises = (self._radii_without_columns(up) - 1) / relief.gain
         true_heights = sample(relief.sampler, self.sphere.raised_at()(up))[HEIGHT]
-        heights = np.where(np.abs(rises) < 1e-9, true_heights, rises + relief.zero)  # the sea hides its floor
+        is_at_sea = relief.flat_sea & (rises < 1e-9)  # where the radius does not tell the depth
+        heights = np.where(is_at_sea, true_heights, rises + relief.zero)
         return np.repeat(relief.fractions_of(heights).astype(np.float32), repeats)
 
     def _radii_without_columns(self, up: Floats) -> Floats:
@@ -176,7 +177,8 @@ def _tubes_on(ground: Ground, lines: Lines, line_path: str, setting: str) -> Sur
     if not len(shown := shown[~is_alone]):
         return empty_surface()
     up, is_first = up[shown], is_first[~is_alone]
-    heights, supports = ground.front * ground.radii(up), np.arange(len(up))
+    heights = ground.front * ground.radii(up)
+    supports: Ints = np.arange(len(up))
     if not sphere.embed_overlays:
         # Each point is as high as its neighbours' ground, so that no ridge comes through between them.
         supports = _highest_neighbours(heights, is_first)

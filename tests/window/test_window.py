@@ -99,7 +99,7 @@ def test_add_redo_undo_and_edit_later(window):
     add_from_menu(window, "Down", "Down")
     window.expect(FACES, [320])
     window.click("VIEW_3D", "HUD", 14, 12)
-    window.type_into("VIEW_3D", "HUD", 200, 68, "7")
+    window.type_into("VIEW_3D", "HUD", 200, 90, "7")
     window.expect(FACES, [980])
     assert window.ask(ORPHANS) == []
     window.undo()
@@ -107,11 +107,11 @@ def test_add_redo_undo_and_edit_later(window):
 
     window.do("key ctrl+shift+z")
     window.expect(FACES, [980])
-    window.type_into("PROPERTIES", "WINDOW", 170, 172, "2")
+    window.type_into("PROPERTIES", "WINDOW", 170, 194, "2")
     window.expect(FACES, [80])
     window.undo()
     window.expect(FACES, [980])
-    window.type_into("PROPERTIES", "WINDOW", 170, 172, "0")
+    window.type_into("PROPERTIES", "WINDOW", 170, 194, "0")
     window.expect(
         "r = bpy.data.objects['Icosphere'].spheres; r.icosphere.resolution, bool(r.error)", [7, True]
     )
@@ -122,7 +122,7 @@ def test_pick_copies_a_marker_s_coordinates_and_every_panel_draws(window):
     window.ask(
         "o.vertices = o.normals = o.tangents = True; area('VIEW_3D').spaces[0].show_region_ui = True; 0"
     )
-    for name in window.ask("[name for name in dir(bpy.ops.spheres) if name.startswith('add_')]"):
+    for name in set(window.ask("[name for name in dir(bpy.ops.spheres) if 'add_' in name]")) - {"add_node"}:
         assert window.ask(f"bpy.ops.spheres.{name}(location=(0, 40, 0))") == ["FINISHED"]
         window.point_at(700, 200)
 
@@ -151,18 +151,19 @@ def add_from_menu(window, *last_keys):
 def test_both_panels_hold_their_changes_and_rebuild_asks_first(window):
     add_from_menu(window, "Down", "Down")
     window.expect(FACES, [320])
-    window.type_into("PROPERTIES", "WINDOW", 170, 172, "2")
+    window.type_into("PROPERTIES", "WINDOW", 170, 194, "2")
     window.expect(FACES, [80])
     window.click("VIEW_3D", "HUD", 14, 12)
-    window.type_into("VIEW_3D", "HUD", 200, 90, "1")  # the skew
-    window.expect(FACES, [140])
+    window.type_into("VIEW_3D", "HUD", 200, 68, "2")  # the radius
+    window.expect("bpy.data.objects['Icosphere'].spheres.icosphere.radius", 2)
+    window.expect(FACES, [80])
 
-    window.ask("ball = bpy.data.objects['Icosphere']; ball.data.vertices[0].co.z = 2; 0")
+    window.ask("ball = bpy.data.objects['Icosphere']; ball.data.vertices[0].co.z = 3; 0")
     height = "ball.data.vertices[0].co.z"
-    for key, expected in ("Escape", 2), ("Return", 1):
+    for key, expected in ("Escape", 3), ("Return", 2):
         window.point_at(700, 200)
         window.do("key F3", "type Rebuild", "key space", "type Sphere", "key Return")
-        assert window.ask(height) == 2
+        assert window.ask(height) == 3
         window.do(f"key {key}")
         window.expect(height, expected)
 
@@ -174,7 +175,7 @@ def test_both_panels_hold_their_changes_and_rebuild_asks_first(window):
 
 def test_selecting_a_planet_s_empty_selects_all_of_it(window):
     window.ask("bpy.data.batch_remove(list(bpy.data.objects)); 0")
-    add_from_menu(window, "Up", "Up", "Up")  # past Worlds and Spotted
+    add_from_menu(window, "Up", "Up", "Up", "Up")  # past Procedural, Worlds and Spotted
     window.do("key alt+a")
     window.ask("bpy.data.objects['Planet'].select_set(True); 0")
     window.expect("len(bpy.context.view_layer.objects.selected)", 25)
@@ -200,13 +201,13 @@ def test_a_list_of_records_is_edited_in_the_redo_panel_and_in_the_sphere_panel(w
     reach = "round(max(each.co.length for each in bpy.context.view_layer.objects.active.data.vertices), 2)"
     add_from_menu(window, *["Down"] * 10)
     window.click("VIEW_3D", "HUD", 14, 12)
-    window.click("VIEW_3D", "HUD", 275, 90)  # the list's plus
+    window.click("VIEW_3D", "HUD", 275, 112)  # the list's plus
     window.expect(reach, 1.5)
-    window.type_into("VIEW_3D", "HUD", 200, 222, "0.2")  # the new item's height
+    window.type_into("VIEW_3D", "HUD", 200, 244, "0.2")  # the new item's height
     window.expect(reach, 1.2)
-    window.click("PROPERTIES", "WINDOW", 194, 197)  # plus
+    window.click("PROPERTIES", "WINDOW", 194, 219)  # plus
     window.expect(reach, 1.7)
-    window.click("PROPERTIES", "WINDOW", 194, 217)  # minus
+    window.click("PROPERTIES", "WINDOW", 194, 239)  # minus
     window.expect(reach, 1.2)
     window.undo()
     window.expect(reach, 1.7)
@@ -236,3 +237,11 @@ def test_a_click_on_the_air_moves_and_deletes_the_world_and_the_outliner_picks_a
     window.expect(chosen, ["Icosphere", 3])
     window.do("key Delete")
     window.expect("len(bpy.data.objects)", 0)
+
+
+def test_a_node_is_added_from_the_editor_s_menu(window):
+    window.ask("bpy.ops.spheres.add_procedural(type='octasphere'); editor = area('VIEW_3D'); 0")
+    window.ask("editor.ui_type = 'GeometryNodeTree'; 0")
+    window.point_at(300, 200)
+    window.do("key shift+a", "type Fibonacci", "key Return", "mousemove 400 300", "click 1")
+    window.expect("editor.spaces[0].edit_tree.nodes.active.node_tree.name", "Fibonacci Points")

@@ -100,7 +100,7 @@ class GeometryGraph(Graph):
         return self.value("GeometryNodeSwitch", inputs, input_type=_type_of(if_true, _SOCKET_TYPES))
 
     def table(self, socket_type: str, index: Value, rows: Sequence[Any]) -> Value:
-        node = self.node("GeometryNodeIndexSwitch", data_type=socket_type)
+        node = self.node("GeometryNodeIndexSwitch", data_type=socket_type, hide=True)
         while len(node.index_switch_items) < len(rows):
             node.index_switch_items.new()
         self.connect(node, dict(enumerate([index, *rows])))

@@ -45,6 +45,8 @@ def _arrange_run(nodes: list[Any], targets: dict[Any, list[Any]], left: float) -
 
 def _height_of(node: Any) -> int:
     """Return an estimate, since Blender knows a node's size only once it is drawn."""
+    if node.hide:
+        return _ROW * len(node.inputs) // 3
     shown = Counter(each.type == "VECTOR" and not each.is_linked for each in node.inputs if each.enabled)
     has_large_body = node.type in ("VALTORGB", "TEX_IMAGE", "TEX_ENVIRONMENT")
     return _ROW * (len(node.outputs) + shown[False] + 4 * shown[True] + (8 if has_large_body else 3))

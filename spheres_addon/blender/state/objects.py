@@ -13,7 +13,7 @@ from ...building.part import Empty, Geometry, Part
 from ...settings.framing import Framing
 from ...settings.sphere import Sphere
 from ..nodes import ownership
-from ..nodes.modifiers import group_for, update_modifiers
+from ..nodes.modifiers import generated_modifiers, group_for, update_modifiers
 from ..transaction import NewBlocks
 from . import stored
 from .assembly import Assembly, Relatives, name_for
@@ -40,9 +40,10 @@ def remove_surplus(assembly: Assembly, wanted: Mapping[str, Part], relatives: Re
                 assembly.root.matrix_world.inverted_safe() @ world @ child.matrix_basis.inverted_safe()
             )
     materials = {slot.material for obj in surplus for slot in obj.material_slots}
+    groups = {each.node_group for obj in surplus for each in generated_modifiers(obj)}
     bpy.data.batch_remove([*surplus, *(obj.data for obj in surplus if obj.data.users == 1)])
-    for material in materials:
-        ownership.release(material)
+    for block in materials | groups:
+        ownership.release(block)
 
 
 def match_objects(

@@ -5,6 +5,7 @@ works out without Python, and to its limit of 255 characters.
 """
 
 from contextlib import suppress
+from itertools import starmap
 from math import cos, radians, sin
 from typing import Any, NamedTuple
 
@@ -46,14 +47,14 @@ def follow_dials(assembly: Assembly, placed_objects: list[Object]) -> None:
     grounds = [0.0] * len(points)
     with at_rest(assembly.body), suppress(SphereError):  # a sphere that is disabled has no ground to find
         found = outer_values(assembly.root, assembly.body, points, DIAL_HEIGHT)
-        grounds = [_ground(*each, dials.relief.sea_level) for each in found]
+        grounds = [_ground(heights, weights, dials.relief.sea_level) for heights, weights in found]
     latitudes, longitudes = lat_lon(points / dials.scale)
     from_middle = (longitudes - dials.map_center + 180) % 360 - 180
     spots = zip(
         np.radians(latitudes), np.radians(from_middle), lengths(points / dials.scale), grounds, strict=True
     )
     variables = {letter: name for letter, name in _VARIABLES.items() if name in dials.dials}
-    for placed, point, spot in zip(placed_objects, points, map(_Spot._make, spots), strict=True):
+    for placed, point, spot in zip(placed_objects, points, starmap(_Spot, spots), strict=True):
         _constrain(placed, _MOVE, "LOCATION", _moves(dials, spot, point.tolist()), variables)
         if "unfold" in dials.dials:
             _constrain(placed, _TURN, "ROTATION", _turns(dials, spot), {"t": "unfold"})

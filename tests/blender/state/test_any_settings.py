@@ -11,7 +11,15 @@ from any_settings import Files, changed, full_mixtures
 from cases import by_name
 from gltf_reader import Glb
 from in_blender import add_sphere, arrays, census
-from scenes import assert_same_meshes, materials_of, meshes_of, modifiers_of, orphans, parts_of, settings_of
+from scenes import (
+    assert_same_meshes,
+    meshes_of,
+    modifiers_of,
+    orphans,
+    parts_of,
+    recipes_of,
+    settings_of,
+)
 from scipy.spatial import KDTree
 
 from spheres_addon.blender.export import fusing
@@ -74,7 +82,7 @@ def check_as_if_new(root, sphere):
     new = add_sphere(sphere)
     assert parts_of(root).keys() == parts_of(new).keys(), label
     assert_same_meshes(meshes_of(root), meshes_of(new), label)
-    assert materials_of(root) == materials_of(new), label
+    assert recipes_of(root) == recipes_of(new), label
     assert modifiers_of(root) == modifiers_of(new), label
     assert left_over == [], label
 

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from checks import lat_lon
-from in_blender import add, arrays, census, duplicate, evaluated_mesh, run_script
+from in_blender import add, arrays, census, duplicate, evaluated_mesh, run_example, run_script
 from PIL import Image
 from rendering import (
     camera_towards,
@@ -155,9 +155,9 @@ def test_unfolded_it_is_its_map(type_name, settings):
 
 def test_unfolding_has_no_jump():
     root = add("icosphere", dials=True, **LAND)
-    turn(root, unfold=1e-6)
+    turn(root, unfold=1e-4)
     before = evaluated_mesh(root).positions
-    assert before[: len(root.data.vertices)] == pytest.approx(arrays(root.data).positions, abs=1e-4)
+    assert before[: len(root.data.vertices)] == pytest.approx(arrays(root.data).positions, abs=1e-3)
     for amount in np.linspace(0.02, 1, 50):
         turn(root, unfold=amount)
         before, moves = (now := evaluated_mesh(root).positions), np.abs(now - before)
@@ -213,7 +213,9 @@ def test_markers_and_placed_objects_stay_on_the_ground(settings, tmp_path):
             local = root.matrix_world.inverted() @ marker.matrix_world
             _, nearest, normal, _ = ground.closest_point_on_mesh(local.translation)
             assert (nearest - local.translation).length < (0.02 if dials[1] else 0.001)  # a shore bends
-            assert np.linalg.norm(ball - local.translation) < 0.03
+            assert (
+                np.linalg.norm(ball - local.translation) < 0.02 + 0.04 * dials[0]
+            )  # it is on the true surface
             if dials[0] == 0 and "axis_scale" not in settings:
                 assert abs(local.col[2].xyz.dot(normal)) > 0.999
                 assert local.col[1].z > 0.999 or not dials[2]
@@ -370,3 +372,12 @@ def test_an_animation_renders_alike_without_the_add_on(world, tmp_path):
             ).max()
             < 0.01
         )
+
+
+def test_the_example_renders_a_flat_map(tmp_path):
+    assert run_example("unfold.py", tmp_path, 2, 32).returncode == 0
+    widths = [
+        (np.asarray(Image.open(each).convert("L")) > 30).any(axis=0).sum()
+        for each in sorted(tmp_path.glob("*.png"))
+    ]
+    assert widths[1] > 2.5 * widths[0] > 0

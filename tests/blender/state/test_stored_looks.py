@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from in_blender import ROOT, add, add_sphere, arrays, census, evaluated_mesh
 from rendering import save
-from scenes import assert_same_meshes, materials_of, meshes_of, modifiers_of, orphans, settings_of
+from scenes import assert_same_meshes, meshes_of, modifiers_of, orphans, recipes_of, settings_of
 
 from spheres_addon.blender.nodes import ownership
 from spheres_addon.blender.state.edits import edits_of
@@ -74,18 +74,19 @@ def test_rebuilding_gives_the_saved_scene(saved):
         rebuild(root)
         assert_same_meshes(meshes_of(root), before, root.name, tolerance=1e-5)
     assert census()["objects"] == objects
-    # These two differ only in what a bake does not read, and so come to share a material and its three maps.
-    twins = [bpy.data.objects[name].active_material for name in ("Baked Terrain", "Baked With Parts")]
+    # These two differ only in what a bake does not read.
+    twins = [recipes_of(bpy.data.objects[name])[""] for name in ("Baked Terrain", "Baked With Parts")]
     assert twins[0] == twins[1]
-    assert counts_in_use() == counts | {"materials": counts["materials"] - 1, "images": counts["images"] - 3}
+    assert counts_in_use()["images"] == counts["images"]
+    assert orphans() == []
 
 
 @pytest.mark.every_version
-def test_a_new_sphere_with_the_same_settings_shares_the_saved_materials_and_ripples(saved):
+def test_a_new_sphere_with_the_same_settings_has_the_saved_recipes_and_ripples(saved):
     for root in saved:
         if root.name not in MADE_FROM_FILES:
             new = add_sphere(as_built(root))
-            assert materials_of(new) == materials_of(root), root.name
+            assert recipes_of(new) == recipes_of(root), root.name
             assert modifiers_of(new) == modifiers_of(root), root.name
 
 
