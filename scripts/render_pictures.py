@@ -236,7 +236,8 @@ def halves() -> None:
     )
     images = {"As it is added": photo(root, (25, 20), 360)}
     north, south = sorted(root.children, key=lambda half: half.name)
-    north.location.z, south.location.z, root.scale = 16, -10, (0.8, 0.8, 0.8)
+    north.location.z, south.location.z = 12, -8
+    north.scale = south.scale = 0.8, 0.8, 0.8
     images["With the halves moved apart"] = photo(root, (25, 20), 360)
     sheet("halves.jpg", 2, images)
 

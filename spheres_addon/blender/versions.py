@@ -33,6 +33,11 @@ def modifier_input(modifier: Any, name: str) -> tuple[Any, str]:
     return modifier, f'["{identifier}"]'
 
 
+def modifier_value(modifier: Any, name: str) -> Any:
+    owner, path = modifier_input(modifier, name)
+    return owner.path_resolve(path)
+
+
 def set_modifier_input(modifier: Any, name: str, value: Any) -> None:
     owner, path = modifier_input(modifier, name)
     if path == "value":
@@ -49,7 +54,7 @@ def is_marked(block: ID, key: str) -> bool:
 
 
 def animated_paths(block: ID) -> list[str]:
-    """Return the data paths that a block's drivers and action animate.
+    """Return the data paths that a block's drivers, action and strips animate.
 
     From 4.4 an action has layers, and from 5.0 nothing else.
     """
@@ -57,9 +62,11 @@ def animated_paths(block: ID) -> list[str]:
     if animation is None:
         return []
     curves = list(animation.drivers)
-    if (action := animation.action) and hasattr(action, "fcurves"):
-        curves += action.fcurves
-    elif action:
-        strips = (strip for layer in action.layers for strip in layer.strips)
-        curves += (curve for strip in strips for bag in strip.channelbags for curve in bag.fcurves)
+    actions = [animation.action, *(strip.action for track in animation.nla_tracks for strip in track.strips)]
+    for action in filter(None, actions):
+        if hasattr(action, "fcurves"):
+            curves += action.fcurves
+        else:
+            strips = (strip for layer in action.layers for strip in layer.strips)
+            curves += (curve for strip in strips for bag in strip.channelbags for curve in bag.fcurves)
     return [curve.data_path for curve in curves]

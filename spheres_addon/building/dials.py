@@ -4,14 +4,13 @@ from dataclasses import replace
 
 from ..fields.relief import Relief
 from ..looks.dial_modifier import DialModifier, ReliefScale
-from ..settings.dials import dials_of
+from ..settings.dials import GROUND_DIALS, dials_of
 from ..settings.groups.conditions import has_lat_lon_uvs
 from ..settings.sphere import Sphere
-from .part import BODY_ROLES, SKY_ROLES, Part, Role
+from .part import BODY_ROLES, OVERLAY_ROLES, SKY_ROLES, Part, Role
 
-_GROUND_DIALS = "relief_amount", "sea_level", "unfold"
 _DIALS_BY_ROLE = {
-    **dict.fromkeys(BODY_ROLES, (*_GROUND_DIALS, "night_amount")),
+    **dict.fromkeys(BODY_ROLES, (*GROUND_DIALS, "night_amount")),
     Role.CLOUDS: ("relief_amount", "cloud_cover", "cloud_turn", "unfold"),
     Role.ATMOSPHERE: ("relief_amount", "air_amount", "unfold"),
 }
@@ -24,23 +23,30 @@ def relief_scale(sphere: Sphere, relief: Relief | None) -> ReliefScale:
     return ReliefScale(depth, height, 0.0 if sphere.has_sea else -1.0)
 
 
+def _constant_height(part: Part, sphere: Sphere, relief: Relief | None) -> float | None:
+    """Return the dial height of the ground that is nearest a layer of the sky, or nearest a core."""
+    nearest_sky = -1.0 if sphere.inside != (relief is not None and relief.gain < 0) else 1.0
+    if part.role in SKY_ROLES:
+        return nearest_sky
+    return -nearest_sky if part.role is Role.CORE else None
+
+
 def with_dials(part: Part, sphere: Sphere, relief: Relief | None) -> Part:
     """Return the part with the modifier for its dials. That comes last, so that it unfolds a ripple too."""
-    dials = tuple(name for name in dials_of(sphere) if name in _DIALS_BY_ROLE.get(part.role, _GROUND_DIALS))
+    dials = tuple(name for name in dials_of(sphere) if name in _DIALS_BY_ROLE.get(part.role, GROUND_DIALS))
     if not (dials and part.geometry):
         return part
     uv_settings, is_sky = part.uv_settings or sphere, part.role in SKY_ROLES
     frame = uv_settings.map_frame()
     x, y, z = (sphere.radius * sphere.signed_scale()).tolist()
-    # The sky lies before the foremost ground, and a core behind the hindmost.
-    foremost = -1.0 if sphere.inside != (relief is not None and relief.gain < 0) else 1.0
     modifier = DialModifier(
         dials=dials,
         scale=(x, y, z),
         map_center=sphere.map_center,
         relief=relief_scale(sphere, relief),
         uvs_per_turn=(1 / frame.width, 2 / frame.height) if has_lat_lon_uvs(uv_settings) else None,
-        even_height=foremost if is_sky else {Role.CORE: -foremost}.get(part.role),
+        constant_height=_constant_height(part, sphere, relief),
+        keeps_shapes=part.role in OVERLAY_ROLES,
         never_sinks=is_sky,
     )
     look = part.look

@@ -52,8 +52,8 @@ class Ground:
         return radii
 
     def dial_heights(self, up: Floats, repeats: int) -> Floats | None:
-        """Return what lets the dials carry an overlay, for `repeats` vertices in each direction."""
-        if not (self.sphere.dials and (relief := self._relief) and relief.gain):
+        """Return the ground's dial height, for `repeats` vertices in each direction."""
+        if not ((relief := self._relief) and relief.gain):
             return None
         rises = (self._radii_without_columns(up) - 1) / relief.gain
         true_heights = sample(relief.sampler, self.sphere.raised_at()(up))[HEIGHT]
@@ -99,6 +99,15 @@ class Ground:
         return up * radii[:, None] * (self.sphere.radius * self.sphere.signed_scale())
 
 
+def _for_dials(surface: Surface, ground: Ground, up: Floats, middles: Floats) -> Surface:
+    """Add what lets the dials carry an overlay, with equally many vertices round each of its `middles`."""
+    if not ground.sphere.dials:
+        return surface
+    repeats = len(surface.positions) // len(up)
+    offsets = (surface.positions - np.repeat(middles, repeats, axis=0)).astype(np.float32)
+    return replace(surface, dial_heights=ground.dial_heights(up, repeats), dial_offsets=offsets)
+
+
 def _above_base(surface: Surface, sphere: Sphere) -> Surface:
     """Flatten what an embedded overlay has below the base, so that a print stands level."""
     if not (sphere.embed_overlays and sphere.base):
@@ -129,8 +138,7 @@ def markers_on(ground: Ground, markers: Markers) -> Surface:
             np.clip(numbers[shown], -3e38, 3e38).astype(np.float32), len(offsets)
         )
     balls = repeated(ball, (centres[:, None] + offsets).reshape(-1, 3))
-    dial_heights = ground.dial_heights(up[shown], len(offsets))
-    return _above_base(replace(balls, extras=extras, dial_heights=dial_heights), sphere)
+    return _above_base(_for_dials(replace(balls, extras=extras), ground, up[shown], centres), sphere)
 
 
 def graticule_on(ground: Ground) -> Surface:
@@ -187,8 +195,7 @@ def _tubes_on(ground: Ground, lines: Lines, line_path: str, setting: str) -> Sur
     radii = ground.front * (heights + lift[shown])
     points = ground.placed(up, np.maximum(radii, 0.01))
     surface = tubes(points, is_first, sphere.radius * sphere.line_width)
-    dial_heights = ground.dial_heights(up[supports], len(surface.positions) // len(up))
-    return _above_base(replace(surface, dial_heights=dial_heights), sphere)
+    return _above_base(_for_dials(surface, ground, up[supports], points), sphere)
 
 
 def _highest_neighbours(heights: Floats, is_first: Bools) -> Ints:

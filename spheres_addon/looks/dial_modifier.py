@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from .look import Modifier
 
 DIAL_HEIGHT = "dial_height"  # the attribute with the ground's height, from −1 to 1
+DIAL_OFFSET = "dial_offset"  # on a marker or a line: from its middle to each vertex
+RELIEF_INPUTS = "Depth", "Height", "Built Sea Level"
 UNFOLD_OFFSET, UNFOLD_TURN = "unfold_offset", "unfold_turn"
 
 
@@ -31,8 +33,9 @@ class DialModifier(Modifier):
     map_center: float
     relief: ReliefScale
     uvs_per_turn: tuple[float, float] | None = None  # of lat/lon UVs: for a whole turn east, and north
-    even_height: float | None = None  # for a part that has no dial heights
+    constant_height: float | None = None  # for a part that has no dial heights
     never_sinks: bool = False  # a layer of the sky only makes room for higher ground
+    keeps_shapes: bool = False  # markers and lines do not stretch with the map
 
     @property
     def driven_dials(self) -> tuple[str, ...]:
@@ -43,12 +46,18 @@ class DialModifier(Modifier):
         return "relief_amount" in self.dials
 
     def recipe(self) -> list[Any]:
-        return [self.dials, self.uvs_per_turn is not None, self.even_height, self.never_sinks]
+        return [
+            self.dials,
+            self.uvs_per_turn is not None,
+            self.constant_height,
+            self.never_sinks,
+            self.keeps_shapes,
+        ]
 
     def inputs(self) -> dict[str, Any]:
         inputs: dict[str, Any] = {"Scale": self.scale}
         if self.follows_relief:
-            inputs |= dict(zip(("Depth", "Height", "Built Sea Level"), self.relief, strict=True))
+            inputs |= dict(zip(RELIEF_INPUTS, self.relief, strict=True))
         if "unfold" in self.dials:
             inputs["Map Center"] = self.map_center
         if "unfold" in self.dials and self.uvs_per_turn:

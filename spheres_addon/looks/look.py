@@ -54,10 +54,10 @@ class Modifier(ABC):
 
     name: ClassVar[str]  # of the modifier and of its node group
 
-    @property
-    def key(self) -> str:
+    @classmethod
+    def key(cls) -> str:
         """Return the word that stands for its class in recipes."""
-        return self.name.lower()
+        return cls.name.lower()
 
     @abstractmethod
     def recipe(self) -> list[Any]:

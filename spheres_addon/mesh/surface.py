@@ -73,6 +73,7 @@ class Surface:
     struts: Ints | None = _declare("strut", "EDGE", "INT")
     terrain: Floats | None = _declare("terrain", "POINT", "FLOAT_VECTOR")
     dial_heights: Floats | None = _declare("dial_height", "POINT", "FLOAT")  # of the ground, from −1 to 1
+    dial_offsets: Floats | None = _declare("dial_offset", "POINT", "FLOAT_VECTOR", "DIRECTION")
     extras: Mapping[Attribute, Array] = field(default_factory=dict)  # that a file names
     hints: Hints = field(default=Hints(), repr=False)
 

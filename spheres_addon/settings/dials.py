@@ -20,20 +20,22 @@ DIALS = {
     "night_amount": _dial(1.0, "Night Amount", "A factor on the night lights", 0, 1000, 3),
     "unfold": _dial(0.0, "Unfold", "At 1, the globe lies flat as its lat/lon map", 0, 1, 1),
 }
+GROUND_DIALS = "relief_amount", "sea_level", "unfold"  # these move the ground, and all that is on it
 
 
 def dials_of(sphere: Sphere) -> dict[str, Setting]:
     """Return the dials that apply to a sphere, each with the default that leaves it as it was built."""
     if not sphere.dials:
         return {}
+    is_cut = sphere.base or sphere.halves  # its flat face must stay flat, and has no map
     applies = {
-        "relief_amount": has_relief(sphere),
-        "sea_level": sphere.has_sea,
+        "relief_amount": has_relief(sphere) and not is_cut,
+        "sea_level": sphere.has_sea and not is_cut,
         "cloud_cover": sphere.clouds and not sphere.cloud_map,
         "cloud_turn": sphere.has_clouds,
         "air_amount": sphere.atmosphere,
         "night_amount": "night_map" in sphere.images(),
-        "unfold": not (sphere.base or sphere.halves or sphere.has_flat_sides),  # a cut face has no map
+        "unfold": not (is_cut or sphere.has_flat_sides),
     }
     dials = DIALS | {"cloud_cover": replace(DIALS["cloud_cover"], default=sphere.clouds)}
     return {name: dial for name, dial in dials.items() if applies[name]}

@@ -22,7 +22,8 @@ def flooded(graph: Graph, look: Look) -> Value:
     """Return 1 where the risen sea covers land."""
     height, level = graph.attribute(DIAL_HEIGHT), dial(graph, look, "sea_level")
     is_covered = graph.smoothstep(level - height, 0, _SHORE) * graph.smoothstep(level, 0, _SHORE)
-    return is_covered * graph.smoothstep(height, -2 * _SHALLOWS, -_SHALLOWS)
+    reach = ufunc.minimum(level, _SHALLOWS)  # it grows from nothing, so that a keyed flood starts smoothly
+    return is_covered * graph.smoothstep(height, reach * -2 - 1e-6, -reach)
 
 
 def with_flood(graph: Graph, look: Look, inputs: Sockets) -> Sockets:

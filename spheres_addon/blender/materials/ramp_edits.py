@@ -52,9 +52,12 @@ def ramp_modes(material: Material, look: Look) -> list[tuple[str, str, str]]:
     ]
 
 
-def pass_on(old: Material, old_look: Look, new: Material, new_look: Look, ramps: Mapping[str, Stops]) -> None:
-    """Give the new material, which has the old one's stops, its modes too. The old one can then go."""
+def copy_ramp_modes(old: Material, old_look: Look, new: Material, new_look: Look) -> None:
     for label, option, value in ramp_modes(old, old_look):
         setattr(_ramp_nodes(new, new_look)[label].color_ramp, option, value)
-    # With the ramps in its recipe it counts as unedited, and still holds them for any other user.
-    ownership.remember(old, as_json(ownership.recipe_values(old) | {"ramps": ramps}, sort_keys=True))
+
+
+def mark_unedited(material: Material, ramps: Mapping[str, Stops]) -> None:
+    """Put the edited ramps in its recipe. It can then be replaced, and keeps them for any other user."""
+    recipe = ownership.recipe_values(material) | {"ramps": ramps}
+    ownership.remember(material, as_json(recipe, sort_keys=True))

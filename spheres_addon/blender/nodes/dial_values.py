@@ -27,7 +27,11 @@ def unfolded(graph: Graph, look: Look, direction: Value) -> Value:
     """Return a direction on the bare sphere, turned as the surface under it has been by unfolding."""
     if "unfold" not in look.dials:
         return direction
-    longitude, tilt, new_longitude = graph.separate(graph.attribute(UNFOLD_TURN, "Vector"))
+    return turned(graph, direction, graph.attribute(UNFOLD_TURN, "Vector"))
+
+
+def turned(graph: Graph, direction: Value, angles: Value) -> Value:
+    longitude, tilt, new_longitude = graph.separate(angles)
     return graph.rotated(
         graph.rotated(graph.rotated(direction, "Z", -longitude), "Y", tilt), "Z", new_longitude
     )

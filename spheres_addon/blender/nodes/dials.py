@@ -5,7 +5,7 @@ from ...settings.dials import DIALS
 from .geometry import GeometryGraph
 from .graph import Value, ufunc
 from .groups import Socket
-from .unfolding import unfold
+from .unfolding import unfold, unfold_shapes
 
 _CONSTANTS = {
     "Scale": ("Vector", "From the unit sphere to the object"),
@@ -29,7 +29,7 @@ def dial_nodes(graph: GeometryGraph, modifier: DialModifier, mesh: Value, inputs
     if modifier.follows_relief:
         mesh = _raised(graph, modifier, mesh, inputs)
     if "unfold" in modifier.dials:
-        mesh = unfold(
+        mesh = (unfold_shapes if modifier.keeps_shapes else unfold)(
             graph, mesh, inputs["Unfold"], inputs["Scale"], inputs["Map Center"], inputs.get("UVs per Turn")
         )
     with graph.frame("Hand the dials on to the material"):
@@ -42,7 +42,7 @@ def dial_nodes(graph: GeometryGraph, modifier: DialModifier, mesh: Value, inputs
 
 def _raised(graph: GeometryGraph, modifier: DialModifier, mesh: Value, inputs: dict[str, Value]) -> Value:
     with graph.frame("Move each vertex as far as the ground under it moves"):
-        ground = graph.named(DIAL_HEIGHT)[0] if modifier.even_height is None else modifier.even_height
+        ground = graph.named(DIAL_HEIGHT) if modifier.constant_height is None else modifier.constant_height
 
         def rise(sea_level: Value) -> Value:
             height = ufunc.maximum(sea_level, ground)

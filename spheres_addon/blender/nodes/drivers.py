@@ -23,11 +23,12 @@ def drive(owner: Any, path: str, root: Object, variables: Mapping[str, str], exp
 
 
 def set_inputs(modifier: NodesModifier, wanted: Modifier, root: Object) -> None:
-    """Set and drive a modifier's inputs. One that the user has removed or animated is left alone."""
+    """Set and drive a modifier's inputs. One that the user has removed, retyped or animated is left alone."""
     group: Any = modifier.node_group
-    names = {each.name for each in group.interface.items_tree}
-    for name in names & (inputs := wanted.inputs()).keys():
-        set_modifier_input(modifier, name, inputs[name])
+    names = {each.name: getattr(each, "socket_type", "") for each in group.interface.items_tree}
+    for name, value in wanted.inputs().items():
+        if names.get(name) == ("NodeSocketVector" if isinstance(value, tuple) else "NodeSocketFloat"):
+            set_modifier_input(modifier, name, value)
     obj: Any = modifier.id_data
     if any(each.driver.variables[0].targets[0].id != root for each in _dial_drivers(obj)):
         remove_dial_drivers(modifier)  # they came with a copy of another sphere's part

@@ -20,10 +20,8 @@ class GeometryGraph(Graph):
     def index(self) -> Value:
         return self.value("GeometryNodeInputIndex")
 
-    def named(self, name: str, data_type: str = "FLOAT") -> tuple[Value, Value]:
-        """Return an attribute, and whether it exists."""
-        value, exists = self.outputs("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=data_type)
-        return value, exists
+    def named(self, name: str, data_type: str = "FLOAT") -> Value:
+        return self.value("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=data_type)
 
     def moved(self, geometry: Value, position: Value, selection: Value | None = None) -> Value:
         return self.value(

@@ -37,7 +37,7 @@ class Group:
     tree_type: Literal["GeometryNodeTree", "ShaderNodeTree"] = "GeometryNodeTree"
 
     def tree(self, new_blocks: NewBlocks) -> NodeTree:
-        recipe = recipes.of_facts("group", self.name, [each.name for each in self.inputs])
+        recipe = recipes.of_facts(ownership.GROUP_SUBJECT, self.name, [each.name for each in self.inputs])
         if found := ownership.find(bpy.data.node_groups, recipe):
             return found
         tree: Any = new_blocks.add(bpy.data.node_groups.new(self.name, self.tree_type))

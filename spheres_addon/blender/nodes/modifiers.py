@@ -17,6 +17,7 @@ from .dials import dial_nodes, dial_sockets
 from .drivers import remove_dial_drivers, set_inputs, user_animated_paths
 from .graph import Graph, Value
 from .groups import Group, Socket
+from .ownership import GROUP_SUBJECT
 from .ripple import ripple_nodes
 
 
@@ -36,8 +37,8 @@ _GEOMETRY = Socket("Geometry", "Geometry", "")
 
 def group_for(modifier: Modifier, new_blocks: NewBlocks, *, only: Material | None = None) -> NodeTree:
     """Return the modifier's node group. It acts on the whole mesh, or `only` on the faces with a material."""
-    values = {modifier.key: modifier.recipe(), "material": only.name if only else None}
-    recipe = recipes.to_json(modifier.key, **values)
+    values = {modifier.key(): modifier.recipe(), "material": only.name if only else None}
+    recipe = recipes.to_json(modifier.key(), **values)
     if found := ownership.find(bpy.data.node_groups, recipe):
         return found
     nodes = _NODES[type(modifier)]
@@ -68,6 +69,7 @@ def generated_modifiers(obj: Object, only: Material | None = None) -> list[Nodes
         for each in obj.modifiers
         if isinstance(each, NodesModifier)
         and ownership.has_recipe(each.node_group)
+        and ownership.subject_of(each.node_group) != GROUP_SUBJECT  # the user added that one
         and _selected_material(each.node_group) == only
     ]
 
@@ -94,7 +96,7 @@ def update_modifiers(
         present.setdefault(ownership.subject_of(modifier.node_group), modifier)
     following = None
     for wanted, group in reversed(list(groups.items())):
-        if (found := present.pop(wanted.key, None)) is None:
+        if (found := present.pop(wanted.key(), None)) is None:
             found = add_modifier(obj, wanted.name, group)
             if following:
                 obj.modifiers.move(obj.modifiers.find(found.name), obj.modifiers.find(following.name))

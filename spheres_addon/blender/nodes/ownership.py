@@ -12,6 +12,7 @@ from ..images import datablocks
 from ..snapshot import editable, own_keys, plain
 from ..versions import is_marked
 
+GROUP_SUBJECT = "group"  # of the recipe of a declared group
 _RECIPE, _SNAPSHOT = "_spheres_recipe", "_spheres_snapshot"
 _NO_EDITS = {
     *("preview_render_type", "use_preview_world", "paint_active_slot", "paint_clone_slot"),  # for display
@@ -136,7 +137,7 @@ def find(blocks: Iterable[Any], recipe: str) -> Any:
 def _is_wholly_unedited(block: ID) -> bool:
     """Return whether the block is unedited, and the declared groups in it too."""
     return is_unedited(block) and all(
-        _is_wholly_unedited(each) for each in _groups_in(block) if subject_of(each) == "group"
+        _is_wholly_unedited(each) for each in _groups_in(block) if subject_of(each) == GROUP_SUBJECT
     )
 
 

@@ -5,10 +5,11 @@ On the way the map lies on an ever larger sphere, which touches the first at the
 
 from math import pi
 
-from ...looks.dial_modifier import UNFOLD_OFFSET, UNFOLD_TURN
+from ...looks.dial_modifier import DIAL_OFFSET, UNFOLD_OFFSET, UNFOLD_TURN
 from ...projection.coordinates import NEAR
 from ..mesh.writers import UV_LAYER
 from .coordinates import towards
+from .dial_values import turned
 from .geometry import GeometryGraph
 from .graph import Sockets, Value, ufunc
 
@@ -41,12 +42,32 @@ def unfold(
         place = graph.combine(longitude, latitude, graph.length(on_sphere)) + shift
         opened, place = graph.captured(opened, "POINT", "Longitude, Latitude, Radius", place)
         if uvs_per_turn:
-            uvs = shift * uvs_per_turn / (2 * pi) + graph.named(UV_LAYER, "FLOAT_VECTOR")[0]
+            uvs = shift * uvs_per_turn / (2 * pi) + graph.named(UV_LAYER, "FLOAT_VECTOR")
             is_shifted = graph.on_domain(
                 "POINT", graph.value("FunctionNodeCompare", {0: graph.length(shift)})
             )
             opened = graph.stored(opened, UV_LAYER, "FLOAT2", "CORNER", uvs, is_shifted)
     return graph.either(amount > 0, _flattened(graph, opened, place, amount, scale, centre), mesh)
+
+
+def unfold_shapes(
+    graph: GeometryGraph,
+    mesh: Value,
+    amount: Value,
+    scale: Value,
+    map_center: Value,
+    uvs_per_turn: Value | None,
+) -> Value:
+    """Unfold only the middles of markers and lines, so that those keep their width near the poles."""
+    with graph.frame("Shrink each marker or line to its middle"):
+        offset = graph.named(DIAL_OFFSET, "FLOAT_VECTOR")
+        # The slight turn puts a line that lies on the seam wholly on one side.
+        middles = graph.moved(mesh, graph.rotated(graph.position() - offset, "Z", -NEAR))
+    middles = unfold(graph, middles, amount, scale, map_center, uvs_per_turn)
+    with graph.frame("Give it its shape again"):
+        mirror = graph.vector("NORMALIZE", scale * (0, 1, 0)) + (1, 0, 1)  # noqa: RUF005
+        offset = turned(graph, offset * mirror, graph.named(UNFOLD_TURN, "FLOAT_VECTOR")) * mirror
+        return graph.either(amount > 0, graph.moved(middles, graph.position() + offset), mesh)
 
 
 def _opened(graph: GeometryGraph, mesh: Value, longitude: Value, is_pole: Value) -> list[Value]:

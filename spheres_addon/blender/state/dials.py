@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from math import isclose
 from typing import Any
 
-from bpy.types import Object
+from bpy.types import NodesModifier, Object
 
-from ...errors import SphereError
+from ...errors import SphereError, warn
 from ...looks.dial_modifier import DialModifier
 from ...settings.declaration import Setting
 from ...settings.dials import dials_of
@@ -17,10 +17,13 @@ from ..nodes.modifiers import generated_modifiers
 from ..versions import animated_paths
 from . import stored
 
+_NAMES = "_spheres_dials"  # those of the root's properties that are dials, with spaces between
 
-def check_dials(root: Object, sphere: Sphere) -> None:
+
+def check_dials(root: Any, sphere: Sphere) -> None:
     for name in dials_of(sphere):
-        if not isinstance(root.get(name, 0.0), int | float):
+        is_ours = name in root.get(_NAMES, "").split() and isinstance(root.get(name), int | float)
+        if name in root and not is_ours:
             raise SphereError(
                 f"the dial {name} needs the name of a custom property of {root.name!r}: rename that"
             )
@@ -29,41 +32,41 @@ def check_dials(root: Object, sphere: Sphere) -> None:
 def update_dials(root: Any, sphere: Sphere) -> None:
     """Add the dials that apply. One that the user has left alone follows its default, or goes."""
     wanted = dials_of(sphere)
-    for name, dial in (dials_of(stored.as_built(root)) if stored.record_of(root).built else {}).items():
-        if name in root and not is_turned(root, name, dial):
-            if name in wanted:
-                root[name] = wanted[name].default
-            else:
-                del root[name]
+    before = dials_of(stored.as_built(root)) if _NAMES in root else {}
+    for name in (each for each in before if each in root):
+        if _is_user_set(root, name, before[name]):
+            if name in wanted and wanted[name].default != before[name].default:
+                warn(f"your dial {name} stays, and overrides that setting")
+        elif name in wanted:
+            root[name] = wanted[name].default
+        else:
+            del root[name]
     for name, dial in wanted.items():
         root[name] = float(root.get(name, dial.default))
         least, most = dial.soft
         limits = {"min": dial.least, "max": dial.most, "soft_min": least, "soft_max": most}
         root.id_properties_ui(name).update(default=dial.default, description=dial.tooltip, step=1, **limits)
         root.property_overridable_library_set(f'["{name}"]', True)
-    if wanted:
+    if wanted or _NAMES in root:
+        root[_NAMES] = " ".join(sorted({*wanted, *root.get(_NAMES, "").split()} & set(root.keys())))
         root.update_tag()
 
 
-def is_turned(root: Object, name: str, dial: Setting) -> bool:
+def _is_user_set(root: Any, name: str, dial: Setting) -> bool:
     """Return whether a dial is animated, or is not at its default."""
-    value = root.get(name, dial.default)
-    is_at_default = isinstance(value, int | float) and isclose(value, dial.default, abs_tol=1e-6)
-    animation: Any = root.animation_data
-    return (
-        not is_at_default or f'["{name}"]' in animated_paths(root) or bool(animation and animation.nla_tracks)
-    )
+    is_at_default = isinstance(root[name], int | float) and isclose(root[name], dial.default, abs_tol=1e-6)
+    return not is_at_default or f'["{name}"]' in animated_paths(root)
+
+
+def dial_modifiers(objects: list[Object]) -> list[NodesModifier]:
+    modifiers = (each for obj in objects for each in generated_modifiers(obj))
+    return [each for each in modifiers if ownership.subject_of(each.node_group) == DialModifier.key()]
 
 
 @contextmanager
 def at_rest(objects: list[Object]) -> Iterator[None]:
     """Turn off the objects' dials for the block, so that rays meet them as they were built."""
-    shown = [
-        each
-        for obj in objects
-        for each in generated_modifiers(obj)
-        if each.show_viewport and ownership.subject_of(each.node_group) == DialModifier.name.lower()
-    ]
+    shown = [each for each in dial_modifiers(objects) if each.show_viewport]
     try:
         for each in shown:
             each.show_viewport = False

@@ -10,7 +10,7 @@ from ...building.part import Part
 from ...errors import warn
 from ...looks.look import Look
 from ...looks.ramps import Stops
-from ..materials.ramp_edits import edited_ramps_of, pass_on, ramp_modes
+from ..materials.ramp_edits import copy_ramp_modes, edited_ramps_of, mark_unedited, ramp_modes
 from ..mesh.attributes import mesh_of
 from ..nodes import ownership
 from . import stored
@@ -67,4 +67,5 @@ class RampCarrier:
     def finish(self, materials: Mapping[Look | None, Material]) -> None:
         for old, old_look, look in self._sources:
             if old != materials[look]:
-                pass_on(old, old_look, materials[look], look, self.ramps[look])
+                copy_ramp_modes(old, old_look, materials[look], look)
+                mark_unedited(old, self.ramps[look])

@@ -5,6 +5,7 @@ works out without Python, and to its limit of 255 characters.
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import starmap
 from math import cos, radians, sin
 from typing import Any, NamedTuple
@@ -13,17 +14,19 @@ import numpy as np
 from bpy.types import Object
 
 from ...errors import SphereError
-from ...looks.dial_modifier import DIAL_HEIGHT, DialModifier
+from ...looks.dial_modifier import DIAL_HEIGHT, RELIEF_INPUTS, DialModifier, ReliefScale
 from ...mesh.arrays import Floats, lengths
 from ...projection.coordinates import lat_lon
+from ...settings.dials import GROUND_DIALS
 from ..mesh.rays import outer_values
 from ..nodes.drivers import drive
 from ..nodes.unfolding import LEAST_CURVATURE
+from ..versions import modifier_value
 from .assembly import Assembly
-from .dials import at_rest
+from .dials import at_rest, dial_modifiers
 
 _MOVE, _TURN = "Dials: Move", "Dials: Turn"
-_VARIABLES = {"a": "relief_amount", "s": "sea_level", "t": "unfold"}
+_VARIABLES = dict(zip("ast", GROUND_DIALS, strict=True))
 
 
 class _Spot(NamedTuple):
@@ -32,7 +35,7 @@ class _Spot(NamedTuple):
     latitude: float  # in radians
     longitude: float  # in radians, from the map's middle
     radius: float
-    ground: float  # the dial height under it
+    dial_height: float
 
 
 def follow_dials(assembly: Assembly, placed_objects: list[Object]) -> None:
@@ -41,17 +44,22 @@ def follow_dials(assembly: Assembly, placed_objects: list[Object]) -> None:
         _remove_constraints(placed)
     modifiers = (each for part in assembly.built.values() for each in part.modifiers)
     dials = next((each for each in modifiers if isinstance(each, DialModifier)), None)
-    if dials is None or not set(dials.dials) & set(_VARIABLES.values()):
+    if dials is None or set(GROUND_DIALS).isdisjoint(dials.dials):
         return
+    dials = _with_built_relief(dials, assembly)
     points = np.array([each.matrix_parent_inverse @ each.location for each in placed_objects])
-    grounds = [0.0] * len(points)
+    dial_heights = [0.0] * len(points)
     with at_rest(assembly.body), suppress(SphereError):  # a sphere that is disabled has no ground to find
         found = outer_values(assembly.root, assembly.body, points, DIAL_HEIGHT)
-        grounds = [_ground(heights, weights, dials.relief.sea_level) for heights, weights in found]
+        dial_heights = [_dial_height(heights, weights, dials.relief.sea_level) for heights, weights in found]
     latitudes, longitudes = lat_lon(points / dials.scale)
     from_middle = (longitudes - dials.map_center + 180) % 360 - 180
     spots = zip(
-        np.radians(latitudes), np.radians(from_middle), lengths(points / dials.scale), grounds, strict=True
+        np.radians(latitudes),
+        np.radians(from_middle),
+        lengths(points / dials.scale),
+        dial_heights,
+        strict=True,
     )
     variables = {letter: name for letter, name in _VARIABLES.items() if name in dials.dials}
     for placed, point, spot in zip(placed_objects, points, starmap(_Spot, spots), strict=True):
@@ -60,7 +68,17 @@ def follow_dials(assembly: Assembly, placed_objects: list[Object]) -> None:
             _constrain(placed, _TURN, "ROTATION", _turns(dials, spot), {"t": "unfold"})
 
 
-def _ground(heights: Floats, weights: Floats, sea_level: float) -> float:
+def _with_built_relief(dials: DialModifier, assembly: Assembly) -> DialModifier:
+    """Return it with the relief's scale from the scene, since an assembly's own parts have read no file."""
+    for modifier in dial_modifiers(assembly.body[:1]):
+        with suppress(StopIteration):  # it has no such inputs
+            return replace(
+                dials, relief=ReliefScale(*(modifier_value(modifier, each) for each in RELIEF_INPUTS))
+            )
+    return dials
+
+
+def _dial_height(heights: Floats, weights: Floats, sea_level: float) -> float:
     """Return the dial height within a face. On a shore, the face slopes to the sea and not to its floor."""
     return float((np.maximum(heights, sea_level) if heights.max() > sea_level else heights) @ weights)
 
@@ -73,12 +91,12 @@ def _radius(dials: DialModifier, spot: _Spot) -> str:
     if not dials.follows_relief:
         return _number(spot.radius)
     depth, height, built_level = dials.relief
-    built = max(spot.ground, built_level)
+    built = max(spot.dial_height, built_level)
     rise = built * (height if built > 0 else depth)
     if "sea_level" not in dials.dials:
         return f"{_number(spot.radius - rise)}+a*{_number(rise)}"
-    ground = _number(spot.ground)
-    dialled = f"max({ground},s,0)*{height:.6g}+min(max({ground},s),0)*{depth:.6g}"
+    under = _number(spot.dial_height)
+    dialled = f"max({under},s,0)*{height:.6g}+min(max({under},s),0)*{depth:.6g}"
     return f"{_number(spot.radius - rise)}+a*({dialled})"
 
 
@@ -121,6 +139,7 @@ def _constrain(
     constraint.name, constraint.map_to, constraint.show_expanded = name, kind, False
     constraint.target = constraint.space_object = placed.parent
     constraint.owner_space, constraint.mix_mode_rot, constraint.to_euler_order = "CUSTOM", "BEFORE", "XYZ"
+    placed.constraints.move(len(placed.constraints) - 1, 0)  # the user's own, such as Track To, come after
     for axis, expression in zip("xyz", expressions, strict=True):
         path = f"to_min_{axis}_rot" if kind == "ROTATION" else f"to_min_{axis}"
         drive(constraint, path, placed.parent, variables, expression)

@@ -58,9 +58,10 @@ def _placed(obj: Object) -> Any:
 
 
 def _at(root: Object, point: Vector) -> Picked:
-    if "unfold" in dials_of(stored.as_built(root)) and root.get("unfold"):
+    sphere = stored.as_built(root)
+    if "unfold" in dials_of(sphere) and root.get("unfold"):
         raise SphereError("set Unfold to 0 to pick coordinates")
-    sphere, (latitude, longitude) = stored.as_built(root), map(float, lat_lon_on(root, np.array(point)))
+    latitude, longitude = map(float, lat_lon_on(root, np.array(point)))
     tile = int(tile_at(sphere, latitude, longitude)) if sphere.has_tiles else None
     return Picked(latitude, longitude, tile)
 

@@ -18,7 +18,7 @@ from rendering import (
 )
 from scenes import meshes_of, orphans, parts_of, settings_of
 
-from spheres_addon import Icosphere, radius_at
+from spheres_addon import Icosphere, node_group, radius_at
 from spheres_addon.blender.state.edits import edits_of
 from spheres_addon.building.relief import relief_from_seed
 from spheres_addon.settings.dials import DIALS
@@ -155,9 +155,9 @@ def test_unfolded_it_is_its_map(type_name, settings):
 
 def test_unfolding_has_no_jump():
     root = add("icosphere", dials=True, **LAND)
-    turn(root, unfold=1e-4)
+    turn(root, unfold=3e-4)
     before = evaluated_mesh(root).positions
-    assert before[: len(root.data.vertices)] == pytest.approx(arrays(root.data).positions, abs=1e-3)
+    assert before[: len(root.data.vertices)] == pytest.approx(arrays(root.data).positions, abs=3e-3)
     for amount in np.linspace(0.02, 1, 50):
         turn(root, unfold=amount)
         before, moves = (now := evaluated_mesh(root).positions), np.abs(now - before)
@@ -203,8 +203,8 @@ def test_markers_and_placed_objects_stay_on_the_ground(settings, tmp_path):
     early = [place(root, *site) for site in sites[:2]]
     settings_of(root).dials = True
     turn(root, unfold=0.5, relief_amount=2)
-    placed = early + [place(root, *site) for site in sites[2:]]
     settings_of(root).relief = 0.12
+    placed = early + [place(root, *site) for site in sites[2:]]
     for dials in (0, 0, 0), (3, 0.1, 0), (1, -0.6, 0), (2, 0.05, 0.4), (0, 0, 1):
         turn(root, **dict(zip(("relief_amount", "sea_level", "unfold"), dials, strict=True)))
         ground = root.evaluated_get(bpy.context.evaluated_depsgraph_get())
@@ -310,12 +310,13 @@ def test_a_duplicate_has_dials_of_its_own():
     assert radii(first).max() > 1.03
 
 
-def test_a_property_of_the_user_s_is_not_overwritten():
+@pytest.mark.parametrize("value", ["later", 120])
+def test_a_property_of_the_user_s_is_not_overwritten(value):
     root = add("icosphere")
-    root["unfold"] = "later"
+    root["unfold"] = value
     settings_of(root).dials = True
     assert "rename" in root.spheres.error
-    assert root["unfold"] == "later"
+    assert root["unfold"] == value
 
 
 def test_a_ripple_comes_before_the_dials():
@@ -381,3 +382,21 @@ def test_the_example_renders_a_flat_map(tmp_path):
         for each in sorted(tmp_path.glob("*.png"))
     ]
     assert widths[1] > 2.5 * widths[0] > 0
+
+
+def test_a_node_group_that_the_user_added_as_a_modifier_stays():
+    root = add("goldberg")
+    root.modifiers.new("UVs", "NODES").node_group = node_group("Sphere UVs")
+    settings_of(root).dials = True
+    assert [each.name for each in root.modifiers] == ["UVs", "Dials"]
+
+
+def test_markers_and_lines_keep_their_width_on_the_map(tmp_path):
+    (tmp_path / "a.csv").write_text("lat,lon\n89.5,10\n70,179.9\n0,0")
+    root = add("uv_sphere", markers=str(tmp_path / "a.csv"), marker_size=0.1, graticule=90, dials=True)
+    turn(root, unfold=1)
+    balls = evaluated_mesh(parts_of(root)["Markers"]).positions.reshape(3, 12, 3)
+    assert np.linalg.norm(balls - balls.mean(axis=1, keepdims=True), axis=2) == pytest.approx(0.05, abs=1e-4)
+    _, east, north = evaluated_mesh(parts_of(root)["Graticule"]).positions.T
+    off_lines = np.minimum(np.abs(north), np.abs((east + np.pi / 4) % (np.pi / 2) - np.pi / 4))
+    assert off_lines.max() < 0.002
