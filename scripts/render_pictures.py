@@ -16,7 +16,7 @@ sys.path.insert(0, str(ROOT))
 
 import spheres_addon as spheres  # noqa: E402
 from spheres_addon.blender.export.preview import render_preview  # noqa: E402
-from spheres_addon.blender.state import stored  # noqa: E402
+from spheres_addon.outputs.previews import Preview  # noqa: E402
 from spheres_addon.projection.image_layouts import ASPECTS  # noqa: E402
 from spheres_addon.settings.presets import PRESETS  # noqa: E402
 
@@ -51,7 +51,9 @@ def flat_material(color: tuple[float, float, float]) -> Any:
 
 def photo(root: Any, site: tuple[float, float] | None = None, size: int = SIZE) -> Image.Image:
     with tempfile.TemporaryDirectory() as folder:
-        render_preview(root, stored.as_built(root), Path(folder, "a.png"), size=2 * size, site=site)
+        render_preview(
+            root, Path(folder, "a.png"), Preview(preview_size=(2 * size, 2 * size), view=site or Preview.view)
+        )
         return Image.open(Path(folder, "a.png")).resize((size, size), Image.Resampling.LANCZOS)
 
 

@@ -99,5 +99,5 @@ def test_no_code_compares_a_look_s_kind_or_a_palette_s_name():
 
 
 def test_every_look_has_its_nodes():
-    concrete = {name for name in subclass_names(Look) - {"Look"} if not name.startswith("_")}
+    concrete = {name for name in subclass_names(Look) - {"Look", "SeededLook"} if not name.startswith("_")}
     assert {look.__name__ for look in NODE_BUILDERS} == concrete

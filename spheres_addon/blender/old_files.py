@@ -24,6 +24,8 @@ from ..settings.framing import Framing
 from ..settings.types.catalogue import SPHERE_TYPES
 from .versions import is_marked
 
+SUN_RECIPE = recipes.of_facts("sun")
+_SUN_NODE = "Towards the Sun"
 # Version 2 wrote these values for a material that made no use of the key.
 _FILLERS = {"images": {}, "bump_distance": 0, "scroll": [0, 0], "mask": [0, 0, 1, 1]}
 
@@ -83,6 +85,25 @@ def claimed_part(obj: Object, chunk: str) -> tuple[str, str]:
     if is_marked(obj, "_spheres_framing"):
         return CAMERA_KEY, Role.CAMERA
     return (chunk, Role.CHUNK) if chunk else ("", "")
+
+
+def upgrade_sun_group(tree: Any, scene_key: str) -> Object | None:
+    """Replace the drivers of format 1, which took their lamp along to other files. Return that lamp."""
+    if (node := tree.nodes.get(_SUN_NODE)) is None:
+        return None
+    curves = tree.animation_data.drivers if tree.animation_data else ()
+    lamp = next((each.targets[0].id for curve in curves for each in curve.driver.variables), None)
+    direction = tree.nodes.new("ShaderNodeAttribute")
+    direction.attribute_type, direction.attribute_name, direction.location = (
+        "VIEW_LAYER",
+        scene_key,
+        node.location,
+    )
+    for link in node.outputs[0].links:
+        tree.links.new(direction.outputs["Vector"], link.to_socket)
+    tree.animation_data_clear()
+    tree.nodes.remove(node)
+    return lamp
 
 
 def may_lack_part_list(root: Object) -> bool:

@@ -8,8 +8,7 @@ from typing import Any
 import bpy
 
 from ..files.cache import clear_file_caches
-from .nodes import sun
-from .state import changes, live, properties, saving, selection
+from .state import changes, lighting, live, properties, saving, selection
 from .ui import (
     add_operators,
     export_operator,
@@ -23,6 +22,7 @@ from .ui import (
     record_list,
     sidebar,
     sphere_panel,
+    view_tools,
 )
 from .versions import IS_WHEEL
 
@@ -48,6 +48,8 @@ _CLASSES: tuple[Any, ...] = (
     sphere_panel.SPHERES_OT_new_seed,
     sphere_panel.SPHERES_PT_sphere,
     placing.SPHERES_OT_place,
+    view_tools.SPHERES_OT_frame_view,
+    view_tools.SPHERES_OT_new_sun,
     picking.SPHERES_OT_pick,
     sidebar.SpheresSite,
     sidebar.SPHERES_PT_sidebar,
@@ -77,7 +79,7 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
             *changes.HANDLERS,
             *saving.HANDLERS,
             *selection.HANDLERS,
-            *sun.HANDLERS,
+            *lighting.HANDLERS,
         ):
             _extend(undo, host, item)
         if not bpy.app.background:

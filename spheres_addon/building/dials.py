@@ -10,8 +10,9 @@ from ..settings.sphere import Sphere
 from .part import BODY_ROLES, OVERLAY_ROLES, SKY_ROLES, Part, Role
 
 _DIALS_BY_ROLE = {
-    **dict.fromkeys(BODY_ROLES, (*GROUND_DIALS, "night_amount")),
-    Role.CLOUDS: ("relief_amount", "cloud_cover", "cloud_turn", "unfold"),
+    **dict.fromkeys(BODY_ROLES, (*GROUND_DIALS, "air_amount", "night_amount")),
+    Role.CLOUDS: ("relief_amount", "cloud_cover", "cloud_turn", "air_amount", "unfold"),
+    Role.RINGS: (),
     Role.ATMOSPHERE: ("relief_amount", "air_amount", "unfold"),
 }
 

@@ -1,8 +1,8 @@
 """A part describes one object of the scene, without Blender."""
 
 import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
@@ -32,6 +32,7 @@ class Role(StrEnum):
     CORE = "CORE"  # the ball that shows between parted tiles
     CLOUDS = "CLOUDS"
     ATMOSPHERE = "ATMOSPHERE"
+    RINGS = "RINGS"
     MARKERS = "MARKERS"
     LINES = "LINES"
     GRATICULE = "GRATICULE"
@@ -40,7 +41,7 @@ class Role(StrEnum):
 
 # The body is the sphere itself, whether that is one mesh or several.
 BODY_ROLES = Role.BODY, Role.CHUNK, Role.HALF, Role.BASE
-SKY_ROLES = Role.CLOUDS, Role.ATMOSPHERE
+SKY_ROLES = Role.CLOUDS, Role.ATMOSPHERE, Role.RINGS
 OVERLAY_ROLES = Role.MARKERS, Role.LINES, Role.GRATICULE
 
 
@@ -71,6 +72,9 @@ class Part:
     modifiers: tuple[Modifier, ...] = ()
     casts_shadow: bool = True
     uv_settings: Sphere | None = None  # the settings that its UVs follow, if not those of the whole
+    properties: Mapping[str, tuple[float, ...]] = field(
+        default_factory=dict
+    )  # of the object, for its material
 
     @property
     def geometry(self) -> Geometry | None:

@@ -1,6 +1,7 @@
 """A sphere is a list of parts, which says what the scene should hold."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from typing import cast
 
@@ -9,13 +10,16 @@ import numpy as np
 from ..data.overlays import Ground, graticule_on, lines_on, markers_on
 from ..errors import warnings_to
 from ..files.features import Lines, Markers
-from ..looks.catalogue import look_of, modifiers_of
+from ..looks.air import air_properties
+from ..looks.catalogue import casts_shadow, look_of, modifiers_of
 from ..looks.flat import FlatLook
 from ..looks.look import Color, Look
+from ..looks.rings import RingLook
 from ..mesh.arrays import gather
 from ..mesh.surface import Surface, empty_surface
 from ..mesh.topology import only_faces
 from ..settings.declaration import Affects
+from ..settings.groups.conditions import has_rings, scatters
 from ..settings.sphere import Sphere
 from ..settings.types.solid_types import Icosphere
 from .core import core_of
@@ -23,7 +27,7 @@ from .dials import with_dials
 from .finishing import finished, whole_surface
 from .inputs import NO_INPUTS, Inputs
 from .part import CAMERA_KEY, HALVES, ROOT_KEY, Empty, Geometry, Part, Role, geometry_digest
-from .sky import atmosphere_of, clouds_of
+from .sky import air_top, atmosphere_of, clouds_of, ring_edges, ring_surface
 from .solids import warn_if_sealed, warn_if_thin
 from .struts import struts_of
 
@@ -35,6 +39,11 @@ _WITHOUT_UVS = Icosphere(uv_layout="NONE")
 def parts_of(sphere: Sphere, inputs: Inputs) -> list[Part]:
     sphere.check_size()
     parts = [part for source in _SOURCES for part in source(sphere, inputs)]
+    if scatters(sphere):
+        top = air_top(sphere, inputs.bounds)
+        parts = [
+            replace(part, properties=air_properties(sphere, top, 0 - np.array(part.origin))) for part in parts
+        ]
     return [with_dials(part, sphere, inputs.relief) for part in parts] if sphere.dials else parts
 
 
@@ -58,7 +67,7 @@ def _body(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
 
     def part(key: str, role: Role, build: Callable[[], Surface]) -> Part:
         geometry = Geometry(lambda: mark_struts(build()), digest + key)
-        return Part(key, role, geometry, look, modifiers=modifiers, casts_shadow=sphere.casts_shadow)
+        return Part(key, role, geometry, look, modifiers=modifiers, casts_shadow=casts_shadow(sphere))
 
     if sphere.in_chunks:
         yield Part(ROOT_KEY, Role.HOLDER, Empty(_HOLDER_SIZE * sphere.radius))
@@ -95,14 +104,23 @@ def _camera(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
 
 
 def _sky(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
-    def part(role: Role, layer: Sphere, look: Look, *, casts_shadow: bool) -> Part:
+    def part(role: Role, layer: Sphere, look: Look) -> Part:
         geometry = Geometry(partial(whole_surface, layer), geometry_digest(layer, NO_INPUTS))
-        return Part(role.title(), role, geometry, look, casts_shadow=casts_shadow, uv_settings=layer)
+        return Part(role.title(), role, geometry, look, casts_shadow=look.casts_shadow, uv_settings=layer)
 
     if sphere.has_clouds:
-        yield part(Role.CLOUDS, *clouds_of(sphere, inputs.bounds), casts_shadow=True)
+        yield part(Role.CLOUDS, *clouds_of(sphere, inputs.bounds))
     if sphere.atmosphere:
-        yield part(Role.ATMOSPHERE, *atmosphere_of(sphere, inputs.bounds), casts_shadow=False)
+        yield part(Role.ATMOSPHERE, *atmosphere_of(sphere, inputs.bounds))
+
+
+def _rings(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
+    if has_rings(sphere):
+        edges = ring_edges(sphere, inputs.bounds)
+        geometry = Geometry(
+            partial(ring_surface, sphere, *edges), f"{edges} {sphere.radius} {sphere.axis_scale}"
+        )
+        yield Part("Rings", Role.RINGS, geometry, RingLook.around(sphere), uv_settings=_WITHOUT_UVS)
 
 
 def _core(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
@@ -136,4 +154,4 @@ def _overlays(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
         yield part(Role.GRATICULE, Affects.GRATICULE, _GRATICULE_COLOR, partial(graticule_on, ground))
 
 
-_SOURCES = _body, _camera, _core, _sky, _overlays
+_SOURCES = _body, _camera, _core, _sky, _rings, _overlays

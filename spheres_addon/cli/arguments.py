@@ -46,7 +46,9 @@ def as_flag(name: str) -> str:
 
 def add_setting(group: "argparse._ArgumentGroup", setting: Setting, flag: str | None = None) -> None:
     details, default = _flag_details(setting)
-    text = f"{setting.tooltip} (default: {default})" if default else setting.tooltip
+    text = (
+        f"{setting.tooltip} (default: {default})" if default and not setting.is_optional else setting.tooltip
+    )
     flags = [flag or as_flag(setting.flag_name)]
     if setting.name == "output":
         flags.insert(0, "-o")

@@ -14,6 +14,7 @@ from ..outputs import sculpt_map as sculpt
 from ..outputs.assets import Asset
 from ..outputs.formats import FORMATS
 from ..outputs.levels import levels_of
+from ..outputs.previews import Preview
 from ..settings.declaration import Declared, declare, path_setting, setting
 from ..settings.placement import Placement
 from ..settings.presets import preset_named
@@ -21,7 +22,7 @@ from ..settings.sphere import Sphere
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outputs(Asset):
+class Outputs(Preview, Asset):
     output: str = path_setting("Output", "The mesh, ending in " + ", ".join(FORMATS))
     variants: int = setting(
         1,

@@ -30,7 +30,7 @@ class Plan:
     def warnings(self) -> list[str]:
         unseeded = dict.fromkeys(job.name for job in self.jobs if job.is_variant and not job.sphere.is_seeded)
         return [
-            f"the variants of {name!r} are all alike: the seed shapes only terrain and clouds"
+            f"the variants of {name!r} are all alike: nothing in it is made from the seed"
             for name in unseeded
         ]
 

@@ -95,5 +95,5 @@ def _write_extras(job: Job, root: Object, parts: list[Object]) -> None:
         write_text(path, strut_list(job.sphere, inputs_for(job.sphere)))
         print(f"Wrote {path}")
     if path := job.path("preview"):
-        render_preview(root, job.sphere, path)
+        render_preview(root, path, job.outputs)
         print(f"Wrote {path}")

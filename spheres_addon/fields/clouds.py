@@ -33,7 +33,7 @@ class Clouds(Field):
         lattices = [each for each in octaves(generator, 2.2, 8) if each.frequency * min(steps) < 0.7]
 
         def density(points: Points) -> Floats:
-            x, y, z = _stirred(points, storms)
+            x, y, z = stirred(points, storms)
             east, north = (wind.noise(points) * 0.16 for wind in winds)
             belts = 0.12 * ramp(np.abs(z), 0.4, 0.75) + 0.08 * ramp(np.abs(z), 0.2, 0)
             return fractal(lattices, np.stack([x - y * east, y + x * east, 1.8 * (z + north)]), 0.78) + belts
@@ -43,9 +43,9 @@ class Clouds(Field):
         return lambda directions: {DENSITY: np.interp(density(as_points(directions)), ranks, fractions)}
 
 
-def _stirred(points: Points, storms: list[tuple[list[float], float]]) -> Points:
+def stirred(points: Points, storms: list[tuple[list[float], float]]) -> Points:
     """Return the points turned about each storm's eye, most near it, and one way in each hemisphere."""
-    x, y, z = stirred = points.copy()
+    x, y, z = result = points.copy()
     for (a, b, c), size in storms:
         nearness = 1 - (1 - (x * a + y * b + z * c)) * (2 / (size * size))
         near = np.flatnonzero(nearness > 0)
@@ -57,4 +57,4 @@ def _stirred(points: Points, storms: list[tuple[list[float], float]]) -> Points:
         x[near] = p * cos + (b * r - c * q) * sin + a * along
         y[near] = q * cos + (c * p - a * r) * sin + b * along
         z[near] = r * cos + (a * q - b * p) * sin + c * along
-    return stirred
+    return result

@@ -1,10 +1,11 @@
-"""The atmosphere look is a glow on a layer, which thickens towards the limb."""
+"""The atmosphere look lies on a layer: a glow that thickens towards the limb, or the sky of real air."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from ..settings.groups.conditions import scatters
 from ..settings.sphere import Sphere
 from .look import FormatSupport, Look, PlainMaterial
 from .space import SphereSpace
@@ -17,10 +18,14 @@ class AtmosphereLook(Look):
     kind = "ATMOSPHERE"
     is_translucent = True
     is_emissive = True
+    is_blended = True
+    casts_shadow = False
 
     @classmethod
     def around(cls, sphere: Sphere) -> Self:
         """Return the look of this sphere's air. Its space is in the sphere's radii."""
+        if scatters(sphere):
+            return cls(color=sphere.atmosphere_color, has_air=True)
         radius = sphere.radius
         return cls(
             color=sphere.atmosphere_color, space=SphereSpace.of(sphere, np.diag([radius, radius, radius, 1]))

@@ -36,6 +36,7 @@ class BakedLook(Look):
         return cls(
             color=source.color,
             textures=source.textures,
+            has_air=source.has_air,
             dials=source.dials,
             flood_palette=source.flood_palette,
             source=source,
@@ -68,7 +69,12 @@ class BakedLook(Look):
         mapping = replace(ImageMapping.through_uvs(self.sphere), per_pixel=False)
         return ImageLook(
             color=self.color,
-            textures=Textures(mapping=mapping, has_alpha=self.textures.has_alpha),
+            textures=Textures(
+                mapping=mapping,
+                has_alpha=self.textures.has_alpha,
+                night_strength=self.textures.night_strength,
+            ),
+            has_air=self.has_air,
             dials=self.dials,
             flood_palette=self.flood_palette,
         )
@@ -90,6 +96,8 @@ class BakedLook(Look):
     @property
     def maps(self) -> tuple[str, ...]:
         given = {COLOR_MAP, NORMAL_MAP, *self.source.maps}
+        if self.plain_material().is_unlit:
+            given.remove(NORMAL_MAP)
         return tuple(name for name in ALL_MAPS if name in given)
 
     def painters(self, sources: PaintSources, step: float) -> list[Painter]:

@@ -46,6 +46,7 @@ class PlainMaterial(NamedTuple):
     is_matt: bool = False
     is_unlit: bool = False
     opacity: float = 1.0
+    is_two_sided: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,10 +80,13 @@ class Look:
     reads_terrain: ClassVar[bool] = False  # its meshes need the attribute `terrain`
     is_translucent: ClassVar[bool] = False  # it lies over the sphere, which shows through
     is_baked: ClassVar[bool] = False
+    casts_shadow: ClassVar[bool] = True
+    is_blended: ClassVar[bool] = False  # EEVEE draws it over all else. Other looks keep their order by depth.
 
     color: Color = Sphere.color  # in Solid view, and where there is no colour map
     textures: Textures = field(default_factory=Textures)
     space: SphereSpace | None = None  # if its nodes need directions
+    has_air: bool = False  # it lies in air that scatters
     dials: tuple[str, ...] = ()  # that its nodes follow
     flood_palette: Palette | None = None  # for the water and the sea floor that `sea_level` paints over it
 
@@ -109,7 +113,11 @@ class Look:
     def recipe(self) -> dict[str, Any]:
         """Return all that its nodes depend on, as plain values."""
         recipe = {"kind": self.kind, "color": self.color, **self.textures.recipe()}
-        recipe |= {"dials": self.dials or None, "flood": self.flood_palette and self.flood_palette.name}
+        recipe |= {
+            "air": self.has_air,
+            "dials": self.dials or None,
+            "flood": self.flood_palette and self.flood_palette.name,
+        }
         if self.space:
             recipe |= {"to_sphere": self.space.to_sphere, "inside": self.space.inside}
         return recipe
@@ -121,7 +129,7 @@ class Look:
 
     @property
     def is_emissive(self) -> bool:
-        return NIGHT_MAP in self.maps or GLOW_MAP in self.maps
+        return self.has_air or NIGHT_MAP in self.maps or GLOW_MAP in self.maps
 
     @property
     def is_shared(self) -> bool:

@@ -10,7 +10,7 @@ GLOW_MAP = "glow_map"
 
 ALL_MAPS = COLOR_MAP, NORMAL_MAP, ROUGHNESS_MAP, NIGHT_MAP, GLOW_MAP
 # The others hold data, which no colour transform may touch.
-SRGB_MAPS = COLOR_MAP, NIGHT_MAP, GLOW_MAP
+SRGB_MAPS = COLOR_MAP, NIGHT_MAP, GLOW_MAP, "ring_map"
 
 # These are images by name. Colours are sRGB if they are whole numbers, and else linear.
 Maps = dict[str, Array]

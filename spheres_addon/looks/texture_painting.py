@@ -13,7 +13,7 @@ from ..projection.map_images import even_slopes, lat_lon_slopes, tilted_normals
 from ..projection.pixels import decoded, grey, has_alpha, resized, with_alpha
 from ..settings.groups.look import COLOR_SETTINGS
 from ..settings.sphere import Sphere
-from .map_names import NORMAL_MAP, ROUGHNESS_MAP, Maps
+from .map_names import NIGHT_MAP, NORMAL_MAP, ROUGHNESS_MAP, Maps
 from .normal_maps import check_normal_map
 from .painting import Painter
 from .textures import Textures
@@ -60,6 +60,8 @@ class TextureSources:
             found = {name: sampler(up) for name, sampler in samplers.items()}
             for name in found.keys() & _ROUGHNESS_SETTINGS:
                 found[ROUGHNESS_MAP] = self._textures.roughness_from(name, found.pop(name))
+            if NIGHT_MAP in found:
+                found[NIGHT_MAP] = self._textures.above_black(found[NIGHT_MAP])
             if (normals := found.get(NORMAL_MAP)) is not None:
                 rise = dot(normals, up)[:, None]
                 found[NORMAL_MAP] = (normals - up * rise) * facing / np.maximum(rise, 0.02)
@@ -75,6 +77,8 @@ class TextureSources:
         """Return the images that follow the UVs, restated for viewers that know no bump or specular map."""
         images = self._in_uvs
         maps = {name: images[name] for name in COLOR_SETTINGS if name in images}
+        if NIGHT_MAP in maps and self._textures.night_black:
+            maps[NIGHT_MAP] = self._textures.above_black(decoded(maps[NIGHT_MAP], is_srgb=True))
         if "normal_map" in images:
             check_normal_map(images["normal_map"], "normal_map")
             maps[NORMAL_MAP] = images["normal_map"][..., :3]

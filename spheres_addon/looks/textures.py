@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+import numpy as np
+
 from ..errors import SphereError, warn
 from ..files.image_files import projection_of
 from ..mesh.arrays import Array, Floats
@@ -29,6 +31,8 @@ class Textures:
     bump_distance: float = 0.0
     bump_is_relief: bool = False  # the bump map then replaces the mesh's slopes, and does not add to them
     roughness_range: tuple[float, float] = _FULL_RANGE
+    night_strength: float = 1.0
+    night_black: float = 0.0
 
     @classmethod
     def of(cls, sphere: Sphere, mapping: ImageMapping) -> Self:
@@ -43,6 +47,8 @@ class Textures:
             bump_distance=depth * sphere.radius if "bump_map" in paths else 0.0,
             bump_is_relief=bump_is_relief,
             roughness_range=sphere.roughness_range,
+            night_strength=sphere.night_strength,
+            night_black=sphere.night_black,
         )
 
     def recipe(self) -> dict[str, Any]:
@@ -52,6 +58,8 @@ class Textures:
             "bump_distance": self.bump_distance or None,
             "bump_is_relief": self.bump_is_relief,
             "roughness_range": None if self.roughness_range == _FULL_RANGE else self.roughness_range,
+            "night_strength": None if self.night_strength == 1 else self.night_strength,
+            "night_black": self.night_black or None,
         }
 
     @property
@@ -86,6 +94,12 @@ class Textures:
     def shows_straight_alpha(self, name: str, pixels: Array) -> bool:
         """Return whether this image is seen through, so that filtering must weigh its colours by alpha."""
         return name == "texture" and self.has_alpha and has_straight_alpha(pixels)
+
+    def above_black(self, lights: Any) -> Any:
+        """Return the night map's linear colours with its black level at 0. They may be a socket."""
+        return (
+            np.maximum(lights - self.night_black, 0) / (1 - self.night_black) if self.night_black else lights
+        )
 
     def roughness_from(self, name: str, values: Floats) -> Floats:
         """Return the roughness that a roughness or specular map stands for, with one channel."""

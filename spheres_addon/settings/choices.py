@@ -48,6 +48,9 @@ MATERIALS = (
     Choice(5, "CUBEMAP", "Cube Map", "Strips or crosses read by direction"),
     Choice(6, "TERRAIN", "Terrain", "Colour from height, slope and latitude"),
     Choice(7, "DATA", "Data", "Each face's value, through a colour map"),
+    Choice(8, "GAS", "Gas Giant", "Seeded bands and storms"),
+    Choice(9, "STAR", "Star", "A seeded sun, with granules, spots and a darker limb"),
+    Choice(10, "STARFIELD", "Starfield", "Seeded stars and a galactic band, to be seen from inside"),
 )
 SEAMS = (
     Choice(0, "WRAP", "Wrap", "Keep faces whole and let u pass 1, for repeating textures"),
@@ -101,6 +104,10 @@ TERRAINS = (
     Choice(2, "MOUNTAINS", "Mountains", "Ridges everywhere"),
     Choice(3, "CRATERS", "Craters", "Bowls with rims, many small and few large"),
     Choice(4, "ROCK", "Rock", "A lumpy asteroid with facets, for a relief of about 0.3"),
+)
+AIR_MODELS = (
+    Choice(0, "GLOW", "Glow", "A quick glow at the limb, which is seen only from outside"),
+    Choice(1, "SCATTER", "Scatter", "Real scattering of the sun's light, from deep space to the ground"),
 )
 PALETTES = (
     Choice(0, "AUTO", "Auto", "Moon for craters and rock, and else Earth"),

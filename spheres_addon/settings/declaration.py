@@ -86,6 +86,7 @@ class Setting:
     choices: tuple[Choice, ...] = ()
     record: type["Declared"] | None = None  # the class of the items, for a list of records
     shown: Callable[[Any], Any] = always
+    is_optional: bool = False  # its default only says that it was not given
     is_rare: bool = False  # a panel folds it away from the shape's main settings
     zero_means: str = ""  # the word that a panel adds to its label while it is 0, such as "off"
     affects: Affects = Affects.MESH | Affects.BAKE  # the default can cost time, but is never wrong
@@ -99,6 +100,10 @@ class Setting:
         if self.choices:
             return ValueType.CHOICE
         return ValueType.PATH if self.is_path else _BY_DEFAULT[type(self.default)]
+
+    @property
+    def _has_whole_numbers(self) -> bool:
+        return self.value_type is ValueType.VECTOR and isinstance(self.default[0], int)
 
     @property
     def is_path(self) -> bool:
@@ -127,7 +132,9 @@ class Setting:
             case ValueType.INT:
                 return self._with_range("a whole number")
             case ValueType.VECTOR:
-                return self._with_range(f"{len(self.default)} finite numbers")
+                return self._with_range(
+                    f"{len(self.default)} {'whole' if self._has_whole_numbers else 'finite'} numbers"
+                )
         return self._with_range("a finite number")
 
     def _with_range(self, noun: str) -> str:
@@ -174,7 +181,7 @@ class Setting:
             return None
         if (self.least is not None and number < self.least) or (self.most is not None and number > self.most):
             return None
-        if self.value_type is ValueType.INT:
+        if self.value_type is ValueType.INT or self._has_whole_numbers:
             return int(number) if number == int(number) else None
         return float(number)
 

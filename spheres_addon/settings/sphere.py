@@ -19,7 +19,15 @@ from ..projection.coordinates import Range, signed_scale
 from ..projection.frame import MapFrame
 from ..projection.image_layouts import Projection, projection_named
 from .framing import Framing
-from .groups.conditions import has_lat_lon_uvs, has_relief, has_terrain, shows_data, takes_images
+from .groups.conditions import (
+    has_lat_lon_uvs,
+    has_relief,
+    has_rings,
+    has_seeded_body,
+    has_terrain,
+    shows_data,
+    takes_images,
+)
 from .groups.data import DataSettings
 from .groups.form import (
     AnimationSettings,
@@ -200,7 +208,8 @@ class Sphere(
     @property
     def is_seeded(self) -> bool:
         """Return whether another seed gives another sphere."""
-        return has_terrain(self) or (self.has_clouds and not self.cloud_map)
+        has_seeded_rings = has_rings(self) and not self.ring_map
+        return has_seeded_body(self) or has_seeded_rings or (self.has_clouds and not self.cloud_map)
 
     def raised_at(self) -> Callable[[Floats], Floats]:
         """Return the function from directions to those whose heights they take."""
@@ -245,7 +254,7 @@ class Sphere(
     def images(self) -> dict[str, str]:
         """Return the paths that the material uses, by setting."""
         names = list(TEXTURE_SETTINGS) if takes_images(self) else []
-        if self.material != "NONE" and not shows_data(self):
+        if self.material not in ("NONE", "STAR", "STARFIELD") and not shows_data(self):
             names.append("night_map")
         return {name: path for name in names if (path := getattr(self, name))}
 

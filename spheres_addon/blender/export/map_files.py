@@ -51,10 +51,11 @@ def map_files(look: Look, sphere: Sphere, to: Destination) -> Images:
         copies = _copies(look, sphere, to)
         maps = _painted(look, sphere, to, skip=copies)
     if GLOW_MAP in maps:  # a plain material has one emission
-        lights = [maps.pop(name) for name in (GLOW_MAP, NIGHT_MAP) if name in maps]
-        size = lights[0].shape[:2]
+        size, strengths = maps[GLOW_MAP].shape[:2], {GLOW_MAP: 1, NIGHT_MAP: look.textures.night_strength}
+        lights = {name: maps.pop(name) for name in strengths if name in maps}
         maps[NIGHT_MAP] = np.sum(
-            [resized(each[..., :3], *size, is_srgb=True) for each in lights], axis=0
+            [resized(each[..., :3], *size, is_srgb=True) * strengths[name] for name, each in lights.items()],
+            axis=0,
         ).astype(float)
     if to.green_down and NORMAL_MAP in maps:
         maps[NORMAL_MAP] = decoded(maps[NORMAL_MAP][..., :3]) * (1, -1, 1) + (0, 1, 0)
@@ -81,7 +82,7 @@ def _copies(look: Look, sphere: Sphere, to: Destination) -> Images:
     paths, names = look.textures.paths, {COLOR_MAP}
     if not to.green_down:
         names.add(NORMAL_MAP)
-    if GLOW_MAP not in look.maps:
+    if GLOW_MAP not in look.maps and not look.textures.night_black:
         names.add(NIGHT_MAP)
     loaded = {name: datablocks.load(name, paths[name], NewBlocks()) for name in names & paths.keys()}
     if any(image.source == "MOVIE" for image in loaded.values()):

@@ -8,7 +8,7 @@ from bpy.types import Image, Material
 
 from ...looks.image import ImageLook
 from ...looks.look import Look
-from ...looks.map_names import COLOR_MAP, NIGHT_MAP
+from ...looks.map_names import COLOR_MAP, GLOW_MAP, NIGHT_MAP
 from ...looks.textures import Textures
 from ...outputs import formats
 from ...outputs.formats import has_corner_colors
@@ -33,7 +33,9 @@ def portable_material(look: Look, sphere: Sphere, name: str, to: Destination) ->
         surface = partial(build, look=look, files=files, wraps=sphere.uvs_wrap)
     material = new_material(look, files, surface, NewBlocks())
     material.name = name if name not in bpy.data.materials else f"{name} Surface"
-    material.use_backface_culling = look.is_translucent
+    material.use_backface_culling = look.is_translucent and not look.plain_material().is_two_sided
+    if look.is_translucent:
+        material.surface_render_method = "BLENDED"
     return material
 
 
@@ -67,7 +69,8 @@ def _gltf_surface(graph: Graph, look: Look, files: Images, wraps: bool) -> Value
 def _plain_bsdf(graph: Graph, look: Look, found: Mapping[str, Texel], own: Sockets) -> Value:
     plain = look.plain_material()
     if light := found.get(COLOR_MAP if plain.is_unlit else NIGHT_MAP):
-        own |= {"Emission Color": light.color, "Emission Strength": 1}
+        strength = 1 if GLOW_MAP in look.maps else look.textures.night_strength  # a glow has it painted in
+        own |= {"Emission Color": light.color, "Emission Strength": strength}
     if plain.is_unlit:
         own |= {"Base Color": (0, 0, 0, 1), "Specular IOR Level": 0}
     if plain.is_matt:

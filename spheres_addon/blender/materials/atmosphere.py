@@ -1,6 +1,6 @@
 """These are the nodes of the atmosphere look.
 
-The layer stands for all the air that a ray crosses, which is most where the ray grazes the ground.
+As a glow, the layer stands for all the air that a ray crosses, which is most where the ray grazes the ground.
 """
 
 from ...looks.atmosphere import AtmosphereLook
@@ -8,9 +8,12 @@ from ..nodes.dial_values import dial, folded_position
 from ..nodes.graph import Graph, Value, see_through
 from ..nodes.lookups import Images
 from ..nodes.sun import sunlight
+from .in_air import sky
 
 
 def atmosphere_nodes(graph: Graph, look: AtmosphereLook, images: Images) -> Value:
+    if look.has_air:
+        return sky(graph, look)
     assert look.space
     geometry = graph.node("ShaderNodeNewGeometry").outputs
     normal, eye, is_back = (Value(graph, geometry[name]) for name in ("Normal", "Incoming", "Backfacing"))

@@ -1,7 +1,7 @@
 """These are the nodes of a baked look."""
 
 from ...looks.baked import BakedLook
-from ...looks.map_names import GLOW_MAP, NORMAL_MAP
+from ...looks.map_names import COLOR_MAP, GLOW_MAP, NORMAL_MAP
 from ..nodes.dial_values import unfolded
 from ..nodes.graph import Graph, Sockets, Value
 from ..nodes.lookups import Images, lookup_for, texels
@@ -11,6 +11,8 @@ from .lit import MATT, lit_surface
 def baked_nodes(graph: Graph, look: BakedLook, images: Images) -> Value:
     image_look = look.as_image_look()
     found = texels(graph, images, lookup_for(graph, image_look))
+    if look.plain_material().is_unlit:
+        return graph.value("ShaderNodeEmission", {0: found[COLOR_MAP].color})
     own: Sockets = {"Normal": _baked_normal(graph, look, found.pop(NORMAL_MAP).color)}
     if look.plain_material().is_matt:
         own |= MATT

@@ -63,7 +63,7 @@ def new_material(
     """Return a material with the look's name and options, and with the nodes that `surface` builds."""
     material = new_blocks.add(bpy.data.materials.new(f"Sphere {look.label}"))
     material.diffuse_color = *look.color, _TRANSLUCENT_ALPHA if look.is_translucent else 1
-    if look.is_translucent:
+    if look.is_blended:
         material.surface_render_method = "BLENDED"
     if look.is_emissive and hasattr(material, "cycles"):
         material.cycles.emission_sampling = "NONE"  # sampling so large a light is slow

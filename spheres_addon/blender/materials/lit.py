@@ -10,6 +10,7 @@ from ..nodes.graph import Graph, Sockets, Value
 from ..nodes.lookups import Images, Texel, lookup_for, texels
 from ..nodes.sun import night_lights
 from .flooding import flooded, with_flood
+from .in_air import ground_in_air
 
 MATT: Sockets = {"Roughness": 1, "Specular IOR Level": 0}
 
@@ -23,7 +24,8 @@ def lit_nodes(graph: Graph, look: Look, images: Images) -> Value:
 def lit_surface(graph: Graph, look: Look, found: Mapping[str, Texel], own: Sockets) -> Value:
     """Return a Principled BSDF with the look's `own` inputs, its images, and its lights by night."""
     if NIGHT_MAP in found:
-        lights = night_lights(graph, found[NIGHT_MAP].color) * dial(graph, look, "night_amount")
+        lights = night_lights(graph, look.textures.above_black(found[NIGHT_MAP].color))
+        lights *= dial(graph, look, "night_amount") * look.textures.night_strength
         if "sea_level" in look.dials:
             lights *= 1 - flooded(graph, look)
         if glow := own.get("Emission Color"):  # it must keep its own strength
@@ -45,7 +47,12 @@ def principled(graph: Graph, look: Look, found: Mapping[str, Texel], own: Socket
         "Normal": _normal(graph, look, maps),
         "Alpha": found["texture"].alpha() if look.textures.has_alpha else None,
     }
-    return graph.value("ShaderNodeBsdfPrincipled", with_flood(graph, look, inputs | own))
+    inputs = with_flood(graph, look, inputs | own)
+    return (
+        ground_in_air(graph, look, inputs)
+        if look.has_air
+        else graph.value("ShaderNodeBsdfPrincipled", inputs)
+    )
 
 
 def _normal(graph: Graph, look: Look, maps: Mapping[str, Value]) -> Value | None:

@@ -152,7 +152,7 @@ class Graph:
         )
 
     def noise(
-        self, place: Value, scale: float, detail: float, roughness: float, distortion: float = 0
+        self, place: Value, scale: float, detail: Any, roughness: float, distortion: float = 0
     ) -> Value:
         """Return Blender's noise, shifted so that its mean is 0."""
         inputs: Sockets = {

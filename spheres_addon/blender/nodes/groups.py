@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import bpy
@@ -36,13 +37,16 @@ class Group:
     build: Callable[..., Sequence[Value]]
     tree_type: Literal["GeometryNodeTree", "ShaderNodeTree"] = "GeometryNodeTree"
 
+    @cached_property
+    def recipe(self) -> str:
+        return recipes.of_facts(ownership.GROUP_SUBJECT, self.name, [each.name for each in self.inputs])
+
     def tree(self, new_blocks: NewBlocks) -> NodeTree:
-        recipe = recipes.of_facts(ownership.GROUP_SUBJECT, self.name, [each.name for each in self.inputs])
-        if found := ownership.find(bpy.data.node_groups, recipe):
+        if found := ownership.find(bpy.data.node_groups, self.recipe):
             return found
         tree: Any = new_blocks.add(bpy.data.node_groups.new(self.name, self.tree_type))
         self.fill(tree, new_blocks)
-        ownership.remember(tree, recipe)
+        ownership.remember(tree, self.recipe)
         return tree
 
     def fill(self, tree: Any, new_blocks: NewBlocks) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import bpy
@@ -159,6 +160,15 @@ def release(block: ID) -> None:
     used = {node.image for node in _tree(block).nodes if getattr(node, "image", None)}
     groups = _groups_in(block)
     bpy.data.batch_remove([block])
-    bpy.data.batch_remove([each for each in groups if not each.users])
+    _release_groups(groups)
     for image in used:
         datablocks.release(image)
+
+
+def _release_groups(groups: set[NodeTree]) -> None:
+    for group in groups:
+        with suppress(ReferenceError):  # it was within another of these too, and has gone with that
+            if subject_of(group) == GROUP_SUBJECT:
+                release(group)
+            elif not group.users:  # the sun's group of format 1 always counts as edited
+                bpy.data.batch_remove([group])

@@ -1,76 +1,71 @@
-"""Shaders get the direction of the scene's sun. Drivers read it, so it works without the add-on."""
+"""Shaders read the sun from properties of the scene, so a sphere takes no lamp along to another file."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
-from bpy.app.handlers import persistent
-from bpy.types import NodeTree, Object, Scene
 
-from ...looks import recipes
-from ..transaction import NewBlocks
+from .. import old_files
 from . import ownership
 from .graph import Graph, Value
+from .groups import Group, Socket
 
-_RECIPE = recipes.of_facts("sun")
-_NODE = "Towards the Sun"
-
-
-def sun_group(new_blocks: NewBlocks) -> NodeTree:
-    """Return the group that gives the direction, which is the zero vector while the scene has no sun."""
-    if not (found := _groups()):
-        tree: Any = new_blocks.add(bpy.data.node_groups.new("Sphere Sun", "ShaderNodeTree"))
-        tree.interface.new_socket("Direction", in_out="OUTPUT", socket_type="NodeSocketVector")
-        graph = Graph(tree)
-        parts = graph.value("ShaderNodeCombineXYZ", name=_NODE, label=_NODE)
-        graph.node("NodeGroupOutput", {0: graph.vector("NORMALIZE", parts)})
-        graph.arrange()
-        ownership.remember(tree, _RECIPE)
-        found = [tree]
-    follow(bpy.context.scene)
-    return found[0]
+DIRECTION_KEY, LIGHT_KEY = "_spheres_sun_direction", "_spheres_sun_light"
+# Each of these holds the centre and the negated radius of a sphere that may eclipse the sun.
+BODY_KEYS = tuple(f"_spheres_body_{number}" for number in range(3))
 
 
-def _groups() -> list[Any]:
-    return [
-        each for each in bpy.data.node_groups if ownership.recipe_of(each) == _RECIPE and not each.library
-    ]
+class Sun(NamedTuple):
+    direction: Value  # in world space, and zero while the scene has no sun
+    light: Value  # its colour times its strength
+    exists: Value
 
 
-def _is_sun(obj: Any) -> bool:
-    return obj.type == "LIGHT" and obj.data.type == "SUN" and not obj.hide_render
+def scene_property(graph: Graph, key: str) -> list[Value]:
+    """Return the outputs Color, Vector, Fac and Alpha for a property of the scene."""
+    return graph.outputs("ShaderNodeAttribute", attribute_type="VIEW_LAYER", attribute_name=key)
 
 
-@persistent
-def follow(scene: Scene, *others: object) -> None:
-    """Keep the sun that the group has while that is in the scene, and else take the strongest."""
-    for tree in (each for each in _groups() if _NODE in each.nodes):
-        curves = tree.animation_data.drivers if tree.animation_data else ()
-        own = next((each.targets[0].id for curve in curves for each in curve.driver.variables), None)
-        if own and _is_sun(own) and scene.objects.get(own.name) == own:
-            continue
-        suns: list[Any] = list(filter(_is_sun, scene.objects)) if len(bpy.data.lights) else []
-        if suns or curves:
-            _aim(tree.nodes[_NODE], max(suns, key=lambda each: each.data.energy, default=None))
+def _build(graph: Graph) -> list[Value]:
+    direction = graph.unit(scene_property(graph, DIRECTION_KEY)[1])
+    return [direction, scene_property(graph, LIGHT_KEY)[1], graph.length(direction)]
 
 
-def _aim(node: Any, sun: Object | None) -> None:
-    for axis, socket in enumerate(node.inputs):
-        socket.driver_remove("default_value")
-        socket.default_value = sun.matrix_world[axis][2] if sun else 0
-        if sun:
-            driver = socket.driver_add("default_value").driver
-            driver.type, target = "SUM", driver.variables.new().targets[0]
-            target.id, target.data_path = sun, f"matrix_world[2][{axis}]"
+_SUN = Group(
+    "Sphere Sun",
+    "The scene's sun lamp",
+    (),
+    (
+        Socket("Direction", "Vector", "Towards the sun"),
+        Socket("Light", "Vector", "Its colour times its strength"),
+        Socket("Exists", "Float", "1 if the scene has a sun"),
+    ),
+    _build,
+    "ShaderNodeTree",
+)
+
+
+def sun_of(graph: Graph) -> Sun:
+    return Sun(*_SUN(graph))
+
+
+def is_sun_in_use() -> bool:
+    recipes = _SUN.recipe, old_files.SUN_RECIPE
+    return any(ownership.recipe_of(each) in recipes for each in bpy.data.node_groups)
+
+
+def upgrade_old_groups() -> Any:
+    """Make the groups of format 1 read the scene too. Return the lamp that their drivers followed, if any."""
+    lamp = None
+    for tree in (each for each in bpy.data.node_groups if not each.library):
+        if ownership.recipe_of(tree) == old_files.SUN_RECIPE:
+            lamp = old_files.upgrade_sun_group(tree, DIRECTION_KEY) or lamp
+    return lamp
 
 
 def sunlight(graph: Graph, normal: Value) -> tuple[Value, Value]:
     """Return the sine of the sun's height over a surface, and 1 if there is a sun."""
-    sun = graph.value("ShaderNodeGroup", node_tree=sun_group(graph.new_blocks))
-    return graph.vector("DOT_PRODUCT", sun, normal), graph.vector("LENGTH", sun)
-
-
-_handlers: Any = bpy.app.handlers
-HANDLERS = (_handlers.depsgraph_update_post, follow), (_handlers.render_init, follow)
+    sun = sun_of(graph)
+    return graph.dot(sun.direction, normal), sun.exists
 
 
 def night_lights(graph: Graph, lights: Value) -> Value:

@@ -70,6 +70,10 @@ def match_objects(
         obj = assembly.objects[part.key]
         if before and before.origin != part.origin:
             _move_origin(obj, before, part)
+        if before and before.casts_shadow != part.casts_shadow:
+            obj.visible_shadow = part.casts_shadow
+        if part.properties or (before and before.properties):
+            _set_properties(obj, part, before)
         match part.content:
             case Framing() as framing:
                 old_radius = cast(Framing, before.content).radius if before else framing.radius
@@ -85,6 +89,15 @@ def match_objects(
     assembly.built = {part.key: part for part in parts}
     assembly.list_parts()
     stored.store(assembly.root, sphere)
+
+
+def _set_properties(obj: Object, part: Part, before: Part | None) -> None:
+    if before:
+        for key in before.properties.keys() - part.properties.keys():
+            obj.pop(key, None)
+    for key, value in part.properties.items():
+        obj[key] = value
+    obj.update_tag()
 
 
 def _move_origin(obj: Object, before: Part, part: Part) -> None:

@@ -22,7 +22,7 @@ from .placed_dials import follow_dials
 def frame_at(assembly: Assembly, position: GlobePosition) -> Matrix:
     """Return the frame of a place on the mesh, in world space."""
     place = np.array([position.latitude]), np.array([position.longitude])
-    (frame,) = _frames(assembly, *place, on_mesh=True)
+    (frame,) = frames_at(assembly, *place, on_mesh=True)
     if np.isnan(frame).any():
         raise SphereError(
             f"{assembly.root.name!r} has no surface at "
@@ -32,7 +32,7 @@ def frame_at(assembly: Assembly, position: GlobePosition) -> Matrix:
     return Matrix(frame.tolist())
 
 
-def _frames(assembly: Assembly, latitudes: Floats, longitudes: Floats, *, on_mesh: bool) -> Floats:
+def frames_at(assembly: Assembly, latitudes: Floats, longitudes: Floats, *, on_mesh: bool) -> Floats:
     """Return a 4 × 4 for each place, on the mesh or else at the radius. Z is outward, and Y is north."""
     root = assembly.root
     sphere, world = stored.as_built(root), np.array(root.matrix_world)
@@ -63,7 +63,7 @@ def _both_frames(assembly: Assembly, place: tuple[Floats, Floats]) -> Floats:
     frames = np.full((2, len(place[0]), 4, 4), np.nan)
     for row, on_mesh in enumerate((True, False)):
         with suppress(SphereError):
-            frames[row] = _frames(assembly, *place, on_mesh=on_mesh)
+            frames[row] = frames_at(assembly, *place, on_mesh=on_mesh)
     return frames
 
 

@@ -24,6 +24,7 @@ from ..state.reconciler import create
 from ..state.window import note_added, show_materials, show_textures
 from .operator_base import RefusingOperator
 from .settings_layout import as_length, draw_settings, folded_panel
+from .view_tools import offer_sun
 
 
 class AddSphere(RefusingOperator):
@@ -47,8 +48,9 @@ class AddSphere(RefusingOperator):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
+        if root := stored.root_of(context.active_object):
+            offer_sun(layout, context, root)
         draw_settings(layout, context, self.sphere_type, self)
-        root = stored.root_of(context.active_object)
         if root and (least := thinnest_wall(Assembly.of(root).body)):
             layout.label(text=f"Thinnest wall: {as_length(least)}")
         if body := folded_panel(layout, "Transform"):

@@ -38,7 +38,7 @@ def _add(menu: Menu, context: Context) -> None:
 
 
 def _add_node(menu: Menu, context: Context) -> None:
-    if getattr(context.space_data, "tree_type", "") == "GeometryNodeTree":
+    if getattr(context.space_data, "tree_type", "") in ("GeometryNodeTree", "ShaderNodeTree"):
         menu.layout.menu("SPHERES_MT_nodes")
 
 
@@ -52,7 +52,16 @@ class SPHERES_MT_object(Menu):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
-        for name in "rebuild", "reload", "new_seed", "place", "pick", "fix_uvs", "export_struts":
+        for name in (
+            "rebuild",
+            "reload",
+            "new_seed",
+            "place",
+            "pick",
+            "frame_view",
+            "fix_uvs",
+            "export_struts",
+        ):
             layout.operator(f"spheres.{name}")
 
 

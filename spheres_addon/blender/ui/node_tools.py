@@ -54,7 +54,7 @@ class SPHERES_OT_add_node(RefusingOperator):
     @classmethod
     def poll(cls, context: Context) -> bool:
         tree = getattr(context.space_data, "edit_tree", None)
-        return tree is not None and tree.type == "GEOMETRY" and tree.library is None
+        return tree is not None and tree.type in ("GEOMETRY", "SHADER") and tree.library is None
 
     @classmethod
     def description(cls, context: Context, properties: Any) -> str:
@@ -71,11 +71,11 @@ class SPHERES_OT_add_node(RefusingOperator):
     def run(self, context: Context) -> None:
         editor: Any = context.space_data
         tree, group = editor.edit_tree, node_group(self.properties.group)
-        if group.contains_tree(tree):
-            raise SphereError(f"{group.name!r} cannot go inside itself")
+        if group.contains_tree(tree) or group.type != tree.type:
+            raise SphereError(f"{group.name!r} cannot go inside {tree.name!r}")
         for node in tree.nodes:
             node.select = False
-        node = tree.nodes.active = tree.nodes.new("GeometryNodeGroup")
+        node = tree.nodes.active = tree.nodes.new(tree.bl_idname.replace("Tree", "Group"))
         node.node_tree, node.location, node.show_options = group, editor.cursor_location, False
 
 
@@ -95,11 +95,11 @@ class SPHERES_MT_nodes(Menu):
     def draw(self, context: Context) -> None:
         layout = self.layout
         layout.operator_context = "INVOKE_REGION_WIN"
-        for group in SPHERE_GROUPS.values():
-            layout.operator("spheres.add_node", text=group.name).group = group.name
-        layout.separator()
-        for group in HELPER_GROUPS:
-            layout.operator("spheres.add_node", text=group.name).group = group.name
+        tree_type = getattr(context.space_data, "tree_type", "")
+        for section in SPHERE_GROUPS.values(), HELPER_GROUPS:
+            for group in (each for each in section if each.tree_type == tree_type):
+                layout.operator("spheres.add_node", text=group.name).group = group.name
+            layout.separator()
 
 
 CLASSES = SPHERES_OT_add_procedural, SPHERES_OT_add_node, SPHERES_MT_procedural, SPHERES_MT_nodes

@@ -14,7 +14,7 @@ from bpy.types import Context, UILayout, bpy_struct
 from ...building.finishing import whole_surface
 from ...errors import SphereError
 from ...settings.declaration import Setting
-from ...settings.groups.conditions import has_data, has_lat_lon_uvs, has_relief, has_terrain
+from ...settings.groups.conditions import has_data, has_lat_lon_uvs, has_relief, has_seeded_body
 from ...settings.sphere import Sphere
 from ..state.properties import values_of
 from .record_list import draw_records
@@ -50,15 +50,15 @@ def draw_settings(
 
 def sections_of(sphere_type: type[Sphere], values: Any) -> dict[str, list[Setting]]:
     """Return the settings to show, by section. The first section says what this sphere is."""
-    first = "World" if has_terrain(values) else "Data" if has_data(values) else "Shape"
+    first = "World" if has_seeded_body(values) else "Data" if has_data(values) else "Shape"
     declared = sphere_type.settings()
     sections: dict[str, list[Setting]] = {first: [], "Shape": [declared["radius"]]}
     for name, setting in declared.items():
         title = "More Shape" if setting.is_rare else setting.group
         if name != "radius" and setting.shown(values):
             sections.setdefault(title, []).append(setting)
-    if first == "World":  # relief and palette belong to a terrain, and follow its seed
-        for setting in (declared.get(name) for name in ("palette", "relief")):
+    if first == "World":  # these shape a seeded world too, and so follow its seed
+        for setting in (declared.get(name) for name in ("turbulence", "color", "palette", "relief")):
             if setting and setting in sections.get(setting.group, ()):
                 sections[setting.group].remove(setting)
                 sections[first].insert(2, setting)

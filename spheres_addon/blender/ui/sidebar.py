@@ -28,3 +28,6 @@ class SPHERES_PT_sidebar(Panel):
             fields.prop(site, name)
             setattr(place, name, getattr(site, name))
         layout.operator("spheres.pick", icon="EYEDROPPER")
+        view = layout.operator("spheres.frame_view", icon="VIEW_CAMERA")
+        for name in GlobePosition.settings():
+            setattr(view, name, getattr(site, name))

@@ -22,6 +22,7 @@ from ..state.removals import edits_lost_by_rebuild
 from ..versions import is_marked
 from .operator_base import RefusingOperator, in_object_mode
 from .settings_layout import Icon, as_length, draw_settings, paragraph
+from .view_tools import offer_sun
 
 
 def _root(context: Context) -> Object:
@@ -128,8 +129,9 @@ class SPHERES_PT_sphere(Panel):
         row.operator("spheres.manual", text="", icon="HELP")
         for text, icon in _notices(root, context):
             paragraph(layout, context, text[0].upper() + text[1:], icon)
+        offer_sun(layout, context, root)
         settings = getattr(record, sphere_type.type_name)
-        if settings.terrain != "NONE" or settings.clouds:
+        if stored.as_built(root).is_seeded:
             layout.operator("spheres.new_seed", icon="RNDCURVE")
         if settings.base or settings.mark_struts:
             layout.operator("spheres.export_struts", icon="MOD_WIREFRAME")

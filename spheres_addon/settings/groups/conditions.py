@@ -53,3 +53,20 @@ def may_show_terrain(values: Any) -> bool:
 
 def has_bump_map(values: Any) -> bool:
     return takes_images(values) and bool(values.bump_map)
+
+
+def has_seeded_look(values: Any) -> bool:
+    return values.material in ("GAS", "STAR", "STARFIELD")
+
+
+def has_seeded_body(values: Any) -> bool:
+    return has_terrain(values) or has_seeded_look(values)
+
+
+def has_rings(values: Any) -> bool:
+    return any(values.ring_span)
+
+
+def scatters(values: Any) -> bool:
+    """Return whether it has air that scatters. That needs a sphere that is seen from outside."""
+    return bool(values.atmosphere) and values.air_model == "SCATTER" and not values.inside

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ...errors import SphereError
 from ...files.image_sets import FACE
 from .. import choices
-from ..declaration import Affects, Kind, path_setting, setting
+from ..declaration import Affects, Kind, fraction_setting, path_setting, setting
 from .conditions import has_bump_map, has_lat_lon_uvs, has_uvs, may_show_terrain, ripples, takes_images
 from .group import SettingsGroup
 
@@ -46,7 +46,14 @@ class LookSettings(SettingsGroup):
         least=0,
         soft=(0, 1),
         kind=Kind.COLOR,
-        shown=lambda values: values.material in ("FLAT", "RIPPLE"),
+        shown=lambda values: values.material in ("FLAT", "RIPPLE", "GAS", "STAR"),
+        affects=Affects.BAKE,
+    )
+    turbulence: float = fraction_setting(
+        0.6,
+        "Turbulence",
+        "From a gas giant with calm, pale bands to one with strong storms",
+        shown=lambda values: values.material == "GAS",
         affects=Affects.BAKE,
     )
     texture: str = _image("Texture", "The image that gives the colour")

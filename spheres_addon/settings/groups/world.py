@@ -2,16 +2,33 @@
 
 from dataclasses import dataclass
 from math import log2
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...errors import SphereError
 from .. import choices
 from ..declaration import Affects, color_setting, fraction_setting, path_setting, setting
-from .conditions import has_elevation, has_height_map, has_relief, has_terrain
+from .conditions import (
+    has_elevation,
+    has_height_map,
+    has_relief,
+    has_rings,
+    has_seeded_body,
+    has_terrain,
+    scatters,
+)
 from .group import Counts, SettingsGroup
 
 if TYPE_CHECKING:
     from ..sphere import Sphere
+
+
+RING_SEGMENTS = 512
+
+
+def _air_factor(label: str, tooltip: str) -> Any:
+    return setting(
+        1.0, label, tooltip, least=0, most=1000, soft=(0, 10), shown=scatters, affects=Affects.NO_CACHE
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,12 +98,12 @@ class WorldSettings(SettingsGroup):
     seed: int = setting(
         0,
         "Seed",
-        "Which world, and which clouds",
+        "Which world, and which clouds and rings",
         least=0,
         most=2**31 - 1,
         soft=(0, 1000),
-        shown=lambda values: has_terrain(values) or values.clouds,
-        affects_if=has_terrain,
+        shown=lambda values: has_seeded_body(values) or values.clouds or has_rings(values),
+        affects_if=has_seeded_body,
     )
     terrain_scale: float = setting(
         1.0,
@@ -133,6 +150,14 @@ class WorldSettings(SettingsGroup):
     cloud_map: str = path_setting(
         "Cloud Map", "A picture of clouds: its alpha, or else its brightness", affects=Affects.NO_CACHE
     )
+    cloud_height: float = fraction_setting(
+        0.0,
+        "Cloud Height",
+        "Above the radius, in radii. 0 means just above the highest ground",
+        shown=lambda values: values.clouds or values.cloud_map,
+        affects=Affects.NO_CACHE,
+        zero_means="auto",
+    )
     atmosphere: float = fraction_setting(
         0.0,
         "Atmosphere",
@@ -140,11 +165,57 @@ class WorldSettings(SettingsGroup):
         affects=Affects.NO_CACHE,
         zero_means="off",
     )
+    air_model: str = setting(
+        "GLOW",
+        "Air Model",
+        "How the air is shown. An inside-out sphere always has Glow",
+        choices=choices.AIR_MODELS,
+        shown=lambda values: values.atmosphere,
+        affects=Affects.NO_CACHE,
+    )
+    air_density: float = _air_factor("Air Density", "A factor on the Earth's vertical optical depth of gas")
+    air_haze: float = _air_factor("Haze", "A factor on the Earth's vertical optical depth of dust")
     atmosphere_color: tuple[float, float, float] = color_setting(
         (0.16, 0.38, 1.0), "Air Color", shown=lambda values: values.atmosphere, affects=Affects.NO_CACHE
     )
     night_map: str = path_setting(
         "Night Map", "Lights that show where the scene's sun does not shine", affects=Affects.BAKE
+    )
+    night_strength: float = setting(
+        1.0,
+        "Night Strength",
+        "A factor on the night map",
+        least=0,
+        soft=(0, 5),
+        shown=lambda values: values.night_map,
+        affects=Affects.NO_CACHE,
+    )
+    night_black: float = setting(
+        0.0,
+        "Night Black",
+        "The linear level in the night map that counts as dark. About 0.04 hides moonlit deserts",
+        least=0,
+        most=0.99,
+        soft=(0, 0.2),
+        shown=lambda values: values.night_map,
+        affects=Affects.BAKE,
+    )
+    ring_span: tuple[float, float] = setting(
+        (0.0, 0.0),
+        "Rings",
+        "Their edges, in radii. An inner edge of 0 is halfway out from the ground, and 0, 0 is off",
+        least=0,
+        most=1000,
+        soft=(0, 4),
+        components=("Inner", "Outer"),
+        affects=Affects.NO_CACHE,
+        zero_means="off",
+    )
+    ring_map: str = path_setting(
+        "Ring Map",
+        "A strip from the inner to the outer edge, whose alpha is their opacity. Without one they are seeded",
+        shown=has_rings,
+        affects=Affects.NO_CACHE,
     )
 
     @staticmethod
@@ -154,11 +225,18 @@ class WorldSettings(SettingsGroup):
                 f"terrain_detail {sphere.terrain_detail} is finer than single precision at terrain_scale "
                 f"{sphere.terrain_scale:g}: at most {int(17 + log2(sphere.terrain_scale))}"
             )
+        inner, outer = sphere.ring_span
+        if has_rings(sphere) and inner >= outer:
+            raise SphereError(f"ring_span must go from an inner edge to an outer, not {sphere.ring_span}")
+        if 0 < inner <= 1:
+            raise SphereError(f"the rings touch the ground: ring_span must start above 1, not at {inner:g}")
 
     @staticmethod
     def extra_faces(sphere: "Sphere", counts: Counts) -> int:
         layers = [sphere.has_clouds, sphere.atmosphere]
-        return sum(2 * sphere.sky_rings() ** 2 for is_wanted in layers if is_wanted)
+        return sum(2 * sphere.sky_rings() ** 2 for is_wanted in layers if is_wanted) + (
+            RING_SEGMENTS if has_rings(sphere) else 0
+        )
 
     @property
     def has_clouds(self) -> bool:

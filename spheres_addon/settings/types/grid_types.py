@@ -137,8 +137,8 @@ class Panorama(UVSphere):
     casts_shadow, follows_crop = False, True
     fixed = frozenset(
         {"tolerance", "cage", "uv_layout", "inside", "material", "color", "bump_depth", *TEXTURE_SETTINGS[1:]}
-        | {"palette", "roughness_range", "night_map", "bake", "colormap"}
-        | {"ripple_period", "ripple_speed", "ripple_amplitude"}
+        | {"palette", "roughness_range", "night_map", "night_strength", "night_black", "bake", "colormap"}
+        | {"turbulence", "ripple_period", "ripple_speed", "ripple_amplitude"}
     )
 
     radius: float = redeclare(UVSphere, "radius", default=10.0)

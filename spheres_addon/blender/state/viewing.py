@@ -1,0 +1,75 @@
+"""A camera and a sun are aimed at a sphere by latitude and longitude."""
+
+from math import atan, radians, sin, tan
+from typing import Any
+
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix, Vector
+
+from ...projection.coordinates import directions
+from ...settings.view import View
+from ..images.inputs import inputs_for
+from . import stored
+from .assembly import Assembly
+from .placement import frames_at
+
+SUN_STRENGTH = 3.6
+
+
+def reach_of(assembly: Assembly) -> float:
+    """Return how far the sphere's meshes reach along any of its axes, in world units."""
+    reach = max(np.abs(np.array(obj.bound_box)).max() for obj in assembly.meshes.values())
+    return float(reach * np.abs(assembly.root.matrix_world.to_scale()[:]).max())
+
+
+def aim_camera(camera: Object, assembly: Assembly, view: View, aspect: float) -> None:
+    """Put the camera at the view, with clipping to suit. `aspect` is the image's width over its height."""
+    lens: Any = camera.data
+    sphere, reach = stored.as_built(assembly.root), reach_of(assembly)
+    place = np.array([view.latitude]), np.array([view.longitude])
+    (frame,) = frames_at(assembly, *place, on_mesh=False)
+    centre, up = assembly.root.matrix_world.translation, Vector(frame[:3, 2].tolist())
+    if view.altitude:
+        clearance, ground = view.altitude, _ground(assembly, view, Vector(frame[:3, 3].tolist()))
+        position = ground + up * (-clearance if sphere.inside else clearance)
+    else:
+        half_field = atan(tan(lens.angle / 2) * min(aspect, 1 / aspect))
+        position = centre + up * (0 if sphere.inside else 1.08 * reach / sin(half_field))
+        clearance = reach / 100 if sphere.inside else (position - centre).length - reach
+    turn = Matrix(frame[:3, :3].tolist())
+    if sphere.inside:  # down is then away from the centre
+        turn @= Matrix.Rotation(radians(180), 3, "Y")
+    turn @= Matrix.Rotation(radians(-view.heading), 3, "Z") @ Matrix.Rotation(
+        radians(90 + view.pitch), 3, "X"
+    )
+    camera.matrix_world = Matrix.LocRotScale(position, turn, None)
+    # EEVEE needs the near clip as far as it can be, or its depth cannot tell the layers apart.
+    in_layers = (position - centre).length < reach
+    lens.clip_start = max(
+        min(clearance, (position - centre).length - reach if not in_layers else reach / 5000) / 10, 1e-6
+    )
+    lens.clip_end = max(lens.clip_end, 2 * ((position - centre).length + reach))
+
+
+def _ground(assembly: Assembly, view: View, at_radius: Vector) -> Vector:
+    """Return the ground under the view: on the mesh, or else on the true surface."""
+    place = np.array([view.latitude]), np.array([view.longitude])
+    (frame,) = frames_at(assembly, *place, on_mesh=True)
+    if not np.isnan(frame).any():
+        return Vector(frame[:3, 3].tolist())
+    sphere, centre = stored.as_built(assembly.root), assembly.root.matrix_world.translation
+    return centre + (at_radius - centre) * float(
+        sphere.true_radii(inputs_for(sphere).relief, directions(*place))[0]
+    )
+
+
+def aim_sun(lamp: Object, assembly: Assembly, latitude: float, longitude: float) -> None:
+    (frame,) = frames_at(assembly, np.array([latitude]), np.array([longitude]), on_mesh=False)
+    lamp.rotation_euler = Matrix(frame[:3, :3].tolist()).to_euler()
+
+
+def aim_sun_beside(lamp: Object, turn: Matrix) -> None:
+    """Light the sphere from the upper left of a camera with this rotation."""
+    to_the_side = Matrix.Rotation(radians(-35), 3, "Y") @ Matrix.Rotation(radians(-25), 3, "X")
+    lamp.rotation_euler = (turn.to_3x3().normalized() @ to_the_side).to_euler()

@@ -1,0 +1,310 @@
+"""Scattering air is held against a brute-force integration, and follows the scene's sun."""
+
+import bpy
+import numpy as np
+import pytest
+from checks import unit
+from in_blender import add
+from mathutils import Vector
+from rendering import SIZE, centres, direction, save
+from scenes import orphans, parts_of, settings_of
+
+from spheres_addon import node_group
+from spheres_addon.blender.state import lighting
+from spheres_addon.looks.air import LAYER_KEY
+
+pytestmark = pytest.mark.usefixtures("scene")
+KM, TOP = 6371.0, 1.0157
+EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
+AIR = {"atmosphere": TOP - 1, "air_model": "SCATTER"}
+
+
+def earth(**settings):
+    return add(
+        "uv_sphere",
+        **{"segments": 256, "rings": 128, "material": "FLAT", "color": (0, 0, 0)} | AIR | settings,
+    )
+
+
+def add_sun(towards, strength=1.0):
+    bpy.ops.object.light_add(type="SUN", rotation=Vector(towards).to_track_quat("Z", "Y").to_euler())
+    bpy.context.object.data.energy = strength
+    return bpy.context.object
+
+
+def look(root, size=SIZE, field=60, **view):
+    """Aim the camera, and return its place and the direction of each pixel, in rows from the top."""
+    scene = bpy.context.scene
+    scene.render.resolution_x = scene.render.resolution_y = size
+    bpy.context.view_layer.objects.active = root
+    bpy.ops.spheres.frame_view(**view)
+    scene.camera.data.angle, matrix = np.radians(field), np.array(scene.camera.matrix_world)
+    x, y = np.meshgrid(*[(2 * centres(size) - 1) * np.tan(np.radians(field / 2))] * 2)
+    return matrix[:3, 3], unit(np.stack([x, -y, -np.ones_like(x)], axis=-1) @ matrix[:3, :3].T)
+
+
+def radiance(folder, engine="CYCLES", samples=1):
+    scene = bpy.context.scene
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = engine, samples, False
+    scene.cycles.filter_width, scene.render.filter_size, scene.eevee.taa_render_samples = 0.01, 0.01, samples
+    scene.render.image_settings.file_format, scene.render.filepath = "OPEN_EXR", str(folder / "a.exr")
+    bpy.ops.render.render(write_still=True)
+    image = bpy.data.images.load(scene.render.filepath)
+    pixels = np.reshape(image.pixels[:], (*image.size, 4))[::-1, :, :3]
+    bpy.data.images.remove(image)
+    return pixels
+
+
+def coefficients(points):
+    """Return the Earth's scattering by gas and by dust, and its extinction, for each radius of path."""
+    km = np.maximum(np.linalg.norm(points, axis=-1, keepdims=True) - 1, 0) * KM
+    gas, dust = np.array([5.802, 13.558, 33.1]) * np.exp(-km / 8), np.exp(-km / 1.2)
+    ozone = np.array([0.65, 1.881, 0.085]) * np.maximum(1 - np.abs(km - 25) / 15, 0)
+    return (each * KM / 1000 for each in (gas, 4 * dust, gas + 4.4 * dust + ozone))
+
+
+def crossings(start, ray, radius):
+    ahead = -np.sum(start * ray, axis=-1)
+    with np.errstate(invalid="ignore"):
+        half = np.sqrt(ahead**2 - np.sum(start * start, axis=-1) + radius**2)
+    return ahead - half, ahead + half
+
+
+def single_scattering(eye, ray, sun):
+    (near, far), (ground, _) = crossings(eye, ray, TOP), crossings(eye, ray, 1)
+    near, far = max(near, 0), ground if ground > 0 else far
+    points, step = eye + ray * (near + (far - near) * centres(500))[:, None], (far - near) / 500
+    gas, dust, extinction = coefficients(points)
+    to_top = crossings(points, sun, TOP)[1][:, None, None]
+    *_, on_the_way = coefficients(points[:, None] + sun * to_top * centres(120)[:, None] ** 2)
+    to_sun = (on_the_way * to_top * 2 * centres(120)[:, None]).mean(axis=1)
+    is_lit = ~(crossings(points, sun, 1)[0] > 0)[:, None]
+    cosine = ray @ sun
+    scattered = gas * 3 / (16 * np.pi) * (1 + cosine**2) + dust * 0.36 / (
+        4 * np.pi * (1.64 - 1.6 * cosine) ** 1.5
+    )
+    to_eye = (np.cumsum(extinction, axis=0) - extinction / 2) * step
+    return (scattered * is_lit * np.exp(-to_sun - to_eye)).sum(axis=0) * step
+
+
+@pytest.mark.every_version
+@pytest.mark.parametrize(
+    ("sun", "view"),
+    [
+        pytest.param((30, 0), {"altitude": 2e-5, "pitch": 31}, id="noon from the ground"),
+        pytest.param((0, 86), {"altitude": 2e-5, "pitch": 31, "heading": 90}, id="sunset from the ground"),
+        pytest.param((0, 86), {"altitude": 2e-5, "pitch": 31, "heading": 270}, id="away from the sunset"),
+        pytest.param((0, 40), {"altitude": 0.063, "pitch": -19.3, "field": 1}, id="the limb from orbit"),
+        pytest.param(
+            (0, 106),
+            {"altitude": 0.063, "pitch": -19.3, "heading": 90, "field": 0.9},
+            id="sunrise from orbit",
+        ),
+        pytest.param((10, 50), {"altitude": 0.063, "pitch": -55}, id="haze from orbit"),
+    ],
+)
+def test_the_radiance_is_that_of_a_brute_force_integration(sun, view, tmp_path):
+    root, towards_sun = earth(material="NONE"), direction(*sun)
+    black = bpy.data.materials.new("Black")
+    if black.node_tree is None:
+        black.use_nodes = True
+    nodes, haze = black.node_tree.nodes, black.node_tree.nodes.new("ShaderNodeGroup")
+    haze.node_tree = node_group("Sphere Haze")
+    haze.inputs["Color"].default_value = 0, 0, 0, 1
+    black.node_tree.links.new(haze.outputs["Emission"], nodes["Material Output"].inputs[0])
+    root.data.materials.append(black)
+    for part in parts_of(root).values():
+        part[LAYER_KEY][2] = 0  # no multiple scattering
+    add_sun(towards_sun)
+    eye, rays = look(root, 7, **view)
+    expected = np.array([[single_scattering(eye, ray, towards_sun) for ray in row] for row in rays])
+    errors = np.abs(radiance(tmp_path) - expected) / expected.max(axis=2, keepdims=True)
+    print("WORST", errors.max())
+    assert errors.max() < 0.05
+
+
+@pytest.mark.parametrize("engine", ["CYCLES", pytest.param(EEVEE, marks=pytest.mark.slow)])
+def test_a_descent_has_no_jump(engine, tmp_path):
+    """Each frame is 15% lower than the last. Those round the clouds and the air's top are closer still."""
+    root = earth(color=(0.2, 0.2, 0.2))
+    add_sun(direction(20, 50), 3)
+    shell = max(each.co.length for each in parts_of(root)["Atmosphere"].data.vertices) - 1
+    frames = []
+    for altitude in np.geomspace(2, 1e-4, 40 if engine == "CYCLES" else 20):
+        dip = np.degrees(np.arccos(1 / (1 + altitude)))
+        look(root, 16, altitude=altitude, pitch=-dip)
+        frames.append(radiance(tmp_path, engine).mean(axis=(0, 1)))
+    assert np.abs(np.diff(frames, axis=0)).max() < (0.03 if engine == "CYCLES" else 0.06)
+    assert frames[-1][2] > 0.1
+    for boundary in shell, TOP - 1:
+        sides = []
+        for altitude in boundary * 1.05, boundary * 0.9:
+            look(root, 16, altitude=altitude, pitch=-40)
+            sides.append(radiance(tmp_path, engine))
+        assert np.abs(np.subtract(*sides)).mean() < 0.005
+
+
+def noon_sky(root, folder):
+    look(root, 4, altitude=1e-5, pitch=60)
+    return radiance(folder).mean(axis=(0, 1))
+
+
+@pytest.mark.every_version
+def test_the_sky_follows_the_sun_s_strength_and_colour_and_the_sphere_s_transform(tmp_path):
+    root, sun = earth(), add_sun((1, 0, 0))
+    before = noon_sky(root, tmp_path)
+    assert before[2] > 1.5 * before[1] > 2.25 * before[0]
+    sun.data.energy, sun.data.color = 2, (1, 0.5, 0.25)
+    assert noon_sky(root, tmp_path) == pytest.approx(before * (2, 1, 0.5), rel=0.01)
+    root.location, root.rotation_euler, root.scale = (5, 6, 7), (0, 0, np.pi / 2), (0.5, 0.5, 0.5)
+    settings_of(root).radius = 2
+    sun.rotation_euler = Vector((0, 1, 0)).to_track_quat("Z", "Y").to_euler()
+    assert noon_sky(root, tmp_path) == pytest.approx(before * (2, 1, 0.5), rel=0.01)
+
+
+def test_density_and_haze_change_the_sky_and_make_no_material(tmp_path):
+    root, _ = earth(), add_sun((1, 0, 0))
+    before, materials = noon_sky(root, tmp_path), {each.session_uid for each in bpy.data.materials}
+    settings_of(root).air_density = 0.2
+    assert noon_sky(root, tmp_path)[2] < 0.35 * before[2]
+    settings_of(root).air_haze = 50
+    hazy = noon_sky(root, tmp_path)
+    assert hazy[0] > 0.8 * hazy[2]
+    assert {each.session_uid for each in bpy.data.materials} == materials
+
+
+@pytest.mark.every_version
+def test_another_sphere_eclipses_the_sky(tmp_path):
+    root, _ = earth(), add_sun((1, 0, 0))
+    moon = add("icosphere", radius=0.27, location=(10, 3, 0))
+    before = noon_sky(root, tmp_path)
+    moon.location.y = 0
+    assert noon_sky(root, tmp_path).max() < 0.01 * before.max()
+    moon.hide_render = True
+    assert noon_sky(root, tmp_path) == pytest.approx(before)
+
+
+def test_without_a_sun_the_air_is_evenly_lit(tmp_path):
+    root, skies = earth(), []
+    for longitude in 0, 180:
+        look(root, 4, longitude=longitude, altitude=1e-4, pitch=60)
+        skies.append(radiance(tmp_path))
+    assert skies[0].min() > 0.005
+    assert skies[0] == pytest.approx(skies[1], rel=0.02)
+
+
+def test_low_sunlight_is_red_shade_is_blue_and_other_lamps_shine_by_night(tmp_path):
+    root, sun = earth(color=(0.8, 0.8, 0.8)), add_sun((1, 0, 0))
+
+    def ground(longitude):
+        look(root, 4, longitude=longitude, altitude=1e-4)
+        return radiance(tmp_path, samples=4).mean(axis=(0, 1))
+
+    low, noon = ground(82), ground(0)
+    assert low[0] / low[2] > 1.15 * noon[0] / noon[2]
+    bpy.ops.mesh.primitive_plane_add(size=0.01, location=(1.002, 0, 0), rotation=(0, np.pi / 2, 0))
+    bpy.context.scene.cycles.max_bounces = 0
+    shade = ground(0)
+    assert 0.3 * noon[2] > shade[2] > 2 * shade[0] > 0
+    add_sun((-1, 0, 0), 0.5)
+    assert ground(180) == pytest.approx(0.5 * 0.8 / np.pi, rel=0.05)
+    assert sun.data.energy == 1
+
+
+def test_going_back_to_a_glow_leaves_nothing():
+    root = add("world_earth_like", resolution=4)
+    settings_of(root).air_model = "GLOW"
+    assert not any(LAYER_KEY in each for each in parts_of(root).values())
+    assert orphans() == []
+    assert [each.name for each in bpy.data.node_groups] == ["Sphere Sun"]
+
+
+def is_night_at_x(folder):
+    """Return whether night lights show at +X. They show everywhere while the scene has no sun."""
+    (root,) = (each for each in bpy.context.scene.objects if each.spheres.built)
+    look(root, 4, altitude=1, field=1)
+    return radiance(folder).min() > 0.5
+
+
+@pytest.fixture
+def lit(tmp_path):
+    return add(
+        "icosphere",
+        night_map=save(tmp_path / "night.png", np.ones((4, 8, 3))),
+        material="FLAT",
+        color=(0, 0, 0),
+    )
+
+
+@pytest.mark.every_version
+@pytest.mark.parametrize("link", [False, True])
+def test_append_and_link_bring_no_sun_along(link, lit, tmp_path):
+    add_sun((-1, 0, 0))
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "old.blend"), copy=True)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(tmp_path / "old.blend"), link=link) as (_, target):
+        target.objects = ["Icosphere"]
+    bpy.context.scene.collection.objects.link(target.objects[0])
+    assert len(bpy.data.lights) == 0
+    add_sun((1, 0, 0), 0.01)
+    assert not is_night_at_x(tmp_path)
+
+
+@pytest.mark.parametrize("how", ["exclude", "hide_render"])
+def test_a_sun_in_a_collection_that_is_off_is_not_followed(how, lit, tmp_path):
+    sun, collection = add_sun((1, 0, 0), 0.01), bpy.data.collections.new("Lights")
+    bpy.context.scene.collection.children.link(collection)
+    bpy.context.scene.collection.objects.unlink(sun)
+    collection.objects.link(sun)
+    assert not is_night_at_x(tmp_path)
+    setattr(
+        bpy.context.view_layer.layer_collection.children[0] if how == "exclude" else collection, how, True
+    )
+    assert is_night_at_x(tmp_path)
+
+
+def test_a_sun_in_an_instance_is_found_and_turns_with_it(lit, tmp_path):
+    sun, collection = add_sun((1, 0, 0), 0.01), bpy.data.collections.new("Rig")
+    bpy.context.scene.collection.objects.unlink(sun)
+    collection.objects.link(sun)
+    bpy.ops.object.collection_instance_add(collection="Rig")
+    instancer = bpy.context.object
+    assert not is_night_at_x(tmp_path)
+    instancer.rotation_euler.z = np.pi
+    assert is_night_at_x(tmp_path)
+
+
+def test_each_of_two_scenes_keeps_its_own_sun(lit):
+    first, second = bpy.context.scene, bpy.data.scenes.new("Second")
+    second.collection.objects.link(lit)
+    add_sun((1, 0, 0))
+    second.collection.objects.link(bpy.data.objects.new("Other", bpy.data.lights.new("Other", "SUN")))
+
+    def drivers():
+        for scene in first, second:
+            lit.update_tag()
+            scene.view_layers[0].update()
+            lighting.follow(scene)
+        return [
+            [
+                (each.as_pointer(), each.driver.variables[0].targets[0].id.name)
+                for each in scene.animation_data.drivers
+            ]
+            for scene in (first, second)
+        ]
+
+    before = drivers()
+    assert [each[0][1] for each in before] == ["Sun", "Other"]
+    assert drivers() == before
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("air_model", ["GLOW", "SCATTER"])
+def test_eevee_shows_the_same_after_the_clouds_were_off(air_model, tmp_path):
+    root, _ = earth(clouds=0.5, atmosphere=0.05, air_model=air_model), add_sun((1, 0, 0.3), 3)
+    look(root, 24, field=40)
+    before = radiance(tmp_path, EEVEE, 16)
+    assert np.abs(radiance(tmp_path, samples=16) - before).mean() < 0.03
+    settings_of(root).clouds = 0
+    settings_of(root).clouds = 0.5
+    assert np.abs(radiance(tmp_path, EEVEE, 16) - before).mean() < 0.002
