@@ -21,6 +21,7 @@ _NARROWER = {
     "graticule": (30, 90),
     "skew": (0, 2),
     "gap": (0, 0.3),
+    "ring_span": (2.5, 4),
     "body_radius": (1e6, 1e7),
 }
 _NAMES_IN_FILES = {"data_field": ["size"], "elevation_field": ["height"], "data_at": ["time=1"]}

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 import bpy
-from bpy.types import ID
+from bpy.types import ID, NodeTree
 
 Block = TypeVar("Block", bound=ID)
 
@@ -15,6 +15,7 @@ class NewBlocks:
 
     def __init__(self) -> None:
         self.blocks: list[ID] = []
+        self.groups: dict[object, NodeTree] = {}  # that it has found or made, since finding one takes time
 
     def add(self, block: Block) -> Block:
         self.blocks.append(block)

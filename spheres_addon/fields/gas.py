@@ -46,10 +46,11 @@ class GasBands(Field):
             points[2] *= _FLATTENING
             points /= np.sqrt((points * points).sum(axis=0))
             points = stirred(points, storms)
-            great, *ovals = (_within(points, *each) for each in storms)
+            roughening = fractal(mottle, points, 0.6)
+            great, *ovals = (_within(points, *each) + 0.3 * roughening for each in storms)
             for stir in range(_STIRS):
                 jet = np.interp(_latitude_sine(points), _ROWS, jets).astype(np.float32)
-                reach = strength * 0.05 * (0.22 + np.minimum(np.abs(jet), 1)) / 1.45**stir
+                reach = strength * 0.085 * (0.22 + np.minimum(np.abs(jet), 1)) / 1.45**stir
                 east, north = (fractal(eddies[2 * stir + k], points, 0.5) * reach for k in range(2))
                 x, y, z = points
                 east += jet * 0.035
@@ -59,12 +60,16 @@ class GasBands(Field):
                 0.04 + 0.26 * strength
             )
             white = np.max(
-                [ramp(great, 0.25, 0.45) * 0.8, *(ramp(each, 0.55, 0.8) for each in ovals)], axis=0
+                [
+                    ramp(great, 0.25, 0.5) * (0.6 + roughening),
+                    *(0.75 * ramp(each, 0.45, 0.9) for each in ovals),
+                ],
+                axis=0,
             )
             band += (0.95 - band) * white * min(2 * strength, 1)
             return {
                 BAND: np.clip(band, 0, 1),
-                STORM: ramp(great, 0.5, 0.75) * ramp(np.array(strength), 0.2, 0.5),
+                STORM: ramp(great, 0.45, 0.8) * ramp(np.array(strength), 0.2, 0.5),
             }
 
         return values

@@ -64,6 +64,7 @@ def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
     look = replace(
         look,
         has_air=scatters(sphere),
+        has_near_detail=scatters(sphere),
         dials=dials,
         flood_palette=palette_of(sphere) if is_painted_over else None,
     )

@@ -87,6 +87,7 @@ class Look:
     textures: Textures = field(default_factory=Textures)
     space: SphereSpace | None = None  # if its nodes need directions
     has_air: bool = False  # it lies in air that scatters
+    has_near_detail: bool = False  # it is made to be seen from the ground too
     dials: tuple[str, ...] = ()  # that its nodes follow
     flood_palette: Palette | None = None  # for the water and the sea floor that `sea_level` paints over it
 
@@ -115,6 +116,7 @@ class Look:
         recipe = {"kind": self.kind, "color": self.color, **self.textures.recipe()}
         recipe |= {
             "air": self.has_air,
+            "near": self.has_near_detail,
             "dials": self.dials or None,
             "flood": self.flood_palette and self.flood_palette.name,
         }

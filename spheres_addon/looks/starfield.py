@@ -61,7 +61,7 @@ class StarfieldLook(SeededLook):
             glow * (warmth * (warm - cool) + cool) for cool, warm in ((0.72, 1.15), (0.84, 0.84), (1.1, 0.58))
         ]
 
-    def _stars(self, catalogue: Catalogue) -> Array:
+    def catalogue_pixels(self, catalogue: Catalogue) -> Array:
         """Return a catalogue's pixels. A magnitude of 0 stands for no star."""
         cells = catalogue.cells
         u, v = (np.arange(cells) + 0.5) / cells, (np.arange(cells)[:, None] + 0.5) / cells
@@ -85,14 +85,17 @@ class StarfieldLook(SeededLook):
     def generated_images(self) -> dict[str, GeneratedImage]:
         return super().generated_images() | {
             each.name: GeneratedImage(
-                "Stars", recipes.of_facts(each.name, self.seed), partial(self._stars, each), is_data=True
+                "Stars",
+                recipes.of_facts(each.name, self.seed),
+                partial(self.catalogue_pixels, each),
+                is_data=True,
             )
             for each in CATALOGUES
         }
 
     def painters(self, sources: PaintSources, step: float) -> list[Painter]:
         (band,) = super().painters(sources, step)
-        tables = {each: self._stars(each) / np.float32(255) for each in CATALOGUES}
+        tables = {each: self.catalogue_pixels(each) / np.float32(255) for each in CATALOGUES}
 
         def paint(up: Floats) -> dict[str, Floats]:
             colors, (face, u, v) = band(up)[COLOR_MAP], CUBE_STRIP.places(up)

@@ -1,6 +1,7 @@
 """A preview of a sphere is rendered in a scene of its own."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from math import radians
 from pathlib import Path
@@ -13,7 +14,7 @@ from bpy.types import Image, Object, Scene
 from ...building.part import Role
 from ...files.writing import replacing
 from ...outputs.previews import Preview
-from ...projection.pixels import decoded, encoded, has_alpha
+from ...projection.pixels import decoded, encoded, has_alpha, resized
 from ...settings.groups.conditions import has_rings, scatters
 from ...settings.sphere import Sphere
 from ...settings.view import View
@@ -36,59 +37,76 @@ def render_preview(root: Object, path: Path, preview: Preview) -> None:
     new_blocks, images = NewBlocks(), set(bpy.data.images)
     sphere, assembly = stored.as_built(root), Assembly.of(root)
     view = preview.view_of(sphere, inputs_for(sphere))
-    in_space = bool(scatters(sphere) or has_rings(sphere) or preview.sun_place or view.altitude)
-    # The ground fills the sea's reflections in itself, and the sampled ones would be grainy.
-    shells = [obj for key, obj in assembly.objects.items() if assembly.built[key].role is Role.ATMOSPHERE]
-    reflected = [obj for obj in shells if obj.visible_glossy]
+    in_space = bool(
+        scatters(sphere)
+        or has_rings(sphere)
+        or sphere.material == "GAS"
+        or preview.sun_place
+        or view.altitude
+    )
     try:
-        scene = _studio(preview.preview_size, new_blocks)
+        scene = _studio(sphere, preview.preview_size, new_blocks)
         scene.render.film_transparent = not view.altitude
         for obj in root, *root.children_recursive:
             scene.collection.objects.link(obj)
-        for obj in reflected:
-            obj.visible_glossy = False
         scene.view_layers[0].update()
         _add_camera(scene, assembly, view, preview, new_blocks)
         lamp = _add_light(scene, assembly, view, preview, new_blocks)
         lamp.data.energy *= 1 if in_space else 2 / 3
-        _fill_world(
-            scene, 0 if in_space else _AMBIENT, lamp if lamp.visible_camera and view.altitude else None
-        )
-        scene.cycles.samples = _samples(sphere)
+        _fill_world(scene, 0 if in_space else _AMBIENT, lamp if view.altitude and not sphere.inside else None)
         scene.view_layers[0].update()
         lighting.follow(scene)
-        with replacing(path) as draft, silenced():
+        with replacing(path) as draft, silenced(), _without_reflected_sky(assembly):
             bpy.ops.render.render(scene=scene.name)
             (result,) = (image for image in bpy.data.images if image.type == "RENDER_RESULT")
             result.save_render(str(draft), scene=scene)
-            if scatters(sphere) and scene.render.film_transparent:
-                _keep_glow(result, scene, draft)
+            if scatters(sphere):
+                _finish_air(result, scene, draft, preview.preview_size)
     finally:
-        for obj in reflected:
-            obj.visible_glossy = True
         bpy.data.batch_remove([*new_blocks.blocks, *set(bpy.data.images) - images])
 
 
-def _keep_glow(result: Image, scene: Scene, path: Path) -> None:
-    """Raise the saved alpha where the air adds more light than it hides, which a PNG could not hold."""
-    pixels = read_image("preview", path).pixels
-    if not has_alpha(pixels):  # nothing in it is clear
-        return
+@contextmanager
+def _without_reflected_sky(assembly: Assembly) -> Iterator[None]:
+    """Hide the sky from bounced rays, which would be grainy. The ground estimates that light itself."""
+    layers = [
+        obj
+        for key, obj in assembly.objects.items()
+        if assembly.built[key].role in (Role.CLOUDS, Role.ATMOSPHERE)
+    ]
+    before = [(obj.visible_glossy, obj.visible_diffuse) for obj in layers]
+    try:
+        for obj in layers:
+            obj.visible_glossy = obj.visible_diffuse = False
+        yield
+    finally:
+        for obj, visibility in zip(layers, before, strict=True):
+            obj.visible_glossy, obj.visible_diffuse = visibility
+
+
+def _finish_air(result: Image, scene: Scene, path: Path, size: tuple[int, int]) -> None:
+    """Shrink the saved render to its size. Raise its alpha where the air adds more light than it hides."""
+    shape, straight = (size[1], size[0]), read_image("preview", path).pixels
     scene.render.image_settings.color_mode = "RGB"
     result.save_render(str(path), scene=scene)
-    over_black = read_image("preview", path).pixels[..., :3]
-    alpha = np.maximum(decoded(pixels[..., 3:]), decoded(over_black).max(axis=2, keepdims=True))
-    save_pixels(path, encoded(np.dstack([decoded(over_black) / np.maximum(alpha, 1e-6), alpha]), np.uint8))
+    pixels = resized(decoded(read_image("preview", path).pixels[..., :3]), *shape)
+    if has_alpha(straight):
+        alpha = np.maximum(resized(decoded(straight[..., 3:]), *shape), pixels.max(axis=2, keepdims=True))
+        pixels = np.dstack([pixels / np.maximum(alpha, 1e-6), alpha])
+    save_pixels(path, encoded(pixels, np.uint8))
 
 
-def _samples(sphere: Sphere) -> int:
-    """Return enough samples for no grain. Scattering air is worked out, and needs them only for its edges."""
+def _set_sampling(scene: Any, sphere: Sphere, size: tuple[int, int]) -> None:
+    """Choose enough samples for no grain."""
+    factor, scene.cycles.samples = 1.0, 16
     if has_rings(sphere) or sphere.material == "STARFIELD":
-        return 48
-    return 4 if scatters(sphere) else 16
+        scene.cycles.samples = 48
+    elif scatters(sphere):  # nothing in it is random, so a finer grid of single rays does best
+        factor, scene.cycles.samples, scene.cycles.filter_width = 1.5, 1, 0.01
+    scene.render.resolution_x, scene.render.resolution_y = (round(each * factor) for each in size)
 
 
-def _studio(size: tuple[int, int], new_blocks: NewBlocks) -> Any:
+def _studio(sphere: Sphere, size: tuple[int, int], new_blocks: NewBlocks) -> Any:
     scene: Any = new_blocks.add(bpy.data.scenes.new("Preview"))
     scene.render.engine = "CYCLES"
     for plain_view in "Un-tone-mapped", "Standard":  # ACES's name and Blender's: the last that exists
@@ -96,7 +114,7 @@ def _studio(size: tuple[int, int], new_blocks: NewBlocks) -> Any:
             scene.view_settings.view_transform = plain_view
     scene.cycles.use_denoising, scene.cycles.max_bounces, scene.cycles.use_light_tree = False, 0, False
     scene.cycles.min_transparent_bounces = scene.cycles.transparent_max_bounces
-    scene.render.resolution_x, scene.render.resolution_y = size
+    _set_sampling(scene, sphere, size)
     scene.render.dither_intensity = 0
     scene.world = new_blocks.add(bpy.data.worlds.new("Preview"))
     scene.world.cycles.sampling_method = "NONE"
@@ -104,13 +122,14 @@ def _studio(size: tuple[int, int], new_blocks: NewBlocks) -> Any:
 
 
 def _fill_world(scene: Scene, ambient: float, glaring: Object | None) -> None:
-    """Give the world an even light, or the glare that a lens shows round a sun."""
+    """Give the world an even light, or a sun's disc with the glare that a lens shows round it."""
     graph = Graph(ensure_node_tree(scene.world))
     strength: Any = ambient
     if glaring:
         ray = graph.value("ShaderNodeTexCoord", output="Generated")
         angle = graph.length(ray - glaring.rotation_euler.to_matrix().col[2][:])
-        glare = ufunc.exp(angle * -120) * 14 + ufunc.exp(angle * -22) * 0.22
+        disc = graph.smoothstep(angle, 0.0044, 0.005, 3000, 0)
+        glare = disc + ufunc.exp(angle * -120) * 14 + ufunc.exp(angle * -22) * 0.22
         strength = glare * graph.value("ShaderNodeLightPath", output="Is Camera Ray")
     graph.node(
         "ShaderNodeOutputWorld", {0: graph.value("ShaderNodeBackground", {0: (1, 1, 1, 1), 1: strength})}
@@ -139,7 +158,7 @@ def _add_light(scene: Scene, assembly: Assembly, view: View, preview: Preview, n
     if sphere.inside:
         lamp.location, lamp.data.energy = assembly.root.matrix_world.translation, 37 * reach_of(assembly) ** 2
         return lamp
-    lamp.data.energy, lamp.visible_camera = SUN_STRENGTH, bool(view.altitude)
+    lamp.data.energy, lamp.data.angle = SUN_STRENGTH, 0  # a soft shadow would need samples
     if preview.sun_place:
         aim_sun(lamp, assembly, *preview.sun_place)
     else:

@@ -8,6 +8,7 @@ from ..images.datablocks import is_see_through
 from ..nodes.coordinates import direction_of
 from ..nodes.dial_values import dial
 from ..nodes.graph import Graph, Value, see_through, ufunc
+from ..nodes.groups import Socket, shader_group
 from ..nodes.lookups import Images, lookup_for, texels
 from ..nodes.nearness import extra_octaves
 from .in_air import cloud_in_air
@@ -15,24 +16,44 @@ from .in_air import cloud_in_air
 
 def seeded_cloud_nodes(graph: Graph, look: SeededCloudLook, images: Images) -> Value:
     density = texels(graph, images, lookup_for(graph, look))["cloud_map"].color
-    # The wisps fade towards a clear sky and a full cover, so that those stay as they were asked for.
-    cover = dial(graph, look, "cloud_cover", look.cover)
-    strength = ufunc.minimum(6 * ufunc.minimum(cover, 1 - cover), 1.5)
-    direction = direction_of(graph, look)
-    density = graph.noise(direction * (1, 1, 2.4), 13, 6, 0.76, 1.1) * strength + density
-    if not look.has_air:
-        return _cloud(graph, look, graph.smoothstep(density, *cloud_edges(cover)))
-    with graph.frame("Billows, which get finer as the eye comes near"):
-        nearness = extra_octaves(graph, 6)
-        billows = graph.noise(direction, 170, nearness, 0.6)
-        density += billows * strength * graph.smoothstep(nearness, 0, 4, 0.15, 0.6)
-        begins, full = cloud_edges(cover)
-        # From nearby, a veil turns out to be separate clouds.
-        middle, sharpness = (begins + full) / 2, graph.smoothstep(nearness, 0, 5, 1, 0.25)
-        opacity = graph.smoothstep(
-            density, middle + (begins - middle) * sharpness, middle + (full - middle) * sharpness
-        )
-    return _cloud(graph, look, opacity, graph.smoothstep(density, middle, full), billows * 0.5 + 1)
+    cover, direction = dial(graph, look, "cloud_cover", look.cover), direction_of(graph, look)
+    if look.has_air:
+        return _cloud(graph, look, *_billows(graph, direction, density, cover))
+    return _cloud(
+        graph,
+        look,
+        graph.smoothstep(_wisps(graph, direction, 6) * _raggedness(cover) + density, *cloud_edges(cover)),
+    )
+
+
+def _wisps(graph: Graph, direction: Value, octaves: Any) -> Value:
+    return graph.noise(direction * (1, 1, 2.4), 13, octaves, 0.76, 1.1)
+
+
+def _raggedness(cover: Any) -> Any:
+    """Return a factor that fades towards a clear sky and a full cover, which so stay as they were asked."""
+    return ufunc.minimum(6 * ufunc.minimum(cover, 1 - cover), 1.5)
+
+
+@shader_group(
+    ".Sphere Cloud Billows",
+    "Seeded clouds that get finer as the eye comes near",
+    (
+        Socket("Direction", "Vector", "From the centre"),
+        Socket("Density", "Float", "From the seed"),
+        Socket("Cover", "Float", "The share of the sky"),
+    ),
+    tuple(Socket(name, "Float", "Of the cloud") for name in ("Opacity", "Thickness", "Shading")),
+)
+def _billows(graph: Graph, direction: Value, density: Value, cover: Value) -> list[Value]:
+    nearness = extra_octaves(graph, 6)
+    billows = graph.noise(direction, 170, nearness, 0.6) * graph.smoothstep(nearness, 0, 3)
+    density += (_wisps(graph, direction, ufunc.minimum(nearness + 4, 6)) + billows * 0.6) * _raggedness(cover)
+    # From nearby, a veil turns out to be separate clouds.
+    begins, full = cloud_edges(cover)
+    middle, softness = (begins + full) / 2, (full - begins) * graph.smoothstep(nearness, 0, 5, 0.5, 0.125)
+    opacity = graph.smoothstep(density, middle - softness, middle + softness)
+    return [opacity, graph.smoothstep(density, middle, full), billows * 0.5 + 1]
 
 
 def cloud_map_nodes(graph: Graph, look: CloudMapLook, images: Images) -> Value:

@@ -5,9 +5,10 @@ from typing import Any
 
 from ...looks.clouds import CLOUD_WHITE
 from ...looks.look import Look
-from ..nodes.air import haze_of
+from ..nodes.air import CLOUD_STEPS, GROUND_STEPS, SKY_STEPS, haze_of
 from ..nodes.dial_values import dial
 from ..nodes.graph import Graph, Sockets, Value, ufunc
+from ..nodes.groups import Socket, shader_group
 from ..nodes.sun import sun_of
 
 
@@ -29,7 +30,7 @@ def _as_socket(graph: Graph, color: Any) -> Value:
 
 def ground_in_air(graph: Graph, look: Look, inputs: Sockets) -> Value:
     """Return a Principled BSDF with these inputs, in reddened sunlight and skylight, and behind the haze."""
-    haze, sun = haze_of(graph, look), sun_of(graph)
+    haze, sun = haze_of(graph, look, GROUND_STEPS), sun_of(graph)
     with graph.frame("Sunlight, skylight and haze"):
         eye, own_normal = (
             graph.value("ShaderNodeNewGeometry", output=name) for name in ("Incoming", "Normal")
@@ -40,7 +41,9 @@ def ground_in_air(graph: Graph, look: Look, inputs: Sockets) -> Value:
         sky_shine = _fresnel(graph, graph.dot(normal, eye), level) * ufunc.power(
             1 - _as_number(graph, roughness), 2
         )
-        emitted = (color + sky_shine * 2) * haze.skylight
+        # Endless air of the kind that the ray crosses has the horizon's colour, which water mirrors.
+        horizon = ufunc.minimum(haze.radiance / (1.00001 - haze.transmittance), 2)
+        emitted = color * haze.skylight + graph.scaled(horizon * 0.7 + haze.skylight * 0.6, sky_shine)
         if glow := inputs.get("Emission Color"):
             emitted += graph.scaled(glow, inputs["Emission Strength"])
         emitted = emitted * haze.transmittance + haze.radiance
@@ -49,11 +52,9 @@ def ground_in_air(graph: Graph, look: Look, inputs: Sockets) -> Value:
     lit: Sockets = {"Base Color": color * tint, "Emission Color": emitted, "Emission Strength": 1}
     surface = graph.value("ShaderNodeBsdfPrincipled", inputs | lit | {"Specular IOR Level": 0})
     with graph.frame("The sun's glint. The Principled BSDF's own would stay white at sunset"):
-        shine = _fresnel(
-            graph,
-            graph.dot(graph.unit(eye + sun.direction + graph.scaled(normal, 1 - sun.exists)), eye),
-            level,
-        )
+        # The second cosine is the least that a sun above the horizon can give.
+        cosine = ufunc.maximum(graph.dot(graph.unit(eye + sun.direction), eye), graph.dot(normal, eye) * 0.7)
+        shine = _fresnel(graph, cosine, level)
         shine *= inputs["Alpha"] or 1
         glint: Sockets = {"Color": graph.scaled(tint, shine), "Roughness": roughness, "Normal": normal}
         return _added(graph, surface, graph.value("ShaderNodeBsdfAnisotropic", glint))
@@ -71,21 +72,37 @@ def _fresnel(graph: Graph, cosine: Value, specular_level: Any) -> Value:
     )
 
 
-def cloud_in_air(graph: Graph, look: Look, thickness: Value, shading: Any = 1) -> Value:
-    """Return a cloud's surface. Its light is worked out here, so it has no grain and shows from below."""
-    haze, sun = haze_of(graph, look), sun_of(graph)
-    geometry = graph.node("ShaderNodeNewGeometry").outputs
+@shader_group(
+    ".Sphere Cloud Light",
+    "A cloud's radiance. It is worked out, and not sampled, so it has no grain and shows from below",
+    (
+        *(Socket(name, "Vector", "From the air") for name in ("Sunlight", "Skylight")),
+        Socket("Thickness", "Float", "From 0 to 1"),
+        Socket("Shading", "Float", "A factor on the sunlight"),
+    ),
+    (Socket("Radiance", "Vector", "Before the haze"),),
+)
+def _cloud_light(
+    graph: Graph, sunlight: Value, skylight: Value, thickness: Value, shading: Value
+) -> list[Value]:
+    sun, geometry = sun_of(graph), graph.node("ShaderNodeNewGeometry").outputs
     normal, eye, is_from_below = (
         Value(graph, geometry[name]) for name in ("Normal", "Incoming", "Backfacing")
     )
-    with graph.frame("The cloud's light"):
-        height = graph.dot(normal, sun.direction) * (1 - is_from_below * 2)
-        # Billows catch a low sun with their sides, and thin cloud is bright in front of it.
-        facing = ufunc.maximum(height, 0) * 0.82 + 0.18 + (1 - sun.exists) * 0.82
-        silver = ufunc.power(ufunc.maximum(-graph.dot(eye, sun.direction), 0), 8) * (1 - thickness) * 0.8
-        underside = is_from_below * thickness * graph.smoothstep(height, 0, 0.25) * 0.55
-        lit = graph.scaled(haze.sunlight, (facing * (1 - underside) * shading + silver) / pi) + haze.skylight
-        seen = _emission(graph, lit * haze.transmittance * CLOUD_WHITE + haze.radiance)
+    height = graph.dot(normal, sun.direction) * (1 - is_from_below * 2)
+    # Billows catch a low sun with their sides, and thin cloud is bright in front of it.
+    facing = ufunc.maximum(height, 0) * 0.82 + 0.18 + (1 - sun.exists) * 0.82
+    silver = ufunc.power(ufunc.maximum(-graph.dot(eye, sun.direction), 0), 8) * (1 - thickness) * 0.8
+    underside = is_from_below * thickness * graph.smoothstep(height, -0.1, 0.15) * 0.6
+    return [
+        (graph.scaled(sunlight, (facing * (1 - underside) * shading + silver) / pi) + skylight) * CLOUD_WHITE
+    ]
+
+
+def cloud_in_air(graph: Graph, look: Look, thickness: Value, shading: Any = 1) -> Value:
+    haze = haze_of(graph, look, CLOUD_STEPS)
+    (lit,) = _cloud_light(graph, haze.sunlight, haze.skylight, thickness, shading)
+    seen = _emission(graph, lit * haze.transmittance + haze.radiance)
     # A shadow needs no colour. Leaving it out spares those rays the march through the air.
     surface = graph.value("ShaderNodeMixShader", {0: _light_path(graph, "Is Camera Ray"), 2: seen})
     if "unfold" not in look.dials:
@@ -99,7 +116,7 @@ def cloud_in_air(graph: Graph, look: Look, thickness: Value, shading: Any = 1) -
 
 def sky(graph: Graph, look: Look) -> Value:
     """Return the shell's surface. Its far side carries the whole ray, and its near side is clear."""
-    haze = haze_of(graph, look, is_sky=True)
+    haze = haze_of(graph, look, SKY_STEPS)
     far_side = _added(
         graph,
         _emission(graph, haze.radiance),

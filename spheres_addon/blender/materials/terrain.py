@@ -1,6 +1,7 @@
 """These are the nodes of the terrain look. They add grain and bumps that are finer than the mesh."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from ...looks.ramps import Stops
 from ...looks.terrain import TERRAIN_ATTRIBUTE, TerrainLook, shade
@@ -8,6 +9,7 @@ from ..nodes.coordinates import direction_of
 from ..nodes.dial_values import folded_position, world_normal
 from ..nodes.graph import Graph, Sockets, Value
 from ..nodes.lookups import Images, lookup_for, texels
+from ..nodes.nearness import extra_octaves, near_detail
 from .flooding import above_sea
 from .lit import lit_surface
 
@@ -41,6 +43,9 @@ def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
             grain = graph.noise(up, 26, 5, 0.68)
             height = height + grain * (abs(height) * 0.35 + 0.05)
             tint = tint + grain * 0.75
+    near = _near_ground(graph, look, slope) if look.has_near_detail and not look.is_tiled else None
+    if near:
+        slope, tint = slope + near.steepening, tint + near.mottle * 0.5
     with graph.frame("Colours"):
         shown = shade(_OnNodes(graph, look.editable_ramps()), palette, height, tint, polar, slope)
     own: Sockets = {
@@ -57,10 +62,36 @@ def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
             own["Normal"] = graph.value(
                 "ShaderNodeBump", {"Height": grain, "Distance": distance, "Strength": 1 - shown.sea}
             )
+    if near:
+        own |= _with_near_detail(graph, near, shown.sea, own)
     if palette.glow:
         own["Emission Color"] = graph.mix(shown.sea, (0, 0, 0, 1), shown.color)
         own["Emission Strength"] = palette.glow
     return lit_surface(graph, look, found, own)
+
+
+class _Near(NamedTuple):
+    height: Value
+    mottle: Value
+    steepening: Value  # so that rock shows in patches
+
+
+def _near_ground(graph: Graph, look: TerrainLook, slope: Value) -> _Near:
+    with graph.frame("Detail for a near eye"):
+        height, mottle = near_detail(graph, folded_position(graph, look))
+        return _Near(height, mottle, mottle * (slope + 0.05) * 2.2)
+
+
+def _with_near_detail(graph: Graph, near: _Near, sea: Value, own: Sockets) -> Sockets:
+    """Return the inputs with mottled, rough land, and with waves that take over from the sea's roughness."""
+    with graph.frame("Rough ground and waves"):
+        bumps: Sockets = {"Height": near.height, "Distance": 0.7 - sea * 0.45, "Normal": own["Normal"]}
+        calming = graph.smoothstep(extra_octaves(graph, 12), 4, 11, 0, 0.55) * sea
+        return {
+            "Base Color": graph.scaled(own["Base Color"], near.mottle * (1 - sea) * 1.3 + 1),
+            "Roughness": own["Roughness"] * (1 - calming),
+            "Normal": graph.value("ShaderNodeBump", bumps),
+        }
 
 
 def _pits(graph: Graph, up: Value, scale: float) -> Value:

@@ -3,7 +3,6 @@
 A ray is measured from the point where it passes nearest the centre, so its radius at t is √(t² + miss²).
 """
 
-from collections.abc import Iterable
 from math import pi
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from ...looks import air, recipes
 from ...looks.look import GeneratedImage
 from ..images import datablocks
 from .graph import Graph, Value, ufunc
-from .groups import Group, Socket
+from .groups import Socket, shader_group
 
 _TABLE = GeneratedImage("Sphere Air", recipes.of_facts("air"), air.sun_table, is_data=True)
 
@@ -25,7 +24,7 @@ class Air(NamedTuple):
     depth: Value
 
 
-_AIR_SOCKETS = (
+AIR_SOCKETS = (
     Socket("Gas", "Vector", "Its vertical optical depth"),
     Socket("Dust", "Float", "Its vertical optical depth"),
     Socket("Ozone", "Vector", "Its vertical optical depth"),
@@ -37,18 +36,40 @@ def transmitted(graph: Graph, optical_depth: Value) -> Value:
     return graph.combine(*map(ufunc.exp, graph.separate(-optical_depth)))
 
 
-def _through(graph: Graph, medium: Air, columns: Iterable[Value]) -> Value:
-    """Return the transmittance of these amounts of gas, dust and ozone. A power is Cycles' cheapest way."""
+@shader_group(
+    ".Sphere Air Transmittance",
+    "What gets through some gas, dust and ozone. A power is Cycles' cheapest way to that",
+    (
+        *AIR_SOCKETS,
+        *(Socket(f"{name} Amount", "Float", "In vertical columns") for name in ("Gas", "Dust", "Ozone")),
+    ),
+    (Socket("Transmittance", "Vector", "For red, green and blue"),),
+)
+def _through(graph: Graph, *values: Value) -> list[Value]:
+    medium, columns = Air(*values[:4]), values[4:]
     gas, dust, ozone = (
         graph.value("ShaderNodeGamma", {0: transmitted(graph, each), 1: amount})
         for each, amount in zip(
             (medium.gas, graph.combine(*[medium.dust] * 3), medium.ozone), columns, strict=True
         )
     )
-    return gas * dust * ozone
+    return [gas * dust * ozone]
 
 
-def _sunlight(graph: Graph, squared_radius: Value, sunward: Value, *air_values: Value) -> list[Value]:
+@shader_group(
+    ".Sphere Air Sunlight",
+    "The share of the sun's light that reaches a point",
+    (
+        Socket("Squared Radius", "Float", "Of the point"),
+        Socket("Sunward", "Float", "How far the point lies towards the sun"),
+        *AIR_SOCKETS,
+    ),
+    (
+        Socket("Sunlight", "Vector", "For red, green and blue"),
+        Socket("Above Horizon", "Float", "The sun's height, in the table's measure"),
+    ),
+)
+def sunlight_at(graph: Graph, squared_radius: Value, sunward: Value, *air_values: Value) -> list[Value]:
     medium = Air(*air_values)
     with graph.frame("The place in the table"):
         scale = ufunc.power(medium.depth * 2, -0.5)
@@ -59,26 +80,31 @@ def _sunlight(graph: Graph, squared_radius: Value, sunward: Value, *air_values: 
     with graph.frame("What gets through"):
         image = datablocks.generated(_TABLE, graph.new_blocks)
         columns = graph.value("ShaderNodeTexImage", {"Vector": place}, image=image, extension="EXTEND")
-        return [_through(graph, medium, graph.separate(graph.scaled(columns, scale * 2 / growth))), above]
+        return [*_through(graph, *medium, *graph.separate(graph.scaled(columns, scale * 2 / growth))), above]
 
 
-SUNLIGHT = Group(
-    ".Sphere Air Sunlight",
-    "The share of the sun's light that reaches a point",
-    (
-        Socket("Squared Radius", "Float", "Of the point"),
-        Socket("Sunward", "Float", "How far the point lies towards the sun"),
-        *_AIR_SOCKETS,
-    ),
-    (
-        Socket("Sunlight", "Vector", "For red, green and blue"),
-        Socket("Above Horizon", "Float", "The sun's height, in the table's measure"),
-    ),
-    _sunlight,
-    "ShaderNodeTree",
+_CARRIED = (
+    Socket("Radiance", "Vector", "The light that reaches the eye so far"),
+    Socket("Transmittance", "Vector", "From the eye so far"),
+    Socket("Place", "Float", "The signed root of the distance from the ray's lowest point"),
 )
 
 
+@shader_group(
+    ".Sphere Air Step",
+    "One step along a ray",
+    (
+        *_CARRIED,
+        Socket("Stride", "Float", "The change of Place"),
+        Socket("Ray", "Vector", "Its lowest point, and the square of its miss"),
+        Socket("Sun", "Vector", "How far towards the sun the ray is at its miss, and the rate of that"),
+        Socket("Gas Light", "Vector", "What gas scatters towards the eye"),
+        Socket("Dust Light", "Float", "What dust scatters towards the eye"),
+        Socket("Ambient", "Vector", "Light that was scattered before"),
+        *AIR_SOCKETS,
+    ),
+    _CARRIED,
+)
 def _step(
     graph: Graph,
     radiance: Value,
@@ -106,38 +132,14 @@ def _step(
         gas, dust, ozone = (each * length for each in air.densities(height))
         scattering = graph.vector("MULTIPLY_ADD", medium.gas, gas, medium.dust * dust)
         extinction = graph.vector("MULTIPLY_ADD", medium.ozone, ozone, scattering)
-        beyond = transmittance * _through(graph, medium, (gas, dust, ozone))
-    sunlight, _ = SUNLIGHT(graph, squared_radius, sunward, *medium)
+        beyond = transmittance * _through(graph, *medium, gas, dust, ozone)[0]
+    sunlight, _ = sunlight_at(graph, squared_radius, sunward, *medium)
     with graph.frame("Its light, less what the step itself takes away"):
         direct = graph.vector("MULTIPLY_ADD", gas_light, gas, dust_light * dust)
         source = graph.vector("MULTIPLY_ADD", direct, sunlight, scattering * ambient)
         radiance = graph.vector("MULTIPLY_ADD", source / extinction, transmittance - beyond, radiance)
         # The last term is 0. It makes Cycles finish this step before the next, or its stack would overflow.
         return [radiance, beyond, place + stride + (radiance < -1)]
-
-
-_CARRIED = (
-    Socket("Radiance", "Vector", "The light that reaches the eye so far"),
-    Socket("Transmittance", "Vector", "From the eye so far"),
-    Socket("Place", "Float", "The signed root of the distance from the ray's lowest point"),
-)
-_STEP = Group(
-    ".Sphere Air Step",
-    "One step along a ray",
-    (
-        *_CARRIED,
-        Socket("Stride", "Float", "The change of Place"),
-        Socket("Ray", "Vector", "Its lowest point, and the square of its miss"),
-        Socket("Sun", "Vector", "How far towards the sun the ray is at its miss, and the rate of that"),
-        Socket("Gas Light", "Vector", "What gas scatters towards the eye"),
-        Socket("Dust Light", "Float", "What dust scatters towards the eye"),
-        Socket("Ambient", "Vector", "Light that was scattered before"),
-        *_AIR_SOCKETS,
-    ),
-    _CARRIED,
-    _step,
-    "ShaderNodeTree",
-)
 
 
 class March(NamedTuple):
@@ -171,7 +173,7 @@ def march(
         )
         carried: list[Any] = [(0, 0, 0), (1, 1, 1), stride / 2 + first]
         for _ in range(steps):
-            carried = _STEP(
+            carried = _step(
                 graph, *carried, stride, ray, towards_sun, gas_light, dust_light, ambient, *medium
             )
     return March(*carried[:2])

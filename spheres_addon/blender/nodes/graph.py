@@ -81,7 +81,6 @@ class Graph:
         self.tree, self.new_blocks = tree, new_blocks or NewBlocks()
         self._made: list[tuple[str, Any]] = []  # each node, after the label of its frame
         self._frame_label = ""
-        self.groups: dict[object, NodeTree] = {}  # that it uses, since finding one takes time
         self._links: list[tuple[Any, Any]] = []  # the nodes at both ends
         tree.nodes.clear()
 
@@ -151,9 +150,7 @@ class Graph:
             "ShaderNodeAttribute", None, ("Color", "Vector", "Fac").index(output), attribute_name=name
         )
 
-    def noise(
-        self, place: Value, scale: float, detail: Any, roughness: float, distortion: float = 0
-    ) -> Value:
+    def noise(self, place: Value, scale: Any, detail: Any, roughness: float, distortion: float = 0) -> Value:
         """Return Blender's noise, shifted so that its mean is 0."""
         inputs: Sockets = {
             "Vector": place,

@@ -42,8 +42,14 @@ class Group:
         return recipes.of_facts(ownership.GROUP_SUBJECT, self.name, [each.name for each in self.inputs])
 
     def tree(self, new_blocks: NewBlocks) -> NodeTree:
-        if found := ownership.find(bpy.data.node_groups, self.recipe):
-            return found
+        if self in new_blocks.groups:
+            return new_blocks.groups[self]
+        new_blocks.groups[self] = ownership.find(bpy.data.node_groups, self.recipe) or self._new_tree(
+            new_blocks
+        )
+        return new_blocks.groups[self]
+
+    def _new_tree(self, new_blocks: NewBlocks) -> NodeTree:
         tree: Any = new_blocks.add(bpy.data.node_groups.new(self.name, self.tree_type))
         self.fill(tree, new_blocks)
         ownership.remember(tree, self.recipe)
@@ -70,10 +76,15 @@ class Group:
 
     def __call__(self, graph: Graph, *inputs: Any) -> list[Value]:
         """Add the group to a graph as one node, and return its outputs."""
-        if self not in graph.groups:
-            graph.groups[self] = self.tree(graph.new_blocks)
         kind = self.tree_type.replace("Tree", "Group")
-        return graph.outputs(kind, dict(enumerate(inputs)), node_tree=graph.groups[self])
+        return graph.outputs(kind, dict(enumerate(inputs)), node_tree=self.tree(graph.new_blocks))
+
+
+def shader_group(
+    name: str, tooltip: str, inputs: tuple[Socket, ...], outputs: tuple[Socket, ...]
+) -> Callable[[Callable[..., Sequence[Value]]], Group]:
+    """Return a decorator that turns a function into a group. Calling it then adds that as one node."""
+    return lambda build: Group(name, tooltip, inputs, outputs, build, "ShaderNodeTree")
 
 
 def _add_socket(tree: Any, side: str, socket: Socket) -> None:

@@ -136,7 +136,12 @@ def find(blocks: Iterable[Any], recipe: str) -> Any:
 
 
 def _is_wholly_unedited(block: ID) -> bool:
-    """Return whether the block is unedited, and the declared groups in it too."""
+    """Return whether the block is unedited, and the declared groups in it too.
+
+    A hidden group is not looked at. That would slow every change, and whoever edits one means all spheres.
+    """
+    if subject_of(block) == GROUP_SUBJECT and block.name.startswith("."):
+        return not block.library
     return is_unedited(block) and all(
         _is_wholly_unedited(each) for each in _groups_in(block) if subject_of(each) == GROUP_SUBJECT
     )

@@ -3,7 +3,7 @@
 from bpy.types import NodeTree
 
 from ...settings.declaration import as_word, unknown
-from ..nodes.air import SPHERE_HAZE
+from ..nodes.air import sphere_haze
 from ..transaction import all_or_nothing
 from .coordinates import LAT_LON_TO_POSITION, POSITION_TO_LAT_LON
 from .fibonacci import FIBONACCI_POINTS
@@ -21,7 +21,7 @@ SPHERE_GROUPS = {
     "goldberg": GOLDBERG,
     "fibonacci": FIBONACCI_POINTS,
 }
-HELPER_GROUPS = SPHERE_UVS, LAT_LON_TO_POSITION, POSITION_TO_LAT_LON, SPHERE_HAZE
+HELPER_GROUPS = SPHERE_UVS, LAT_LON_TO_POSITION, POSITION_TO_LAT_LON, sphere_haze
 
 
 def node_group(name: str) -> NodeTree:

@@ -119,7 +119,6 @@ def test_the_radiance_is_that_of_a_brute_force_integration(sun, view, tmp_path):
     eye, rays = look(root, 7, **view)
     expected = np.array([[single_scattering(eye, ray, towards_sun) for ray in row] for row in rays])
     errors = np.abs(radiance(tmp_path) - expected) / expected.max(axis=2, keepdims=True)
-    print("WORST", errors.max())
     assert errors.max() < 0.05
 
 
