@@ -177,11 +177,48 @@ def in_sunlight(size: int) -> Image.Image:
 def worlds() -> None:
     images = {}
     for name, preset in PRESETS.items():
-        add(f"world_{name}")
-        images[preset.label] = in_sunlight(340)
+        root = add(f"world_{name}")
+        images[preset.label] = photo(root, size=340) if name == "starfield" else in_sunlight(340)
     add("world_moon", resolution=8, bake=2048)
     images["Moon, baked on 1,280 faces"] = in_sunlight(340)
     sheet("worlds.jpg", 4, images, (0, 0, 0), (200, 200, 200))
+
+
+def shots(name: str, columns: int, views: dict[str, dict[str, Any]]) -> None:
+    """Render a preview for each caption. A view is of the Earth-like preset, unless it names another."""
+    images = {}
+    for caption, view in views.items():
+        root = add(f"world_{view.pop('preset', 'earth_like')}")
+        with tempfile.TemporaryDirectory() as folder:
+            render_preview(root, Path(folder, "a.png"), Preview(preview_size=(560, 315), **view))
+            images[caption] = Image.open(Path(folder, "a.png")).convert("RGBA")
+    sheet(name, columns, images, (0, 0, 0), (200, 200, 200))
+
+
+def near(altitude: float, heading: float, pitch: float) -> dict[str, float]:
+    return {"view_altitude": altitude, "view_heading": heading, "view_pitch": pitch}
+
+
+def sky() -> None:
+    views = {
+        "The day side": {"view": (20, -40), "sun": (25, -75)},
+        "A crescent": {"view": (10, -40), "sun": (20, 105)},
+        "Sunrise from 400 km": {"view": (10, -40), "sun": (0, 68.3)} | near(0.063, 90, -17),
+        "Afternoon from 400 km": {"view": (5, 20), "sun": (0, -30)} | near(0.063, 100, -32),
+        "Noon": {"view": (22, -62), "sun": (30, -45)} | near(0.0006, 270, 4),
+        "Sunset": {"view": (5, -20), "sun": (0, -108)} | near(0.0002, 270, 10),
+    }
+    shots("sky.jpg", 3, views)
+
+
+def rings() -> None:
+    giant = {"preset": "ringed_giant", "view_altitude": 6, "view_field": 42}
+    views = {
+        "Rings, from their lit side": giant | {"view": (22, 0), "sun": (18, 50)},
+        "From their far side": giant | {"view": (-14, 0), "sun": (22, 110)},
+        "The starfield": {"preset": "starfield", "view": (0, 0), "view_field": 80},
+    }
+    shots("rings.jpg", 3, views)
 
 
 def projections() -> None:
@@ -287,6 +324,8 @@ if __name__ == "__main__":
         layouts,
         earth,
         worlds,
+        sky,
+        rings,
         projections,
         cube_cross,
         game_asset,

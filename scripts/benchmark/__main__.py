@@ -21,6 +21,7 @@ import live_cases
 import picture_cases
 import print_cases
 import rebuild_cases
+import sky_cases
 import targets
 import workloads
 import world_cases
@@ -32,6 +33,7 @@ SUBJECTS = (
     rebuild_cases,
     picture_cases,
     world_cases,
+    sky_cases,
     asset_cases,
     data_cases,
     print_cases,

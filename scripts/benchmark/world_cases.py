@@ -16,6 +16,7 @@ from spheres_addon.blender.nodes.graph import Graph
 from spheres_addon.settings.presets import PRESETS
 
 TERRAINS = "MOUNTAINS", "CONTINENTS", "CRATERS", "ROCK"
+PAINTED = [name for name, preset in PRESETS.items() if "terrain" not in preset.values]
 
 
 def noise_displaced() -> None:
@@ -59,8 +60,13 @@ CASES = {
         f"{name}, {slider}": Case(
             partial(lambda key: assign(key, SLIDERS[key]()), slider), ours(f"world_{name}").run
         )
-        for name in PRESETS
+        for name, preset in PRESETS.items()
         for slider in SLIDERS
+        if "terrain" in preset.values
+    },
+    **{
+        f"{name}, painted anew": Case(lambda: assign("seed", next(_values)), ours(f"world_{name}").run)
+        for name in PAINTED
     },
 }
 TARGETS = [
@@ -87,8 +93,14 @@ TARGETS = [
             f"Worlds: a preset's `{slider}` changed, time over Blender's 81,920 faces",
             "≤",
             1,
-            worst(times(f"{name}, {slider}", "Blender ico sphere 7") for name in PRESETS),
+            worst(times(name, "Blender ico sphere 7") for name in CASES if name.endswith(f", {slider}")),
         )
         for slider in SLIDERS
+    ),
+    Target(
+        "Worlds: the same for the `seed` of a giant, a star or the starfield",
+        "≤",
+        1,
+        worst(times(f"{name}, painted anew", "Blender ico sphere 7") for name in PAINTED),
     ),
 ]

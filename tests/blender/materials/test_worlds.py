@@ -10,6 +10,7 @@ from gltf_reader import Glb, bilinear
 from in_blender import add, arrays, census
 from mathutils import Vector
 from rendering import from_outside, save, show
+from scenes import recipes_of, settings_of
 
 from spheres_addon import Icosphere, radius_at
 from spheres_addon.cli.main import main
@@ -33,9 +34,12 @@ def add_sun(towards, strength=3.0):
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_is_added_rolled_and_leaves_nothing_behind(name):
     root = add(f"world_{name}", resolution=6)
-    before, points = census(), arrays(root.data).positions
+    before, points, recipes = census(), arrays(root.data).positions, recipes_of(root)
     bpy.ops.spheres.new_seed()
-    assert not np.allclose(arrays(root.data).positions, points)
+    if settings_of(root).terrain == "NONE":
+        assert recipes_of(root) != recipes
+    else:
+        assert not np.allclose(arrays(root.data).positions, points)
     assert not root.spheres.warning
     assert {kind: len(names) for kind, names in census().items()} == {
         kind: len(names) for kind, names in before.items()

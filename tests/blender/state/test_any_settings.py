@@ -145,7 +145,7 @@ def test_stl_holds_every_part_but_the_sky(cls, mixtures, tmp_path, monkeypatch):
     sphere = replace(mixtures[cls][-1], embed_overlays=True)
     objects = export(sphere, tmp_path / "a.stl")
     points = trimesh.load(tmp_path / "a.stl", process=False).vertices
-    for key in objects.keys() - {"Clouds", "Atmosphere"}:
+    for key in objects.keys() - {"Clouds", "Atmosphere", "Rings"}:
         assert has_vertices_of(objects[key], points), (key, changed(sphere))
 
 

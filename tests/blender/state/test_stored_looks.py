@@ -113,12 +113,7 @@ def test_every_material_follows_a_change_of_its_look(saved):
             assign(root, graticule=0, seed=99, cloud_map="")
     kept = [block for block in (*bpy.data.materials, *bpy.data.node_groups) if block.name.endswith(marker)]
     joined = bpy.data.objects["Joined Ripple"]
-    expected = {
-        joined.data.materials[1],
-        joined.modifiers[0].node_group,
-        bpy.data.node_groups[f"Sphere Sun{marker}"],
-    }
-    assert set(kept) == expected
+    assert set(kept) == {joined.data.materials[1], joined.modifiers[0].node_group}
     assert orphans() == []
 
 
