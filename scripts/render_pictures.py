@@ -165,7 +165,7 @@ def in_sunlight(size: int) -> Image.Image:
     scene.camera.data.angle = 0.275
     scene.render.engine = "CYCLES"
     scene.view_settings.view_transform = "Standard"
-    scene.cycles.samples = 12
+    scene.cycles.samples, scene.cycles.max_bounces = 2, 0
     scene.cycles.use_denoising = False
     scene.render.resolution_x = scene.render.resolution_y = 2 * size
     with tempfile.TemporaryDirectory() as folder:

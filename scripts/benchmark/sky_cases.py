@@ -62,7 +62,7 @@ def render(samples: int, seed: int) -> tuple[np.ndarray, float]:
 
 
 def seconds_until_clean(samples: int) -> float:
-    """Render with two seeds. Noise falls with the root of the samples, which gives the time that is needed."""
+    """Render with two seeds. Noise falls with the root of the samples, which gives the time."""
     (one, first), (other, second) = render(samples, 1), render(samples, 2)
     noise = np.sqrt(np.mean((one - other) ** 2) / 2) / one.mean()
     return min(first, second) * max((noise / CLEAN) ** 2, 1)

@@ -91,7 +91,8 @@ def upgrade_sun_group(tree: Any, scene_key: str) -> Object | None:
     """Replace the drivers of format 1, which took their lamp along to other files. Return that lamp."""
     if (node := tree.nodes.get(_SUN_NODE)) is None:
         return None
-    curves = tree.animation_data.drivers if tree.animation_data else ()
+    drivers = tree.animation_data.drivers if tree.animation_data else ()
+    curves = [each for each in drivers if each.data_path.startswith(node.path_from_id())]
     lamp = next((each.targets[0].id for curve in curves for each in curve.driver.variables), None)
     direction = tree.nodes.new("ShaderNodeAttribute")
     direction.attribute_type, direction.attribute_name, direction.location = (
@@ -101,7 +102,8 @@ def upgrade_sun_group(tree: Any, scene_key: str) -> Object | None:
     )
     for link in node.outputs[0].links:
         tree.links.new(direction.outputs["Vector"], link.to_socket)
-    tree.animation_data_clear()
+    for curve in curves:
+        tree.animation_data.drivers.remove(curve)
     tree.nodes.remove(node)
     return lamp
 

@@ -71,9 +71,10 @@ def _best_place(sphere: Sphere, inputs: Inputs) -> Place:
         latitude, longitude = lat_lon(np.mean(middles, axis=0))
         return float(latitude), float(longitude)
     (south, north), (west, east) = sphere.ranges()
-    middle = (west + east) / 2 + (sphere.map_center if east - west > 359 else 0)
-    return (south + north) / 2 if sphere.inside else min((south + north) / 2 + 20, 60), (
-        middle + 180
+    middle_latitude = (south + north) / 2
+    middle_longitude = (west + east) / 2 + (sphere.map_center if east - west > 359 else 0)
+    return middle_latitude if sphere.inside else min(middle_latitude + 20, 60), (
+        middle_longitude + 180
     ) % 360 - 180
 
 

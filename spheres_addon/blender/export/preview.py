@@ -12,6 +12,7 @@ import numpy as np
 from bpy.types import Image, Object, Scene
 
 from ...building.part import Role
+from ...errors import warn
 from ...files.writing import replacing
 from ...outputs.previews import Preview
 from ...projection.pixels import decoded, encoded, has_alpha, resized
@@ -37,7 +38,9 @@ def render_preview(root: Object, path: Path, preview: Preview) -> None:
     new_blocks, images = NewBlocks(), set(bpy.data.images)
     sphere, assembly = stored.as_built(root), Assembly.of(root)
     view = preview.view_of(sphere, inputs_for(sphere))
-    in_space = bool(
+    if sphere.inside and preview.sun_place:
+        warn("sun is left out: a sphere that is inside out is lit from its centre")
+    in_space = not sphere.inside and bool(
         scatters(sphere)
         or has_rings(sphere)
         or sphere.material == "GAS"
@@ -149,7 +152,7 @@ def _add_camera(
     usual_field = 60 if view.altitude else 100 if stored.as_built(assembly.root).inside else 20
     width, height = preview.preview_size
     camera.data.sensor_fit, camera.data.angle = "HORIZONTAL", radians(preview.view_field or usual_field)
-    aim_camera(camera, assembly, view, max(width / height, 1))
+    aim_camera(camera, assembly, view, width / height)
 
 
 def _add_light(scene: Scene, assembly: Assembly, view: View, preview: Preview, new_blocks: NewBlocks) -> Any:

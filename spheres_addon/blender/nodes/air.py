@@ -101,17 +101,17 @@ def _surface_light(graph: Graph, point: Value, sun: Value, *air_values: Value) -
 )
 def _scene(graph: Graph, amount: Value) -> list[Value]:
     with graph.frame("The air, from this object's properties"):
-        depth, dust, multiple = graph.separate(object_property(graph, air.LAYER_KEY))
+        depth, dust, multiple_scattering = graph.separate(object_property(graph, air.LAYER_KEY))
         gas, ozone = (
             graph.scaled(object_property(graph, key), amount) for key in (air.GAS_KEY, air.OZONE_KEY)
         )
         medium = Air(gas, dust * amount, ozone, ufunc.maximum(depth, 1e-6))
     scene_sun = sun_of(graph)
-    *ray, lamp, lowest_in_world, centre = ray_of(graph, medium.depth, scene_sun.direction)
+    *ray, to_lamp, lowest_in_world, centre = ray_of(graph, medium.depth, scene_sun.direction)
     _, miss, direction, _, lowest, _ = ray
     with graph.frame("The sun. Without one, light comes from above"):
         overhead = graph.unit(miss + graph.scaled(direction, lowest))
-        sun = lamp + graph.scaled(overhead, 1 - scene_sun.exists)
+        sun = to_lamp + graph.scaled(overhead, 1 - scene_sun.exists)
         light = scene_sun.light + (1 - scene_sun.exists) * _WITHOUT_SUN
         light = graph.scaled(light, *eclipse(graph, lowest_in_world, scene_sun.direction, centre))
     with graph.frame("Light that the sky and the ground have scattered before"):
@@ -120,7 +120,7 @@ def _scene(graph: Graph, amount: Value) -> list[Value]:
             *ray,
             sun,
             light,
-            graph.scaled(sky + daylight * (_GROUND_ALBEDO / (2 * pi)), multiple),
+            graph.scaled(sky + daylight * (_GROUND_ALBEDO / (2 * pi)), multiple_scattering),
             *medium,
         ]
 

@@ -8,7 +8,9 @@ from bpy.app.handlers import persistent
 from bpy.types import ID, Collection, Object, Scene
 from mathutils import Matrix
 
+from ...errors import SphereError
 from ...looks.air import GAS_KEY
+from ...looks.catalogue import casts_shadow
 from ..nodes import sun
 from ..versions import is_marked
 from . import stored
@@ -35,15 +37,15 @@ _sphere_names: dict[tuple[int, int], list[str]] = {}
 
 @persistent
 def follow(scene: Scene, *others: object) -> None:
-    """Keep the sun that the scene has while that shines there, and else take the strongest."""
+    """Link the scene to its sun. A linked sun is kept for as long as it renders. Then the strongest is taken."""
     if scene.library or not sun.is_sun_in_use():
         return
     found = sun_in(scene, sun.upgrade_old_groups())
     _drive(scene, sun.DIRECTION_KEY, _direction(found) if found else [])
     _drive(scene, sun.LIGHT_KEY, _light(found.lamp.data) if found else [])
-    bodies = _bodies(scene) if found else []
+    bodies = _eclipsers(scene) if found else []
     for index, key in enumerate(sun.BODY_KEYS):
-        _drive(scene, key, _body(bodies[index]) if index < len(bodies) else [])
+        _drive(scene, key, _ball_of(bodies[index]) if index < len(bodies) else [])
 
 
 def sun_in(scene: Scene, preferred: Object | None = None) -> _Sun | None:
@@ -51,12 +53,9 @@ def sun_in(scene: Scene, preferred: Object | None = None) -> _Sun | None:
         return None
     collections = list(_rendered_collections(scene))
     curves = _drivers(scene, sun.DIRECTION_KEY)
+    # The drivers themselves remember which object is linked.
     own = curves[0].driver.variables[0].targets[0].id if curves else preferred
-    if (
-        own
-        and any(each.objects.get(own.name) == own for each in collections)
-        and (found := next(_suns_of(own), None))
-    ):
+    if own and _is_in(own, collections) and (found := next(_suns_of(own), None)):
         return found
     suns = (each for collection in collections for obj in collection.objects for each in _suns_of(obj))
     return max(suns, key=lambda each: each.lamp.data.energy, default=None)
@@ -123,7 +122,7 @@ def _radius(root: Object) -> float:
     return getattr(getattr(record, record.type, None), "radius", 0.0)
 
 
-def _bodies(scene: Scene) -> list[Object]:
+def _eclipsers(scene: Scene) -> list[Object]:
     """Return the largest spheres that cast shadows, if there are several and one of them has air."""
     if (key := (scene.session_uid, len(scene.objects))) not in _sphere_names or not all(
         name in scene.objects for name in _sphere_names[key]
@@ -131,13 +130,26 @@ def _bodies(scene: Scene) -> list[Object]:
         _sphere_names.clear()
         _sphere_names[key] = [obj.name for obj in scene.objects if stored.record_of(obj).built]
     roots = [scene.objects[name] for name in _sphere_names[key]]
-    roots = [each for each in roots if each.visible_shadow and not each.hide_render]
     if len(roots) < 2 or not any(is_marked(each, GAS_KEY) for each in roots):
         return []
-    return sorted(roots, key=lambda each: -_radius(each) * each.matrix_world.median_scale)
+    collections = list(_rendered_collections(scene))
+    roots = [each for each in roots if _casts_shadow(each) and _is_in(each, collections)]
+    roots.sort(key=lambda each: -_radius(each) * each.matrix_world.median_scale)
+    return roots if len(roots) > 1 else []
 
 
-def _body(root: Object) -> list[_Formula]:
+def _casts_shadow(root: Object) -> bool:
+    try:
+        return root.visible_shadow and not root.hide_render and casts_shadow(stored.as_built(root))
+    except SphereError:  # it is from a newer release
+        return False
+
+
+def _is_in(obj: Object, collections: Sequence[Collection]) -> bool:
+    return any(each.objects.get(obj.name) == obj for each in collections)
+
+
+def _ball_of(root: Object) -> list[_Formula]:
     centre = [_Formula("x", {"x": (root, f"matrix_world[3][{axis}]")}) for axis in range(3)]
     x_axis = {name: (root, f"matrix_world[0][{axis}]") for axis, name in enumerate("xyz")}
     return [*centre, _Formula(f"-{_radius(root):.7g} * sqrt(x * x + y * y + z * z)", x_axis)]

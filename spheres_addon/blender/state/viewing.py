@@ -1,5 +1,6 @@
 """A camera and a sun are aimed at a sphere by latitude and longitude."""
 
+from dataclasses import replace
 from math import atan, radians, sin, tan
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix, Vector
 
+from ...errors import warn
 from ...projection.coordinates import directions
 from ...settings.view import View
 from ..images.inputs import inputs_for
@@ -15,6 +17,7 @@ from .assembly import Assembly
 from .placement import frames_at
 
 SUN_STRENGTH = 3.6
+_MARGIN = 1.08
 
 
 def reach_of(assembly: Assembly) -> float:
@@ -30,12 +33,18 @@ def aim_camera(camera: Object, assembly: Assembly, view: View, aspect: float) ->
     place = np.array([view.latitude]), np.array([view.longitude])
     (frame,) = frames_at(assembly, *place, on_mesh=False)
     centre, up = assembly.root.matrix_world.translation, Vector(frame[:3, 2].tolist())
+    if not (view.altitude or sphere.inside) and view.pitch != -90:
+        warn("a pitch needs an altitude: without one, the camera looks down at the whole sphere")
+        view = replace(view, pitch=-90.0)
     if view.altitude:
         clearance, ground = view.altitude, _ground(assembly, view, Vector(frame[:3, 3].tolist()))
         position = ground + up * (-clearance if sphere.inside else clearance)
     else:
-        half_field = atan(tan(lens.angle / 2) * min(aspect, 1 / aspect))
-        position = centre + up * (0 if sphere.inside else 1.08 * reach / sin(half_field))
+        narrowing = _shorter_side(lens, aspect)
+        half_field = atan(tan(lens.angle / 2) * narrowing)
+        if lens.type == "ORTHO":
+            lens.ortho_scale = 2 * _MARGIN * reach / narrowing
+        position = centre + up * (0 if sphere.inside else _MARGIN * reach / sin(half_field))
         clearance = reach / 100 if sphere.inside else (position - centre).length - reach
     turn = Matrix(frame[:3, :3].tolist())
     if sphere.inside:  # down is then away from the centre
@@ -45,11 +54,16 @@ def aim_camera(camera: Object, assembly: Assembly, view: View, aspect: float) ->
     )
     camera.matrix_world = Matrix.LocRotScale(position, turn, None)
     # EEVEE needs the near clip as far as it can be, or its depth cannot tell the layers apart.
-    in_layers = (position - centre).length < reach
-    lens.clip_start = max(
-        min(clearance, (position - centre).length - reach if not in_layers else reach / 5000) / 10, 1e-6
-    )
-    lens.clip_end = max(lens.clip_end, 2 * ((position - centre).length + reach))
+    distance = (position - centre).length
+    to_layers = distance - reach if distance > reach else reach / 5000
+    lens.clip_start = max(min(clearance, to_layers) / 10, 1e-6)
+    lens.clip_end = max(lens.clip_end, 2 * (distance + reach))
+
+
+def _shorter_side(lens: Any, aspect: float) -> float:
+    """Return the image's shorter side, over the side that the camera's angle spans."""
+    spanned = {"HORIZONTAL": aspect, "VERTICAL": 1.0}.get(lens.sensor_fit, max(aspect, 1))
+    return min(aspect, 1) / spanned
 
 
 def _ground(assembly: Assembly, view: View, at_radius: Vector) -> Vector:

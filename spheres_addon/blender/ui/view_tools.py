@@ -12,7 +12,7 @@ from ...settings.view import View
 from ..state import lighting, stored
 from ..state.assembly import Assembly
 from ..state.properties import as_property, values_of
-from ..state.viewing import SUN_STRENGTH, aim_camera, aim_sun_beside
+from ..state.viewing import SUN_STRENGTH, aim_camera, aim_sun_beside, reach_of
 from .operator_base import RefusingOperator
 from .settings_layout import paragraph
 
@@ -32,8 +32,19 @@ class SPHERES_OT_frame_view(RefusingOperator):
         aim_camera(
             scene.camera, Assembly.of(root), view, scene.render.resolution_x / scene.render.resolution_y
         )
+        _clip_beyond_skies(scene)
         if viewport := getattr(context.space_data, "region_3d", None):
             viewport.view_perspective = "CAMERA"
+
+
+def _clip_beyond_skies(scene: Any) -> None:
+    """Keep each inside-out sphere, such as a starfield, within the camera's clipping."""
+    eye, lens = scene.camera.matrix_world.translation, scene.camera.data
+    for obj in scene.objects:
+        record = stored.record_of(obj)
+        if record.built and getattr(getattr(record, record.type, None), "inside", False):
+            far = (obj.matrix_world.translation - eye).length + reach_of(Assembly.of(obj))
+            lens.clip_end = max(lens.clip_end, 1.1 * far)
 
 
 class SPHERES_OT_new_sun(RefusingOperator):

@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 import pytest
+from bpy_extras.object_utils import world_to_camera_view
 from checks import unit
 from in_blender import add
 from mathutils import Vector
@@ -181,6 +182,38 @@ def test_another_sphere_eclipses_the_sky(tmp_path):
     assert noon_sky(root, tmp_path).max() < 0.01 * before.max()
     moon.hide_render = True
     assert noon_sky(root, tmp_path) == pytest.approx(before)
+
+
+def test_stars_and_excluded_spheres_eclipse_nothing(tmp_path):
+    root, _ = earth(), add_sun((1, 0, 0))
+    before = noon_sky(root, tmp_path)
+    add("planet", material="STAR", radius=5, resolution=2, location=(20, 0, 0))
+    moon, hidden = add("icosphere", location=(10, 0, 0)), bpy.data.collections.new("Hidden")
+    bpy.context.scene.collection.children.link(hidden)
+    moon.users_collection[0].objects.unlink(moon)
+    hidden.objects.link(moon)
+    hidden.hide_render = True
+    assert (noon_sky(root, tmp_path) >= 0.99 * before).all()  # The star itself is in view.
+
+
+def test_frame_view_keeps_a_starfield_within_the_clipping():
+    add("world_starfield").scale = 5, 5, 5
+    look(earth())
+    assert bpy.context.scene.camera.data.clip_end > 400
+
+
+@pytest.mark.parametrize("size", [(300, 100), (100, 300)])
+@pytest.mark.parametrize("fit", ["AUTO", "HORIZONTAL", "VERTICAL"])
+@pytest.mark.parametrize("kind", ["PERSP", "ORTHO"])
+def test_frame_view_fits_the_sphere_for_any_camera(kind, fit, size):
+    root, scene = add("icosphere", radius=7), bpy.context.scene
+    scene.render.resolution_x, scene.render.resolution_y = size
+    bpy.ops.spheres.frame_view(latitude=0)
+    scene.camera.data.type, scene.camera.data.sensor_fit = kind, fit
+    bpy.ops.spheres.frame_view(latitude=20, pitch=0)  # Without an altitude, the pitch only warns.
+    bpy.context.view_layer.update()
+    places = np.array([world_to_camera_view(scene, scene.camera, each.co) for each in root.data.vertices])
+    assert 0.42 < np.abs(places[:, :2] - 0.5).max() < 0.5
 
 
 def test_without_a_sun_the_air_is_evenly_lit(tmp_path):
