@@ -1,5 +1,6 @@
 """Render the images of the docs with Spheres itself. This needs the bpy wheel and the group `pictures`."""
 
+import os
 import sys
 import tempfile
 from importlib.resources import files
@@ -179,8 +180,6 @@ def worlds() -> None:
     for name, preset in PRESETS.items():
         root = add(f"world_{name}")
         images[preset.label] = photo(root, size=340) if name == "starfield" else in_sunlight(340)
-    add("world_moon", resolution=8, bake=2048)
-    images["Moon, baked on 1,280 faces"] = in_sunlight(340)
     sheet("worlds.jpg", 4, images, (0, 0, 0), (200, 200, 200))
 
 
@@ -209,6 +208,70 @@ def sky() -> None:
         "Sunset": {"view": (5, -20), "sun": (0, -108)} | near(0.0002, 270, 10),
     }
     shots("sky.jpg", 3, views)
+
+
+def maps_of(root: Any, width: int) -> dict[str, Image.Image]:
+    bpy.context.view_layer.objects.active = root
+    with tempfile.TemporaryDirectory() as folder:
+        bpy.ops.spheres.export_maps(filepath=f"{folder}/{{map}}.png", width=width)
+        return {each.stem: Image.open(each).copy() for each in Path(folder).iterdir()}
+
+
+def shaded(maps: dict[str, Image.Image]) -> Image.Image:
+    """Return the colour map, lit from the north-west."""
+    east, north, _ = np.moveaxis(np.asarray(maps["normal"]) / 127.5 - 1, 2, 0)
+    light = np.clip(1 + 1.6 * (north - east), 0.25, 1.6)[..., None]
+    return Image.fromarray(np.clip(np.asarray(maps["color"]) * light, 0, 255).astype(np.uint8)).convert(
+        "RGBA"
+    )
+
+
+def terra() -> None:
+    maps = maps_of(add("world_terra"), 4096)
+    whole = maps["color"].convert("RGBA").resize((800, 400), Image.Resampling.LANCZOS)
+    sheet(
+        "terra.jpg",
+        2,
+        {"The colour map": whole, "A range, shaded": shaded(maps).crop((380, 620, 1180, 1020))},
+    )
+
+
+def stamps() -> None:
+    rows = (
+        ("LAND", 5, -25, 22),
+        ("SEA", 20, -85, 12),
+        ("MOUNTAIN", 12, -22, 9),
+        ("CRATER", -3, -33, 6),
+        ("PAD", -4, -15, 3),
+    )
+    records = [
+        dict(zip(("name", "kind", "latitude", "longitude", "size", "height"), ("", *row, 1), strict=True))
+        for row in rows
+    ]
+    plain = {"clouds": 0, "atmosphere": 0, "resolution": 128, "relief": 0.04}
+    images = {
+        caption: photo(add("world_earth_like", stamps=each, **plain), (10, -45), 400)
+        for caption, each in {
+            "The seed's own": [],
+            "With land, a sea, a mountain, a crater and a pad": records,
+        }.items()
+    }
+    sheet("stamps.jpg", 2, images)
+
+
+def painted() -> None:
+    mask = Image.new("L", (800, 400), 128)
+    brush = ImageDraw.Draw(mask)
+    for box in (90, 70, 270, 160), (180, 120, 250, 240), (200, 200, 310, 320):
+        brush.ellipse(box, 255)
+    brush.ellipse((400, 80, 680, 270), 255)
+    brush.ellipse((500, 140, 590, 200), 0)
+    brush.line([(560, 180), (660, 270)], 0, 16)
+    brush.ellipse((400, 290, 450, 320), 255)
+    with tempfile.TemporaryDirectory() as folder:
+        mask.save(file := f"{folder}/mask.png")
+        world = shaded(maps_of(add("world_terra", ocean=1, land_mask=file), 1600)).reduce(2)
+    sheet("painted.jpg", 2, {"The paint": mask.convert("RGBA"), "Its world": world})
 
 
 def rings() -> None:
@@ -325,6 +388,9 @@ if __name__ == "__main__":
         earth,
         worlds,
         sky,
+        terra,
+        stamps,
+        painted,
         rings,
         projections,
         cube_cross,
@@ -337,3 +403,4 @@ if __name__ == "__main__":
     ):
         if draw.__name__ in sys.argv[1:] or not sys.argv[1:]:
             draw()
+    os._exit(0)  # some wheels hang in a normal exit

@@ -2,11 +2,14 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .building.inputs import Inputs, inputs_of
 from .building.parts import one_piece
+from .building.relief_stack import ReliefFiles, all_sea
+from .building.world_data import World, world_of
 from .errors import SphereError, SphereWarning
+from .fields.climate import BIOMES
 from .fields.height_map import HeightGrid
 from .files.paths import resolve_path
 from .mesh.arrays import Floats, lengths
@@ -23,6 +26,8 @@ from .projection.public_coordinates import (
     uv_to_lat_lon,
     uv_to_position,
 )
+from .settings.groups.directing import Stamp
+from .settings.presets import preset_named
 from .settings.sphere import Sphere
 from .settings.types.grid_types import Panorama, PolarSolid, UVSphere
 from .settings.types.planet import Planet
@@ -38,6 +43,7 @@ if TYPE_CHECKING:
 
 
 __all__ = [
+    "BIOMES",
     "CubeSphere",
     "Fibonacci",
     "Goldberg",
@@ -50,9 +56,11 @@ __all__ = [
     "Sphere",
     "SphereError",
     "SphereWarning",
+    "Stamp",
     "Surface",
     "Tiles",
     "UVSphere",
+    "World",
     "add_to_bmesh",
     "build",
     "convert",
@@ -61,6 +69,7 @@ __all__ = [
     "node_group",
     "position_to_lat_lon",
     "position_to_uv",
+    "preset",
     "radius_at",
     "register",
     "tile_at",
@@ -68,6 +77,7 @@ __all__ = [
     "unregister",
     "uv_to_lat_lon",
     "uv_to_position",
+    "world_at",
 ]
 
 # Blender is imported on first use, so that the rest works without it.
@@ -92,15 +102,33 @@ def radius_at(
     return radii * sphere.radius * (lengths(up * sphere.axis_scale) / lengths(up))
 
 
+def world_at(
+    sphere: Sphere, latitude: "ArrayLike", longitude: "ArrayLike", heights: "ArrayLike | None" = None
+) -> World:
+    """Return the height, slope, climate, biome and flow at each place. It builds no mesh."""
+    up = directions(*checked_lat_lon(latitude, longitude))
+    found = world_of(sphere, _inputs(sphere, heights).relief or all_sea(sphere), up.reshape(-1, 3))
+    return World(**{name: values.reshape(up.shape[:-1]) for name, values in vars(found).items()})
+
+
+def preset(name: str, **settings: Any) -> Sphere:
+    """Return a preset's sphere, with these settings on top."""
+    found = preset_named(name)
+    return found.sphere_type(**found.values | settings)
+
+
 def _inputs(sphere: Sphere, heights: "ArrayLike | None") -> Inputs:
-    if heights is not None or not (sphere.height_map or ("bpy" in sys.modules and sphere.paths())):
-        grid = None if heights is None else HeightGrid(heights, "heights")
-        return inputs_of(sphere, lambda path: resolve_path(path, Path.cwd()), grid)
+    grid = None if heights is None else HeightGrid(heights, "heights")
+    has_image = sphere.land_mask or (sphere.height_map and not grid)
+    if not has_image and (grid or not ("bpy" in sys.modules and sphere.paths())):
+        return inputs_of(sphere, ReliefFiles(lambda path: resolve_path(path, Path.cwd()), grid))
     try:
-        from .blender.images.inputs import inputs_for
+        from .blender.images.inputs import inputs_for, relief_files
     except ModuleNotFoundError:
+        if sphere.land_mask:
+            raise SphereError("reading land_mask needs Blender") from None
         raise SphereError("reading height_map needs Blender: without it, pass the array as heights") from None
-    return inputs_for(sphere)
+    return inputs_of(sphere, relief_files(sphere, grid)) if grid else inputs_for(sphere)
 
 
 def add_to_bmesh(bm: "BMesh", sphere: Sphere, matrix: "Matrix | None" = None) -> None:

@@ -50,7 +50,9 @@ class Files:
         if name in others:
             return str(self._folder / chance.choice(others[name]))
         layout = values.get("image_layout", "UV")
-        if layout == "UV":
+        if name == "land_mask":
+            layout = "EQUIRECT"
+        elif layout == "UV":
             layout = "CUBE_STRIP" if values.get("material") == "CUBEMAP" else "EQUIRECT"
         return self._picture(layout, "normals" if name == "normal_map" else chance.choice(["a", "b"]))
 
@@ -78,6 +80,9 @@ def _number(name, setting, default, chance):
 
 
 def _value(name, setting, chance):
+    if setting.record:
+        fields = setting.record.settings()
+        return [{key: _value(key, each, chance) for key, each in fields.items()} for _ in range(2)]
     if setting.choices:
         return chance.choice([choice.key for choice in setting.choices if choice.key != setting.default])
     if isinstance(setting.default, bool):

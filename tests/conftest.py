@@ -25,6 +25,27 @@ def scene(add_on):
     return bpy.context.scene
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _small_simulation():
+    """Worlds are simulated on few cells, unless a test asks for `full_simulation`."""
+    try:
+        from spheres_addon.building import relief_stack
+        from spheres_addon.looks import nature_maps
+    except ModuleNotFoundError:  # The window's tests run without NumPy.
+        yield
+        return
+    with pytest.MonkeyPatch.context() as patch:
+        side = relief_stack.GRID_SIDE
+        patch.setattr(relief_stack, "GRID_SIDE", 48)
+        patch.setattr(nature_maps, "_RIVER_ROWS", 256)
+        yield side
+
+
+@pytest.fixture
+def full_simulation(_small_simulation, monkeypatch):
+    monkeypatch.setattr("spheres_addon.building.relief_stack.GRID_SIDE", _small_simulation)
+
+
 @pytest.fixture
 def no_memory_for_mesh(monkeypatch):
     """Makes the nth mesh from now fail to be written."""

@@ -16,6 +16,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 import asset_cases
 import cases
 import data_cases
+import directing_cases
 import limit_cases
 import live_cases
 import picture_cases
@@ -33,6 +34,7 @@ SUBJECTS = (
     rebuild_cases,
     picture_cases,
     world_cases,
+    directing_cases,
     sky_cases,
     asset_cases,
     data_cases,

@@ -25,7 +25,7 @@ _COARSE_WORLD = Icosphere(terrain="CONTINENTS", bake=2048)
 
 
 def baked(*, in_sum: bool) -> Maps:
-    relief = relief_from_seed(_COARSE_WORLD)
+    relief = relief_from_seed(_COARSE_WORLD, _COARSE_WORLD.steps())
     if in_sum:
         relief = replace(relief, field=Sum((relief.field, Constant({HEIGHT: 0.0}))))
     return paint_maps(look_of(_COARSE_WORLD), _COARSE_WORLD, Inputs(relief), {})

@@ -62,7 +62,7 @@ CASES = {
         )
         for name, preset in PRESETS.items()
         for slider in SLIDERS
-        if "terrain" in preset.values
+        if "terrain" in preset.values and "erosion" not in preset.values  # A simulation has its own cases.
     },
     **{
         f"{name}, painted anew": Case(lambda: assign("seed", next(_values)), ours(f"world_{name}").run)

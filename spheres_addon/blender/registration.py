@@ -23,6 +23,7 @@ from .ui import (
     sidebar,
     sphere_panel,
     view_tools,
+    world_tools,
 )
 from .versions import IS_WHEEL
 
@@ -50,6 +51,8 @@ _CLASSES: tuple[Any, ...] = (
     placing.SPHERES_OT_place,
     view_tools.SPHERES_OT_frame_view,
     view_tools.SPHERES_OT_new_sun,
+    world_tools.SPHERES_OT_paint_land,
+    world_tools.SPHERES_OT_export_maps,
     picking.SPHERES_OT_pick,
     sidebar.SpheresSite,
     sidebar.SPHERES_PT_sidebar,

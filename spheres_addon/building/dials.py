@@ -35,6 +35,8 @@ def _constant_height(part: Part, sphere: Sphere, relief: Relief | None) -> float
 def with_dials(part: Part, sphere: Sphere, relief: Relief | None) -> Part:
     """Return the part with the modifier for its dials. That comes last, so that it unfolds a ripple too."""
     dials = tuple(name for name in dials_of(sphere) if name in _DIALS_BY_ROLE.get(part.role, GROUND_DIALS))
+    if part.role is Role.CLOUDS and sphere.cloud_height:  # They stay at their height, among the peaks.
+        dials = tuple(name for name in dials if name != "relief_amount")
     if not (dials and part.geometry):
         return part
     uv_settings, is_sky = part.uv_settings or sphere, part.role in SKY_ROLES

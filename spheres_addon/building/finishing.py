@@ -25,8 +25,10 @@ from ..settings.groups.conditions import has_lat_lon_uvs
 from ..settings.sphere import Sphere
 from .inputs import NO_INPUTS, Inputs
 from .relief import sampled
+from .relief_stack import all_sea
 from .shading import TOO_FINE_TO_SHOW, wall_of
 from .solids import check_depth, dome_of, on_base_plane, shell_of, trimmed
+from .world_data import with_world_attributes
 
 _COARSE = 2048  # faces
 
@@ -65,6 +67,8 @@ def _walls(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> tupl
     radii = None
     if inputs.relief:
         bare, radii = sampled(bare, sphere, inputs.relief)
+    if sphere.terrain_attributes:
+        bare = with_world_attributes(bare, sphere, inputs.relief or all_sea(sphere))
     outer = on_base_plane(wall_of(bare, sphere, sphere.radius, inputs.relief, radii), ring, sphere)
     check_depth(bare, radii, sphere, inputs.relief)
     if not sphere.thickness:

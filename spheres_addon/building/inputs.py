@@ -1,23 +1,17 @@
 """A sphere's inputs are what its files and seeds give. They are read and checked before anything is built."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from ..data.binning import data_from
 from ..data.faces import face_finder
 from ..data.values import Data
-from ..errors import SphereError
-from ..fields.field import Bounds
-from ..fields.height_map import HeightGrid
+from ..fields.field import Bounds, Steps
 from ..fields.relief import Relief
 from ..files.features import Lines, Markers, read_lines, read_markers
 from ..mesh.arrays import Floats
-from ..settings.groups.conditions import has_terrain
 from ..settings.sphere import Sphere
-from .relief import relief_from_elevation, relief_from_grid, relief_from_seed
-
-PathResolver = Callable[[str], Path]
+from .relief_stack import ReliefFiles, relief_of
 
 
 @dataclass(frozen=True)
@@ -50,21 +44,12 @@ class Inputs:
 NO_INPUTS = Inputs()
 
 
-def inputs_of(sphere: Sphere, resolve: PathResolver, heights: HeightGrid | None) -> Inputs:
-    """Read the sphere's files. `heights` is its height map, which only Blender can read."""
+def inputs_of(sphere: Sphere, files: ReliefFiles, steps: Steps | None = None) -> Inputs:
+    """Read the sphere's files. Its relief is for samples these `steps` apart, or for its vertices."""
+    resolve = files.resolve
     return Inputs(
-        _relief(sphere, resolve, heights),
+        relief_of(sphere, files, steps or sphere.steps()),
         data_from(face_finder(sphere), resolve(sphere.data)) if sphere.data else None,
         read_markers("markers", resolve(sphere.markers)) if sphere.markers else None,
         read_lines("lines", resolve(sphere.lines)) if sphere.lines else None,
     )
-
-
-def _relief(sphere: Sphere, resolve: PathResolver, heights: HeightGrid | None) -> Relief | None:
-    if heights and (others := set(sphere.sources_of_relief()) - {"height_map"}):
-        raise SphereError(f"a sphere has one source of relief: give heights or {others.pop()}, not both")
-    if heights:
-        return relief_from_grid(sphere, heights)
-    if sphere.elevation:
-        return relief_from_elevation(sphere, resolve(sphere.elevation))
-    return relief_from_seed(sphere) if has_terrain(sphere) else None

@@ -99,5 +99,7 @@ def geometry_digest(sphere: Sphere, inputs: Inputs, affecting: Affects = Affects
     files = [inputs.file_versions.get(name) for name in settings]
     # The look affects the mesh only through the attributes `tangent`, for a bake, and `terrain`.
     has_attributes = bool(sphere.bake), needs_terrain_attribute(sphere)
+    if sphere.terrain_attributes:  # which hold the palette's colours
+        settings["palette"] = sphere.palette
     facts = as_json([sphere.type_name, settings, files, has_attributes])
     return hashlib.sha256(facts.encode()).hexdigest()[:24]

@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import SphereError, warn
-from ..fields.field import HEIGHT, Field, sample
+from ..fields.field import HEIGHT, Field, Steps, sample
 from ..fields.grids import Elevation, ElevationArray
 from ..fields.height_map import HeightGrid, HeightMap
 from ..fields.relief import Relief
-from ..fields.terrain import Terrain
+from ..fields.terrain import Level, Terrain
+from ..files.cache import cached_by_file, file_version
 from ..files.grids.arrays import read_array
 from ..files.grids.grid import EARTH_RADIUS
-from ..files.paths import check_readable
 from ..looks.catalogue import needs_terrain_attribute
 from ..looks.terrain import terrain_attribute
 from ..mesh.arrays import Floats
@@ -21,14 +21,16 @@ from ..mesh.surface import Surface
 from ..settings.sphere import Sphere
 
 
-def relief_from_grid(sphere: Sphere, grid: HeightGrid) -> Relief:
+def relief_from_grid(sphere: Sphere, grid: HeightGrid, steps: Steps) -> Relief:
     heights = HeightMap(grid, _centre(sphere), sphere.height_zero)
     low, high = heights.bounds[HEIGHT]
     description = (
         f"{grid.name} runs from {low:g} to {high:g}, with relief {sphere.relief:g}, "
         f"height_zero {sphere.height_zero:g} and height_span {sphere.height_span:g}"
     )
-    relief = _measured(sphere, heights, sphere.height_zero, sphere.relief / sphere.height_span, description)
+    relief = _measured(
+        sphere, heights, steps, sphere.height_zero, sphere.relief / sphere.height_span, description
+    )
     if 0 < np.ptp(relief.bounds) < 1e-5:
         warn(f"relief is too slight to see: {description}")
     if grid.missing:
@@ -42,7 +44,7 @@ def _centre(sphere: Sphere) -> float:
     return projection.frame.centre if projection and sphere.height_map else sphere.map_center
 
 
-def _checked(sphere: Sphere, relief: Relief) -> Relief:
+def checked(sphere: Sphere, relief: Relief) -> Relief:
     # Where some of the globe is left out, the depth is checked when the rest is built.
     if relief.bounds.low <= 1e-6 and not (sphere.base or sphere.is_partial):
         raise SphereError(f"relief reaches the centre: {relief.description}")
@@ -51,7 +53,9 @@ def _checked(sphere: Sphere, relief: Relief) -> Relief:
     return relief
 
 
-def _measured(sphere: Sphere, heights: Field, zero: float, gain: float, description: str) -> Relief:
+def _measured(
+    sphere: Sphere, heights: Field, steps: Steps, zero: float, gain: float, description: str
+) -> Relief:
     """Return a relief of heights in any unit. Its palette spans them from the lowest to the highest."""
     deepest, highest = (each - zero for each in heights.bounds[HEIGHT])
 
@@ -61,12 +65,12 @@ def _measured(sphere: Sphere, heights: Field, zero: float, gain: float, descript
         sea = -rise / deepest - 0.01 if deepest < 0 else -0.3
         return np.where(rise > 0, rise / (highest or 1), sea)
 
-    return _checked(
-        sphere, Relief(heights, sphere.steps(), zero, gain, sphere.flat_sea, description, to_palette)
+    return checked(
+        sphere, Relief(heights, steps, zero, gain, sphere.flat_sea or sphere.has_sea, description, to_palette)
     )
 
 
-def relief_from_seed(sphere: Sphere) -> Relief:
+def relief_from_seed(sphere: Sphere, steps: Steps) -> Relief:
     terrain = Terrain(
         sphere.terrain,
         sphere.seed,
@@ -81,26 +85,41 @@ def relief_from_seed(sphere: Sphere) -> Relief:
     def to_palette(heights: Floats) -> Floats:
         return heights if has_sea else heights / 2 + 0.5
 
-    return _checked(
-        sphere, Relief(terrain, sphere.steps(), 0, sphere.relief, has_sea, description, to_palette)
+    return checked(
+        sphere,
+        Relief(terrain, steps, 0, sphere.relief, has_sea, description, to_palette, 0.0 if has_sea else -1.0),
     )
 
 
-def relief_from_elevation(sphere: Sphere, file: Path) -> Relief:
+def level_relief(sphere: Sphere, steps: Steps, *, is_sea: bool) -> Relief:
+    """Return the source where there is none: level ground, or the floor of a sea."""
+    ground = Level(-0.3 if is_sea else 0.0)
+    description = f"stamps and masks run from -1 to 1, with relief {sphere.relief:g}"
+    relief = Relief(ground, steps, 0, sphere.relief, sphere.has_sea, description)
+    if is_sea or sphere.has_sea:
+        return relief
+    return replace(relief, to_palette=lambda heights: heights / 2 + 0.5, shore=-1.0)
+
+
+@cached_by_file(1)
+def _read_metres(setting: str, file: Path) -> HeightGrid:
+    what = f"{setting} {str(file)!r}"
+    return HeightGrid(read_array(what, file), what)
+
+
+def relief_from_elevation(sphere: Sphere, file: Path, steps: Steps) -> Relief:
     what = f"elevation {str(file)!r}"
     heights: Field
     if file.suffix.lower() == ".npy":
-        check_readable("elevation", file)
-        heights = ElevationArray(HeightGrid(read_array(what, file), what), sphere.map_center, 0)
+        heights = ElevationArray(_read_metres("elevation", file), sphere.map_center, 0)
         body_radius = EARTH_RADIUS
     else:
-        heights = elevation = Elevation(file, sphere.elevation_field, sphere.steps())
+        heights = elevation = Elevation(file, sphere.elevation_field, steps, file_version("elevation", file))
         body_radius = elevation.body_radius
     low, high = heights.bounds[HEIGHT]
     description = f"{what} runs from {low:g} to {high:g} m, with exaggeration {sphere.exaggeration:g}"
-    return _measured(
-        sphere, heights, 0, sphere.exaggeration / (sphere.body_radius or body_radius), description
-    )
+    gain = sphere.exaggeration / (sphere.body_radius or body_radius)
+    return replace(_measured(sphere, heights, steps, 0, gain, description), metres=1.0)
 
 
 def sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Floats]:

@@ -80,7 +80,9 @@ def ring_edges(sphere: Sphere, bounds: Bounds) -> tuple[float, float]:
     highest = max(bounds.high, 1)
     inner = inner or (highest + outer) / 2
     if inner <= highest:
-        raise SphereError(f"the rings touch the ground, which reaches {highest:.4g} radii: move ring_span outward")
+        raise SphereError(
+            f"the rings touch the ground, which reaches {highest:.4g} radii: move ring_span outward"
+        )
     return inner, outer
 
 

@@ -15,6 +15,7 @@ from ..outputs.assets import Asset
 from ..outputs.formats import FORMATS
 from ..outputs.levels import levels_of
 from ..outputs.previews import Preview
+from ..outputs.world_maps import MapOptions
 from ..settings.declaration import Declared, declare, path_setting, setting
 from ..settings.placement import Placement
 from ..settings.presets import preset_named
@@ -22,7 +23,7 @@ from ..settings.sphere import Sphere
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outputs(Preview, Asset):
+class Outputs(MapOptions, Preview, Asset):
     output: str = path_setting("Output", "The mesh, ending in " + ", ".join(FORMATS))
     variants: int = setting(
         1,
@@ -32,6 +33,9 @@ class Outputs(Preview, Asset):
         most=10_000,
     )
     preview: str = path_setting("Preview", "A rendered picture, ending in .png")
+    maps: str = path_setting(
+        "Maps", "Plain images of the world, with {map} in the path, ending in .png or .exr"
+    )
     report: str = path_setting("Report", "Counts, roundness, area ratio and settings, ending in .json")
     tiles: str = path_setting("Tiles", "Each tile's id, centre, area and neighbours, ending in .json")
     legend: str = path_setting("Legend", "The colour bar of data, with its numbers and unit, ending in .svg")
@@ -81,7 +85,7 @@ class Job:
         if not files:
             raise SphereError("output is missing: name the file to write")
         stem = re.sub(
-            r"(?i)[-_. ]*((lod)?\{lod\}|\{name\}|\{seed\}|\{part\})", "", Path(files[0]).stem
+            r"(?i)[-_. ]*((lod)?\{lod\}|\{name\}|\{seed\}|\{part\}|\{map\})", "", Path(files[0]).stem
         ).lstrip("-_. ")
         name = values.get("name", stem or sphere.type_name)
         numbered = "lods" in values or "{lod}" in outputs.output
@@ -101,7 +105,7 @@ class Job:
             raise SphereError("legend needs a file as data")
         if self.outputs.tiles:
             self.sphere.as_tiled()
-        _ = self.levels, self.files  # either may refuse
+        _ = self.levels, self.files, self.map_files  # each may refuse
 
     def _check_seed_in_paths(self) -> None:
         for key, text in self.outputs.values().items():
@@ -145,10 +149,21 @@ class Job:
         """Return the meshes' files, as `Asset.files` gives them."""
         return self.outputs.files(partial(self._path, "output")) if self.outputs.output else {}
 
+    @property
+    def map_files(self) -> list[Path]:
+        """Return every file that its maps may have."""
+        pattern = self.path("maps")
+        return [path for each in self.outputs.map_files(pattern).values() for path in each] if pattern else []
+
+    @property
+    def needs_mesh(self) -> bool:
+        return any(key != "maps" for key, _ in self.written())
+
     def written(self) -> Iterator[tuple[str, Path]]:
         yield from (("output", path) for path in self.files)
+        yield from (("maps", path) for path in self.map_files)
         for key, declared in Outputs.settings().items():
-            if declared.is_path and key != "output" and (path := self.path(key)):
+            if declared.is_path and key not in ("output", "maps") and (path := self.path(key)):
                 yield key, path
 
     def read(self) -> Iterator[tuple[str, Path]]:

@@ -5,11 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from ..building.inputs import Inputs
+from ..building.relief_stack import all_sea
+from ..building.world_data import world_of
+from ..fields.climate import BIOMES
 from ..files.writing import write_text
+from ..looks.terrain import terrain_colors
 from ..mesh import measures
-from ..outputs.tiles import Tiles
+from ..outputs.tiles import tile_corners, tiles_of
+from ..projection.coordinates import directions
 from ..settings.declaration import as_json
 from ..settings.sphere import Sphere
+from ..settings.types.tile_types import Tiled
 
 VERSION = 1
 
@@ -28,7 +35,10 @@ def write_report(path: Path, entries: list[dict[str, Any]], failures: dict[str, 
     _write(path, {"version": VERSION, "spheres": entries, "failed": failures}, indent=2)
 
 
-def write_tiles(path: Path, sphere: Sphere, tiles: Tiles) -> None:
+def write_tiles(path: Path, sphere: Tiled, inputs: Inputs) -> None:
+    tiles, relief = tiles_of(sphere, inputs), inputs.relief or all_sea(sphere)
+    centres = directions(tiles.latitudes, tiles.longitudes)
+    world = world_of(sphere, relief, centres)
     columns = {
         "id": tiles.ids,
         "position": tiles.positions,
@@ -36,6 +46,9 @@ def write_tiles(path: Path, sphere: Sphere, tiles: Tiles) -> None:
         "longitude": tiles.longitudes,
         "area": tiles.areas,
         "neighbours": tiles.neighbours,
+        **vars(world),
+        "biome": np.array(BIOMES)[world.biome],
+        "color": terrain_colors(sphere, relief, centres).astype(float).round(5),
     }
     if tiles.values is not None:
         columns["value"] = np.where(np.isnan(tiles.values), None, tiles.values.astype(object))  # type: ignore[call-overload]
@@ -43,6 +56,8 @@ def write_tiles(path: Path, sphere: Sphere, tiles: Tiles) -> None:
         dict(zip(columns, row, strict=True))
         for row in zip(*(each.tolist() for each in columns.values()), strict=True)
     ]
+    for row, corners in zip(rows, tile_corners(sphere, inputs), strict=True):
+        row["corners"] = corners.tolist()
     for pentagon in (tiles.neighbours[:, -1] < 0).nonzero()[0]:
         rows[pentagon]["neighbours"].pop()
     _write(path, {"version": VERSION, "type": sphere.type_name, "settings": sphere.values(), "tiles": rows})

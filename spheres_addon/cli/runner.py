@@ -12,6 +12,7 @@ from ..blender import registration
 from ..blender.export.exporting import Level, export
 from ..blender.export.preview import render_preview
 from ..blender.export.sculpt_export import write_sculpt_map
+from ..blender.export.world_maps import write_maps
 from ..blender.images.crops import with_crop
 from ..blender.images.inputs import inputs_for
 from ..blender.mesh.attributes import mesh_of
@@ -22,7 +23,6 @@ from ..files.paths import as_text
 from ..files.writing import write_text
 from ..outputs.formats import as_exported, format_of
 from ..outputs.strut_list import strut_list
-from ..outputs.tiles import tiles_of
 from .job import Job
 from .reports import shape_figures, write_report, write_tiles
 
@@ -33,6 +33,14 @@ def run_job(job: Job, *, measure: bool = False) -> dict[str, Any]:
         registration.register()
     if not job.has_range:
         job = replace(job, sphere=with_crop(job.sphere))
+    if path := job.path("maps"):
+        print("\n".join(write_maps(job.sphere, path, job.outputs)), flush=True)
+    if not (job.needs_mesh or measure):
+        return {"name": job.name, "type": job.sphere.type_name, "settings": job.sphere.values(), "levels": []}
+    return _run_with_mesh(job, measure=measure)
+
+
+def _run_with_mesh(job: Job, *, measure: bool) -> dict[str, Any]:
     rotation = Euler([radians(angle) for angle in job.placement.rotation])
     matrix = Matrix.LocRotScale(job.placement.location, rotation, None)
     spheres, counted = list(job.levels.items()), {}
@@ -87,7 +95,7 @@ def _write_extras(job: Job, root: Object, parts: list[Object]) -> None:
         write_sculpt_map(root, parts, path, job.outputs.sculpt_size)
         print(f"Wrote {path}")
     if path := job.path("tiles"):
-        write_tiles(path, job.sphere, tiles_of(job.sphere.as_tiled(), inputs_for(job.sphere)))
+        write_tiles(path, job.sphere.as_tiled(), inputs_for(job.sphere))
     if (path := job.path("legend")) and (data := inputs_for(job.sphere).data):
         write_text(path, legend(data, job.sphere.colormap))
         print(f"Wrote {path}")

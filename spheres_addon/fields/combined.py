@@ -10,7 +10,7 @@ import numpy as np
 
 from ..mesh.arrays import Floats
 from ..projection.image_layouts import projection_named
-from .field import Bounds, Field, Sampler, Steps, Values
+from .field import HEIGHT, Bounds, Field, Sampler, Steps, Values
 from .images import ImageField, lat_lon_image
 
 _ZERO = Bounds(0.0, 0.0)
@@ -102,6 +102,33 @@ class Scaled(_Combination):
     def sampler(self, steps: Steps) -> Sampler:
         sampler = self.source.sampler(steps)
         return lambda up: {name: values * self.factors.get(name, 1) for name, values in sampler(up).items()}
+
+
+@dataclass(frozen=True)
+class Normalised(_Combination):
+    """A normalised field gives its source's heights from `zero`, in this unit."""
+
+    source: Field
+    zero: float
+    unit: float
+
+    @property
+    def operands(self) -> Sequence[Field]:
+        return (self.source,)
+
+    @property
+    def bounds(self) -> Mapping[str, Bounds]:
+        low, high = ((each - self.zero) / self.unit for each in self.source.bounds[HEIGHT])
+        return {**self.source.bounds, HEIGHT: Bounds(low, high)}
+
+    def sampler(self, steps: Steps) -> Sampler:
+        sampler = self.source.sampler(steps)
+
+        def normalised(up: Floats) -> Values:
+            values = sampler(up)
+            return values | {HEIGHT: (values[HEIGHT] - self.zero) / self.unit}
+
+        return normalised
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..mesh.arrays import Floats, normalised
 from ..projection.coordinates import east_and_north
+from .cells import CellGrid
 from .parallel import each_block, in_blocks
 
 Steps = tuple[float, float]  # radians from one sample to the next: along the equator, and along a meridian
@@ -22,6 +23,7 @@ ArraySampler = Callable[[Floats], Floats]
 # These are the channels that several fields give.
 HEIGHT = "height"
 TINT = "tint"  # from −1 to 1: it only varies a terrain's colour
+LEVEL = "level"  # 1 on a pad or a lake, which later steps must leave level
 FRACTION = "fraction"  # of a range of data, and −1 where there is no value
 
 
@@ -53,6 +55,11 @@ class Field(ABC):
         return tuple(self.bounds)
 
     @property
+    def smallest_feature(self) -> float:
+        """Return `finest` as its source has it, however coarsely that is read."""
+        return self.finest
+
+    @property
     def is_costly(self) -> bool:
         """Return whether a sample costs much more than reading an image, so that a `Raster` pays."""
         return False
@@ -77,6 +84,13 @@ def sample(sampler: Sampler, points: Floats) -> Values:
                 result[name] = np.empty(len(points), part.dtype)
             result[name][block] = part
     return result
+
+
+def on_cells(field: Field, grid: CellGrid) -> Values:
+    """Return every channel at the grid's own points, in single precision."""
+    sampler = field.sampler((grid.step, grid.step))
+    blocks = [values for _, values in each_block(grid.count, lambda block: sampler(grid.points.T[block]))]
+    return {name: np.concatenate([each[name] for each in blocks], dtype=np.float32) for name in blocks[0]}
 
 
 def evaluate(function: ArraySampler, points: Floats) -> Floats:

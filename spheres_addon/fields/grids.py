@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import degrees
+from math import degrees, radians
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +27,7 @@ class Elevation(Field):
     file: Path
     variable: str
     mesh_steps: Steps  # its bounds are those of the grid as it is read for these
+    file_version: str = ""  # so that a changed file is another field
     finest = 0.0
 
     @cached_property
@@ -34,6 +35,10 @@ class Elevation(Field):
         metres = self._in_metres(self.mesh_steps).values
         low, high = (float(each.reduce(metres, axis=None, initial=0)) for each in (np.fmin, np.fmax))
         return {HEIGHT: Bounds(low, high)}
+
+    @property
+    def smallest_feature(self) -> float:
+        return radians(self._read(self.mesh_steps).file_step)
 
     @property
     def body_radius(self) -> float:

@@ -97,12 +97,13 @@ class HeightGrid:
     def has_gaps(self) -> bool:
         return bool(self.missing) or self._alpha is not None
 
+    def unfiltered(self, fill: float) -> Floats:
+        values = np.nan_to_num(self.values, nan=fill) if self.missing else self.values
+        return values if self._alpha is None else values * self._alpha + fill * (1 - self._alpha)
+
     def filtered(self, steps: Steps, fill: float) -> Floats:
         if (key := (steps, fill if self.has_gaps else None)) not in self._filtered:
-            values = np.nan_to_num(self.values, nan=fill) if self.missing else self.values
-            if self._alpha is not None:
-                values = values * self._alpha + fill * (1 - self._alpha)
-            self._filtered = {key: _padded(_averaged(values, steps))}
+            self._filtered = {key: _padded(_averaged(self.unfiltered(fill), steps))}
         return self._filtered[key]
 
 

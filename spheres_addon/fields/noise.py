@@ -149,6 +149,27 @@ def fractal(lattices: Sequence[Lattice], points: Points, gain: float) -> Floats:
     return total / sqrt(power or 1)
 
 
+def ridged(lattices: Sequence[Lattice], points: Points, gain: float) -> tuple[Floats, Floats]:
+    """Return Musgrave's ridged noise, in 0..1, and a tint. Each octave grows on the last one's crests."""
+    total, tint = np.zeros_like(points[0]), np.zeros_like(points[0])
+    weight, weights, support = 1.0, 0.0, np.ones_like(total)
+    for octave, lattice in enumerate(lattices):
+        noise = lattice.noise(points)
+        crest = np.maximum(1 - 1.4 * np.abs(noise), 0)
+        crest = crest * crest * support
+        total += crest * weight
+        if octave < 5:
+            tint += noise * (0.8 * weight + 0.1)
+        support, weights, weight = np.minimum(0.15 + 1.7 * crest, 1), weights + weight, weight * gain
+    return total / weights, tint
+
+
+def level_of(rises: Floats, ocean: float) -> float:
+    """Return the rise that this share of the rises lie below."""
+    ordered = np.sort(rises).tolist()
+    return [ordered[0] - 1, *ordered[1:], ordered[-1] + 9][round(ocean * len(ordered))]
+
+
 def ramp(values: Floats, low: float, high: float) -> Floats:
     """Return the smoothstep from 0 at `low` to 1 at `high`."""
     t = np.clip((values - low) / (high - low), 0, 1)

@@ -9,6 +9,7 @@ import numpy as np
 from ..mesh.arrays import Floats, lengths, normalised
 from .combined import quick_to_sample
 from .field import HEIGHT, Bounds, Field, Sampler, Steps, evaluate, slopes
+from .nature import Nature
 from .parallel import in_blocks
 
 
@@ -24,6 +25,19 @@ class Relief:
     description: str = ""  # for a refusal: where its heights come from
     # This takes heights to the scale of a palette: from −1 to 1, with the sea below 0.
     to_palette: Callable[[Floats], Floats] = lambda heights: heights
+    shore: float = 0.0  # the sea's height, in `unit` from `zero`. It is −1 for a world without any.
+    metres: float | None = None  # in one of its heights, if that is known
+    find_nature: Callable[[], Nature] | None = None
+
+    @cached_property
+    def nature(self) -> Nature:
+        assert self.find_nature
+        return self.find_nature()
+
+    @property
+    def unit(self) -> float:
+        """Return the height, from `zero`, that maps show as 1."""
+        return max(self.extremes) or 1.0
 
     @cached_property
     def sampler(self) -> Sampler:

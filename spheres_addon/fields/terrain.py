@@ -13,7 +13,19 @@ import numpy as np
 
 from ..mesh.arrays import Array, Floats
 from .field import HEIGHT, TINT, Bounds, Field, Sampler, Steps, Values
-from .noise import Lattice, Points, SeededRandom, as_points, even_points, fractal, octaves, ramp
+from .noise import (
+    Lattice,
+    Points,
+    SeededRandom,
+    as_points,
+    even_points,
+    fractal,
+    level_of,
+    octaves,
+    ramp,
+    ridged,
+)
+from .plates import Tectonics
 
 HeightAndTint = tuple[Floats, Floats]
 Formula = Callable[[Points], HeightAndTint]
@@ -51,31 +63,31 @@ class Terrain(Field):
         return octaves(SeededRandom(self.seed, purpose), frequency / self.scale, count)
 
 
+@dataclass(frozen=True)
+class Level(Field):
+    """Level ground has the range of a terrain, which leaves room for what is put on it."""
+
+    height: float
+    finest = np.inf
+
+    @property
+    def bounds(self) -> Mapping[str, Bounds]:
+        return {HEIGHT: Bounds(-1.0, 1.0)}
+
+    def sampler(self, steps: Steps) -> Sampler:
+        return lambda directions: {HEIGHT: np.full(len(directions), self.height, np.float32)}
+
+
 @lru_cache(maxsize=4)
 def _formula(terrain: Terrain) -> Formula:
     return _FORMULAS[terrain.kind](terrain)
-
-
-def _ridged(lattices: Sequence[Lattice], points: Points, gain: float) -> HeightAndTint:
-    """Return Musgrave's ridged noise, in 0..1, and a tint. Each octave grows on the last one's crests."""
-    total, tint = np.zeros_like(points[0]), np.zeros_like(points[0])
-    weight, weights, support = 1.0, 0.0, np.ones_like(total)
-    for octave, lattice in enumerate(lattices):
-        noise = lattice.noise(points)
-        crest = np.maximum(1 - 1.4 * np.abs(noise), 0)
-        crest = crest * crest * support
-        total += crest * weight
-        if octave < 5:
-            tint += noise * (0.8 * weight + 0.1)
-        support, weights, weight = np.minimum(0.15 + 1.7 * crest, 1), weights + weight, weight * gain
-    return total / weights, tint
 
 
 def _mountains(terrain: Terrain) -> Formula:
     lattices = terrain.octaves("mountains", 2.2, terrain.detail)
 
     def formula(points: Points) -> HeightAndTint:
-        height, tint = _ridged(lattices, points, terrain.roughness)
+        height, tint = ridged(lattices, points, terrain.roughness)
         return 2 * height - 1, tint
 
     return formula
@@ -97,8 +109,7 @@ def _continents(terrain: Terrain) -> Formula:
         bent = points + np.stack([bend.noise(points) for bend in bends]) * (0.17 * terrain.scale)
         return bent, fractal(plates, bent, ragged) / 0.3
 
-    rises = np.sort(crust(even_points())[1]).tolist()
-    sea_level = [rises[0] - 1, *rises[1:], rises[-1] + 9][round(terrain.ocean * len(rises))]
+    sea_level = level_of(crust(even_points())[1], terrain.ocean)
 
     def formula(points: Points) -> HeightAndTint:
         bent, rise = crust(points)
@@ -107,7 +118,7 @@ def _continents(terrain: Terrain) -> Formula:
         land = np.flatnonzero(rise > 0.08)
         here = bent.take(land, axis=1)
         along_belt = ramp(np.abs(belt[0].noise(here) + 0.1 * rise[land] - 0.1), 0.3, 0.0)
-        peaks = _ridged(ranges, points.take(land, axis=1), terrain.roughness)[0]
+        peaks = ridged(ranges, points.take(land, axis=1), terrain.roughness)[0]
         height[land] += peaks * (0.14 + 0.72 * along_belt) * ramp(rise[land], 0.08, 0.75)
         return height, 1.1 * fractal(climate, bent, 0.6) + 0.22 * np.clip(rise, 0, 2) - 0.15
 
@@ -218,4 +229,16 @@ def _rock(terrain: Terrain) -> Formula:
     return formula
 
 
-_FORMULAS = {"CONTINENTS": _continents, "MOUNTAINS": _mountains, "CRATERS": _craters, "ROCK": _rock}
+def _plates(terrain: Terrain) -> Formula:
+    return Tectonics(
+        terrain.seed, terrain.scale, terrain.detail, terrain.roughness, terrain.ocean, terrain.octaves
+    )
+
+
+_FORMULAS = {
+    "PLATES": _plates,
+    "CONTINENTS": _continents,
+    "MOUNTAINS": _mountains,
+    "CRATERS": _craters,
+    "ROCK": _rock,
+}

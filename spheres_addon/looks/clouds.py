@@ -8,6 +8,7 @@ import numpy as np
 from ..fields.clouds import DENSITY, Clouds
 from ..fields.images import lat_lon_image
 from ..fields.noise import ramp
+from ..files.image_files import ImageData
 from ..mesh.arrays import Array, Floats
 from ..projection.image_layouts import projection_named
 from ..projection.pixels import decoded, encoded, grey, has_alpha
@@ -78,10 +79,14 @@ class CloudMapLook(_CloudLook):
 
     def paint(self, sources: PaintSources) -> Maps:
         image = sources.images["cloud_map"]
-        values = decoded(image.pixels)
-        opacity = values[..., -1] if has_alpha(values) and values[..., -1].min() < 1 else grey(values)
-        clouds = replace(image, pixels=as_bytes(COLOR_MAP, _white_with(opacity)))
-        return super().paint(replace(sources, images={"texture": clouds}))
+        return super().paint(replace(sources, images={"texture": as_clouds(image)}))
+
+
+def as_clouds(image: ImageData) -> ImageData:
+    """Return a cloud map as white, with its opacity in the alpha."""
+    values = decoded(image.pixels)
+    opacity = values[..., -1] if has_alpha(values) and values[..., -1].min() < 1 else grey(values)
+    return replace(image, pixels=as_bytes(COLOR_MAP, _white_with(opacity)))
 
 
 def cloud_edges(cover: Any) -> tuple[Any, Any]:

@@ -152,6 +152,10 @@ class Look:
         grid = self.test_grid()
         return {"texture": grid} if grid else {}
 
+    def nature_images(self) -> tuple[Sphere | None, tuple[str, ...]]:
+        """Return the sphere whose rivers or climate its nodes read, and the names of those images."""
+        return None, ()
+
     def editable_ramps(self) -> Mapping[str, Stops]:
         """Return the colour ramps whose edits in the material reach exports, by their nodes' labels."""
         return {}

@@ -14,6 +14,7 @@ class Palette:
     sea_roughness: float
     glow: float = 0.0  # the strength of the sea's own light
     is_airless: bool = False  # it has no belts of climate, and small craters as its finest bumps
+    reads_climate: bool = False  # warmth and rain choose its colours
 
 
 def _ramps(sea: str, wet: str, dry: str, rock: str, snow: str) -> dict[str, Stops]:
@@ -84,6 +85,21 @@ _PALETTES = (
         ),
         sea_roughness=0.7,
         glow=1.4,
+    ),
+    Palette(
+        "CLIMATE",
+        {
+            "Sea by Depth": stops("0 246c7c 0.008 185272 0.04 123e68 0.2 0c2a56 0.7 06163a"),
+            "Forest by Warmth": stops(
+                "0.1 6e6a58 0.22 565434 0.33 28371c 0.55 2e451a 0.75 2a4618 0.92 1d3a12"
+            ),
+            "Grass by Warmth": stops("0.1 7c7464 0.3 6c6844 0.55 7a7444 0.75 7d7240 0.92 6e6a32"),
+            "Dry Land by Height": stops("0 dcc294 0.06 d2b07c 0.13 c09462 0.25 a8865e 0.5 8c7658"),
+            "Rock by Slope": stops("0.12 6a5c4c00 0.45 5e544ab0"),
+            "Snow by Cold": stops("0.785 dde6ee00 0.805 dce5eee0 0.9 f4f7fa"),
+        },
+        sea_roughness=0.38,
+        reads_climate=True,
     ),
 )
 

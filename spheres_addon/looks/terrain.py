@@ -1,22 +1,24 @@
 """The terrain look colours by height, slope and latitude. Nodes and NumPy follow one formula, `shade`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from ..errors import warn
+from ..fields.climate import COOLING, RAIN, SEA_LEVEL_TEMPERATURE, TOP_METRES, wetness
 from ..fields.combined import Constant
-from ..fields.field import HEIGHT, TINT, Values
+from ..fields.field import HEIGHT, TINT, Values, evaluate
 from ..fields.noise import ramp
 from ..fields.relief import Relief
-from ..mesh.arrays import Floats, lengths
+from ..mesh.arrays import Floats, lengths, normalised
 from ..settings.groups.conditions import has_relief
 from ..settings.sphere import Sphere
 from .look import Look
 from .map_names import COLOR_MAP, GLOW_MAP, ROUGHNESS_MAP
 from .mapping import ImageMapping
+from .nature_maps import CLIMATE_MAP, RIVER_MAP, Weather, nature_settings
 from .painting import RELIEF_TILT, Painter, PaintSources
 from .palettes import Palette, palette_of
 from .ramps import Stops
@@ -26,6 +28,7 @@ TERRAIN_ATTRIBUTE = "terrain"
 
 _ALL_SEA = Relief(Constant({HEIGHT: -0.3}), (1.0, 1.0), zero=0, gain=0)
 _RAMP_STEPS = 1024
+_RIVER_DEPTH = 0.05  # where the sea's ramp gives the colour of rivers and lakes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,11 +40,18 @@ class TerrainLook(Look):
     palette: Palette
     is_tiled: bool = False  # each tile has one colour
     edited_ramps: Mapping[str, Stops] = field(default_factory=dict, hash=False)
+    has_rivers: bool = False
+    has_climate: bool = False
+    # With either, these are the settings that they come from, and a sphere that has those.
+    nature: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    nature_sphere: Sphere | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, sphere: Sphere, matrix: Floats | None = None) -> Look:
         if not has_relief(sphere):
             warn("material TERRAIN needs a terrain or heights: without them, all is sea")
+        has_rivers = has_relief(sphere) and bool(sphere.rivers)
+        has_climate = has_relief(sphere) and palette_of(sphere).reads_climate
         return cls.with_mapping(
             sphere,
             matrix,
@@ -49,11 +59,19 @@ class TerrainLook(Look):
             space=SphereSpace.of(sphere, matrix),
             palette=palette_of(sphere),
             is_tiled=sphere.has_gaps,
+            has_rivers=has_rivers,
+            has_climate=has_climate,
+            nature=nature_settings(sphere) if has_rivers or has_climate else {},
+            nature_sphere=sphere,
         )
 
     def recipe(self) -> dict[str, Any]:
         own = {"palette": self.palette.name, "is_tiled": self.is_tiled, "ramps": self.edited_ramps or None}
-        return super().recipe() | own
+        return super().recipe() | own | {"rivers": self.has_rivers, "climate": self.has_climate}
+
+    def nature_images(self) -> tuple[Sphere | None, tuple[str, ...]]:
+        wanted = {RIVER_MAP: self.has_rivers, CLIMATE_MAP: self.has_climate}
+        return self.nature_sphere, tuple(name for name, is_wanted in wanted.items() if is_wanted)
 
     def editable_ramps(self) -> Mapping[str, Stops]:
         return {**self.palette.ramps, **self.edited_ramps}
@@ -69,23 +87,54 @@ class TerrainLook(Look):
         relief = sources.relief or _ALL_SEA
         if not self.is_tiled:  # a tile takes the height that its mesh has
             relief = relief.at_step(step)
-        relief.prepare()
-        raised_at, arithmetic = sources.sphere.raised_at(), _OnArrays(self.editable_ramps())
+        shader = self._shader(sources.sphere, relief, step)
 
         def paint(up: Floats) -> dict[str, Floats]:
-            tilts = np.zeros_like(up) if self.is_tiled else relief.tilts(up)
-            steepness = lengths(tilts)[:, None]
-            points = raised_at(up)
-            height, tint, polar = terrain_attribute(relief, relief.sampler(points), points).T[..., None]
-            shown = shade(
-                arithmetic, self.palette, height, tint, polar, steepness / np.sqrt(1 + steepness**2)
-            )
+            shown, tilts = shader(up)
             maps = {RELIEF_TILT: tilts, COLOR_MAP: shown.color, ROUGHNESS_MAP: shown.roughness}
             if self.palette.glow:
                 maps[GLOW_MAP] = shown.color * shown.sea * self.palette.glow
             return maps
 
         return [paint]
+
+    def _shader(
+        self, sphere: Sphere, relief: Relief, step: float
+    ) -> Callable[[Floats], tuple["Shade", Floats]]:
+        """Return a function for the surface and the tilts in some directions."""
+        relief.prepare()
+        raised_at, arithmetic = sphere.raised_at(), _OnArrays(self.editable_ramps())
+        rivers = relief.nature.rivers if self.has_rivers else None
+        water = rivers and rivers.pixel_sampler((step, step))
+        climate = relief.nature.climate.sampler((step, step)) if self.has_climate else None
+
+        def shaded(up: Floats) -> tuple[Shade, Floats]:
+            tilts = np.zeros_like(up) if self.is_tiled else relief.tilts(up)
+            steepness, points = lengths(tilts)[:, None], raised_at(up)
+            height, tint, polar = terrain_attribute(relief, relief.sampler(points), points).T[..., None]
+            place = Place(height, tint, polar, steepness / np.sqrt(1 + steepness**2))
+            if water:
+                place = replace(place, river=water(normalised(points)))
+            if climate:
+                found = climate(normalised(points))
+                place = replace(
+                    place, weather=Weather(found[RAIN][:, None], found[SEA_LEVEL_TEMPERATURE][:, None])
+                )
+            return shade(arithmetic, self.palette, place), tilts
+
+        return shaded
+
+    def colors(self, sphere: Sphere, relief: Relief, points: Floats) -> Floats:
+        """Return its linear colour at each vertex or tile."""
+        shader = self._shader(sphere, relief, min(relief.steps))
+        return evaluate(lambda up: shader(up)[0].color, points)
+
+
+def terrain_colors(sphere: Sphere, relief: Relief, points: Floats) -> Floats:
+    """Return the colours of the sphere's palette, whatever its material. Rivers are too thin to show."""
+    palette = palette_of(sphere)
+    look = TerrainLook(palette=palette, is_tiled=sphere.has_gaps, has_climate=palette.reads_climate)
+    return look.colors(sphere, relief, points)
 
 
 def terrain_attribute(relief: Relief, values: Values, points: Floats) -> Floats:
@@ -114,24 +163,60 @@ class Shade(NamedTuple):
     sea: Any  # 1 on open sea
 
 
-def shade(using: Arithmetic, palette: Palette, height: Any, tint: Any, polar: Any, slope: Any) -> Shade:
-    """Return the terrain's surface. `polar` is |sin latitude|, and `slope` the sine of the slope's angle."""
-    if palette.is_airless:
-        dryness = using.smoothstep(tint + 0.35, -0.45, 1.0)
+@dataclass(frozen=True)
+class Place:
+    """This record holds what the surface depends on, as arrays or as sockets."""
+
+    height: Any
+    tint: Any
+    polar: Any  # |sin latitude|
+    slope: Any  # the sine of the slope's angle
+    river: Any = None  # the share that a river or a lake covers
+    weather: Weather | None = None
+
+
+def shade(using: Arithmetic, palette: Palette, place: Place) -> Shade:
+    height, tint, polar, river = place.height, place.tint, place.polar, place.river
+    if palette.reads_climate:
+        rain, temperature = place.weather or Weather(height * 0 + 900, 27 - polar * polar * 48)
+        temperature = temperature - np.maximum(height, 0) * (COOLING * TOP_METRES)
+        land = _by_climate(using, height, tint, rain, temperature)
     else:
-        belt, _ = using.ramp("Dryness by Latitude", polar)
-        dryness = using.smoothstep(tint + belt, 0.2, 0.85)
-    wet, _ = using.ramp("Wet Land by Height", height)
-    dry, _ = using.ramp("Dry Land by Height", height)
-    land = using.mix(dryness, wet, dry)
-    rock, bareness = using.ramp("Rock by Slope", slope)
+        land = _by_latitude(using, palette, place)
+    rock, bareness = using.ramp("Rock by Slope", place.slope)
     is_land = using.smoothstep(height, -0.001, 0.001)
-    water, _ = using.ramp("Sea by Depth", height * -1)
-    color = using.mix(is_land, water, using.mix(bareness, land, rock))
-    cold = polar * polar * polar * (is_land * 0.1 + 0.86) + height * (is_land * 0.93 + 0.02) + tint * 0.09
+    depth, is_dry = height * -1, is_land
+    if river is not None:
+        depth, is_dry = np.maximum(depth, is_land * _RIVER_DEPTH), is_land * (1 - river)
+    water, _ = using.ramp("Sea by Depth", depth)
+    color = using.mix(is_dry, water, using.mix(bareness, land, rock))
+    if palette.reads_climate:
+        cold = 0.54 - temperature / 50 + tint * 0.1
+    else:
+        cold = polar * polar * polar * (is_land * 0.1 + 0.86) + height * (is_land * 0.93 + 0.02) + tint * 0.09
     snow, snow_cover = using.ramp("Snow by Cold", cold)
-    sea = (1 - is_land) * (1 - snow_cover)
+    sea = (1 - is_dry) * (1 - snow_cover)
     return Shade(using.mix(snow_cover, color, snow), sea * (palette.sea_roughness - 0.95) + 0.95, sea)
+
+
+def _by_latitude(using: Arithmetic, palette: Palette, place: Place) -> Any:
+    if palette.is_airless:
+        dryness = using.smoothstep(place.tint + 0.35, -0.45, 1.0)
+    else:
+        belt, _ = using.ramp("Dryness by Latitude", place.polar)
+        dryness = using.smoothstep(place.tint + belt, 0.2, 0.85)
+    wet, _ = using.ramp("Wet Land by Height", place.height)
+    dry, _ = using.ramp("Dry Land by Height", place.height)
+    return using.mix(dryness, wet, dry)
+
+
+def _by_climate(using: Arithmetic, height: Any, tint: Any, rain: Any, temperature: Any) -> Any:
+    warmth, wet = (temperature + 15) / 45, wetness(rain, temperature) * (1 - tint * 0.55)
+    forest, _ = using.ramp("Forest by Warmth", warmth)
+    grass, _ = using.ramp("Grass by Warmth", warmth)
+    desert, _ = using.ramp("Dry Land by Height", height + tint * 0.07)
+    open_land = using.mix(using.smoothstep(wet, 0.14, 0.55), desert, grass)
+    return using.mix(using.smoothstep(wet, 0.5, 1.2), open_land, forest)
 
 
 class _OnArrays:

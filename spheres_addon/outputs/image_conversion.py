@@ -58,7 +58,7 @@ def converted(image: ImageData, conversion: Conversion, what: str, *, add_alpha:
         if add_alpha and not (source.is_whole or has_alpha(pixels)):
             pixels = with_alpha(pixels)
         field = ImageField(source.sheets(pixels), source, is_srgb, weigh_by_alpha=weigh_by_alpha)
-    height, width = _size(target, conversion.width, field.finest)
+    height, width = image_size(target, conversion.width, field.finest)
     check_pixels("the result", width, height)
     # Mercator enlarges the high latitudes, which an average that suits its equator would blur.
     finer = int(np.clip(2 * np.pi / field.finest / width, 1, 4)) if target.name == "MERCATOR" else 1
@@ -69,7 +69,7 @@ def converted(image: ImageData, conversion: Conversion, what: str, *, add_alpha:
     return result
 
 
-def _size(target: Projection, width: int, step: float) -> tuple[int, int]:
+def image_size(target: Projection, width: int, step: float) -> tuple[int, int]:
     columns, rows = columns_and_rows(target.cells)
     across = 1 if target.name == "CUBE_FACES" else columns
     if width % across:

@@ -21,7 +21,11 @@ _PROXY_FACES = 100_000  # a denser mesh has the same UVs, to well within a texel
 
 
 def paint_maps(look: Look, sphere: Sphere, inputs: Inputs, images: Mapping[str, ImageData]) -> Maps:
-    sources = PaintSources(
+    return look.paint(paint_sources(sphere, inputs, images))
+
+
+def paint_sources(sphere: Sphere, inputs: Inputs, images: Mapping[str, ImageData]) -> PaintSources:
+    return PaintSources(
         sphere=sphere,
         images=images,
         relief=inputs.relief,
@@ -29,7 +33,6 @@ def paint_maps(look: Look, sphere: Sphere, inputs: Inputs, images: Mapping[str, 
         surfaces=lambda: (part.surface() for part in parts_of(sphere, inputs) if part.role in BODY_ROLES),
         proxy=partial(_proxy, sphere),
     )
-    return look.paint(sources)
 
 
 def _proxy(sphere: Sphere) -> Surface:

@@ -48,3 +48,16 @@ def tile_at(sphere: Sphere, latitude: ArrayLike, longitude: ArrayLike) -> Ints:
     """Return the id of the tile at each place. A gap belongs to the tile that shrank from it."""
     north, east = checked_lat_lon(latitude, longitude)
     return sphere.as_tiled().tile_at(north.ravel(), east.ravel()).astype(np.int32).reshape(north.shape)
+
+
+def tile_corners(sphere: Tiled, inputs: Inputs) -> list[Floats]:
+    """Return each tile's corners on the finished sphere, before any gap, by id. They run as its face's do."""
+    surface, relief = sphere.tiling(), inputs.relief
+    assert surface.tile_ids is not None
+    points = surface.positions[surface.corner_verts]
+    if relief and sphere.has_gaps:  # a parted tile rises as a whole
+        points = points * np.repeat(relief.radii(sphere.centres(surface)), surface.face_sizes)[:, None]
+    elif relief:
+        points = points * relief.radii(surface.positions)[surface.corner_verts, None]
+    by_face = np.split(points * (sphere.radius * sphere.signed_scale()), surface.face_starts[1:-1])
+    return list(map(by_face.__getitem__, np.argsort(surface.tile_ids).tolist()))

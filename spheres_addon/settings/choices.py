@@ -104,6 +104,14 @@ TERRAINS = (
     Choice(2, "MOUNTAINS", "Mountains", "Ridges everywhere"),
     Choice(3, "CRATERS", "Craters", "Bowls with rims, many small and few large"),
     Choice(4, "ROCK", "Rock", "A lumpy asteroid with facets, for a relief of about 0.3"),
+    Choice(5, "PLATES", "Plates", "Drifting plates, with long ranges, island arcs, trenches and rifts"),
+)
+STAMPS = (
+    Choice(0, "LAND", "Land", "An island or a continent, with a ragged coast"),
+    Choice(1, "SEA", "Sea", "A sea or a bay, with a ragged coast"),
+    Choice(2, "MOUNTAIN", "Mountain", "A peak with ridges"),
+    Choice(3, "CRATER", "Crater", "A bowl with a rim"),
+    Choice(4, "PAD", "Pad", "Level ground, as high as its centre was"),
 )
 AIR_MODELS = (
     Choice(0, "GLOW", "Glow", "A quick glow at the limb, which is seen only from outside"),
@@ -116,6 +124,7 @@ PALETTES = (
     Choice(3, "ICE", "Ice", "Frozen seas and glaciers"),
     Choice(4, "MOON", "Moon", "Grey dust, with dark plains"),
     Choice(5, "LAVA", "Lava", "Basalt in a glowing sea"),
+    Choice(6, "CLIMATE", "Climate", "Forests, grass, deserts and ice, where warmth and rain put them"),
 )
 
 

@@ -87,6 +87,7 @@ class Setting:
     record: type["Declared"] | None = None  # the class of the items, for a list of records
     shown: Callable[[Any], Any] = always
     is_optional: bool = False  # its default only says that it was not given
+    takes_image: bool = False  # in place of a path, it takes the name of an image in the .blend file
     is_rare: bool = False  # a panel folds it away from the shape's main settings
     zero_means: str = ""  # the word that a panel adds to its label while it is 0, such as "off"
     affects: Affects = Affects.MESH | Affects.BAKE  # the default can cost time, but is never wrong

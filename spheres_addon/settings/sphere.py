@@ -21,14 +21,16 @@ from ..projection.image_layouts import Projection, projection_named
 from .framing import Framing
 from .groups.conditions import (
     has_lat_lon_uvs,
+    has_ocean,
     has_relief,
     has_rings,
-    has_seeded_body,
-    has_terrain,
+    is_world,
     shows_data,
     takes_images,
+    uses_seed,
 )
 from .groups.data import DataSettings
+from .groups.directing import DirectingSettings
 from .groups.form import (
     AnimationSettings,
     GameSettings,
@@ -58,6 +60,7 @@ class Sphere(
     DataSettings,
     LookSettings,
     ShellSettings,
+    DirectingSettings,
     ReliefSettings,
     WorldSettings,
     MeshSettings,
@@ -203,13 +206,13 @@ class Sphere(
     @property
     def has_sea(self) -> bool:
         """Return whether its relief is level wherever the heights lie below zero."""
-        return has_relief(self) and (self.flat_sea or self.terrain == "CONTINENTS")
+        return has_relief(self) and (self.flat_sea or has_ocean(self) or bool(self.land_mask))
 
     @property
     def is_seeded(self) -> bool:
         """Return whether another seed gives another sphere."""
         has_seeded_rings = has_rings(self) and not self.ring_map
-        return has_seeded_body(self) or has_seeded_rings or (self.has_clouds and not self.cloud_map)
+        return uses_seed(self) or has_seeded_rings or (self.has_clouds and not self.cloud_map)
 
     def raised_at(self) -> Callable[[Floats], Floats]:
         """Return the function from directions to those whose heights they take."""
@@ -227,7 +230,7 @@ class Sphere(
             return self.material
         if self.data:
             return "DATA"
-        if has_terrain(self) and not any(getattr(self, name) for name in TEXTURE_SETTINGS):
+        if is_world(self) and not any(getattr(self, name) for name in TEXTURE_SETTINGS):
             return "TERRAIN"
         if self.images():
             return "IMAGE"

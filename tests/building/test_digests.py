@@ -8,6 +8,7 @@ import pytest
 from spheres_addon import Goldberg, Icosphere, Panorama, SphereError, UVSphere
 from spheres_addon.building.inputs import inputs_of
 from spheres_addon.building.parts import parts_of
+from spheres_addon.building.relief_stack import ReliefFiles
 from spheres_addon.mesh.surface import attributes_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::spheres_addon.SphereWarning")
@@ -33,7 +34,7 @@ def other_values(setting, value):
 def geometries(sphere, folder):
     return {
         part.key: part.geometry
-        for part in parts_of(sphere, inputs_of(sphere, folder.joinpath, None))
+        for part in parts_of(sphere, inputs_of(sphere, ReliefFiles(folder.joinpath)))
         if part.geometry
     }
 

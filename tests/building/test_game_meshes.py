@@ -9,6 +9,7 @@ from checks import corner_points, fans, unit, uv_areas
 from spheres_addon import Planet, build
 from spheres_addon.building.inputs import NO_INPUTS, inputs_of
 from spheres_addon.building.parts import parts_of
+from spheres_addon.building.relief_stack import ReliefFiles
 
 
 @pytest.mark.parametrize("cls", WHOLE, ids=by_name)
@@ -48,7 +49,7 @@ def test_no_ray_passes_between_chunks_of_any_two_levels(chunks, relief):
             Planet(chunks=chunks, resolution=n, terrain="MOUNTAINS", relief=relief, skirts=skirts)
             for n in (1, 2, 6)
         ]
-        levels = [parts_of(each, inputs_of(each, Path, None))[1:] for each in planets]
+        levels = [parts_of(each, inputs_of(each, ReliefFiles(Path)))[1:] for each in planets]
         chance = np.random.default_rng(chunks)
         surfaces = [parts[chance.integers(3)].surface() for parts in zip(*levels, strict=True)]
         triangles = np.concatenate([fans(each, corner_points(each)) for each in surfaces])

@@ -28,6 +28,7 @@ from spheres_addon import (
 )
 from spheres_addon.building.inputs import NO_INPUTS, inputs_of
 from spheres_addon.building.parts import parts_of
+from spheres_addon.building.relief_stack import ReliefFiles
 from spheres_addon.outputs.strut_list import strut_list
 
 
@@ -136,7 +137,7 @@ def test_a_planet_s_chunks_and_base_are_one_solid(settings):
     planet = Planet(resolution=6, terrain="MOUNTAINS", base=0.35, **settings)
     meshes = [
         as_trimesh(each)
-        for part in parts_of(planet, inputs_of(planet, Path, None))[1:]
+        for part in parts_of(planet, inputs_of(planet, ReliefFiles(Path)))[1:]
         if (each := part.surface()).face_count
     ]
     whole = trimesh.util.concatenate(meshes)

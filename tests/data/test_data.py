@@ -24,6 +24,7 @@ from spheres_addon import (
 )
 from spheres_addon.building.inputs import inputs_of
 from spheres_addon.building.parts import parts_of
+from spheres_addon.building.relief_stack import ReliefFiles
 
 CLEAN = "name,lat,lon,depth\nA,10.5,20.25,1234.5\nB,-33.125,151,7\n"
 
@@ -122,7 +123,9 @@ def test_columns_are_closed_and_as_high_as_their_values(cls, tmp_path):
 
 
 def part(sphere, key):
-    return next(each for each in parts_of(sphere, inputs_of(sphere, Path, None)) if each.key == key).surface()
+    return next(
+        each for each in parts_of(sphere, inputs_of(sphere, ReliefFiles(Path))) if each.key == key
+    ).surface()
 
 
 def test_markers_stand_on_the_relief_with_their_numbers(saved):

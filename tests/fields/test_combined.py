@@ -122,7 +122,7 @@ def test_no_value_lies_outside_its_bounds(field):
 
 def test_a_sum_with_zero_bakes_the_same_pixels():
     sphere = Icosphere(terrain="CONTINENTS", palette="LAVA", bake=96)
-    relief = relief_from_seed(sphere)
+    relief = relief_from_seed(sphere, sphere.steps())
     wrapped = replace(relief, field=Sum((relief.field, Constant({HEIGHT: 0}))))
     plain, summed = (paint_maps(look_of(sphere), sphere, Inputs(each), {}) for each in (relief, wrapped))
     assert set(summed) == set(look_of(sphere).maps)

@@ -66,7 +66,7 @@ def test_a_new_attribute_needs_only_its_row_in_the_table(step, monkeypatch):
 def test_no_step_changes_its_argument(cls):
     for sphere in mixtures(cls, 12, seed=8):
         shape = frozen(sphere.shape())
-        relief = relief_from_grid(sphere, HeightGrid([[0.0, 1.0]], "heights"))
+        relief = relief_from_grid(sphere, HeightGrid([[0.0, 1.0]], "heights"), sphere.steps())
         before = dict(vars(shape))
         first, second = (finished(lambda: shape, sphere, Inputs(relief)) for _ in range(2))  # noqa: B023
         assert all(vars(shape)[name] is values for name, values in before.items())

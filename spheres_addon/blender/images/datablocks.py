@@ -113,6 +113,10 @@ def image_data_of(setting: str, image: Image) -> ImageData:
     is_held = image.packed_file or image.is_dirty or image.source not in ("FILE", "TILED")
     if not is_held:
         return read_image(setting, resolved(image.filepath))
+    return held_pixels(image)
+
+
+def held_pixels(image: Image) -> ImageData:
     header = header_of(image)
     return ImageData(upright(pixels_of(image), header.orientation), header.crop)
 
@@ -169,7 +173,11 @@ def pass_recipe(source: Image, equal: Image) -> None:
 
 def memory_version(image: Image) -> str:
     """Return a text that changes with the pixels that Blender holds in place of the file's."""
-    return str(zlib.crc32(np.ascontiguousarray(pixels_of(image)).data)) if image.is_dirty else _content(image)
+    return pixel_version(image) if image.is_dirty else _content(image)
+
+
+def pixel_version(image: Image) -> str:
+    return str(zlib.crc32(np.ascontiguousarray(pixels_of(image)).data))
 
 
 def _content(image: Image) -> str:

@@ -1,38 +1,63 @@
-"""Height maps are read at their full precision."""
+"""Height maps and land masks are read at their full precision."""
 
+from dataclasses import replace
 from math import ceil
 from pathlib import Path
 
 import numpy as np
 
-from ...errors import warn
+from ...errors import SphereError, warn
 from ...fields.height_map import HeightGrid
 from ...fields.images import ImageField, lat_lon_image
 from ...files.cache import cached_by_file, file_version
 from ...files.grids.rasters import warnings_as_image
+from ...files.image_files import ImageData
 from ...mesh.arrays import Array, Floats
 from ...projection.image_layouts import Projection, layout_warnings
 from ...projection.pixels import decoded, grey, has_alpha, has_straight_alpha, with_alpha
 from ...settings.sphere import Sphere
 from ..paths import resolved
+from .datablocks import pixel_version
+from .painted import held_image, values_of
 from .reading import checked_header, has_openimageio, read_image
 
 _COLORFUL = 0.1  # between two channels: more than a grey JPEG's noise
+_held: dict[str, tuple[tuple, HeightGrid]] = {}  # the last painted image of each setting, with what it was
 
 
 def height_grid(sphere: Sphere) -> HeightGrid:
-    file, named = resolved(sphere.height_map), sphere.projection()
-    others = tuple(file_version("height_map", each) for each in sphere.files("height_map", file))
+    return _grid(sphere, "height_map", sphere.height_channel, sphere.projection())
+
+
+def mask_grid(sphere: Sphere) -> HeightGrid:
+    mask = _grid(sphere, "land_mask", "BRIGHTNESS", None)
+    rows, columns = mask.values.shape
+    if abs(columns - 2 * rows) > max(2, 0.01 * columns):
+        raise SphereError(f"{mask.name} is {columns} × {rows}, but a lat/lon image is twice as wide as high")
+    return mask
+
+
+def _grid(sphere: Sphere, setting: str, channel: str, named: Projection | None) -> HeightGrid:
+    if image := held_image(sphere, setting):
+        if not all(image.size):
+            raise SphereError(f"{setting}: the image {image.name!r} has no pixels. Is its file missing?")
+        key = pixel_version(image), tuple(image.size), channel, named
+        if setting not in _held or _held[setting][0] != key:
+            data, what = values_of(image), f"{setting} {image.name!r}"
+            heights = replace(data, pixels=_heights_and_alpha(data.pixels, channel))
+            _held[setting] = key, _as_grid(setting, what, heights, named)
+        return _held[setting][1]
+    file = resolved(getattr(sphere, setting))
+    others = tuple(file_version(setting, each) for each in sphere.files(setting, file))
     if not has_openimageio():
-        checked_header("height_map", sphere.files("height_map", file)[0])  # says so now, and not at each redo
-    return _read("height_map", file, others, sphere.height_channel, named)
+        checked_header(setting, sphere.files(setting, file)[0])  # says so now, and not at each redo
+    return _READERS[setting](setting, file, others, channel, named)
 
 
-@cached_by_file(1)
 def _read(
     setting: str, file: Path, versions: tuple[str, ...], channel: str, named: Projection | None
 ) -> HeightGrid:
-    what, color_spreads = f"height_map {str(file)!r}", [0.0]
+    what, color_spreads = f"{setting} {str(file)!r}", [0.0]
 
     def reduce(band: Array) -> Floats:
         if channel != "BRIGHTNESS" and band.shape[2] >= 3:
@@ -40,19 +65,29 @@ def _read(
         return _heights_and_alpha(band, channel)
 
     as_faces = named is not None and named.name == "CUBE_FACES"
-    image = read_image("height_map", file, as_faces=as_faces, reduce=reduce)
+    grid = _as_grid(setting, what, read_image(setting, file, as_faces=as_faces, reduce=reduce), named)
+    if max(color_spreads) > _COLORFUL:
+        warn(f"{what} is in colour, and only its red counts: see height_channel")
+    for note in warnings_as_image(what, file):
+        warn(note)
+    return grid
+
+
+_READERS = {setting: cached_by_file(1)(_read) for setting in ("height_map", "land_mask")}
+
+
+def _as_grid(setting: str, what: str, image: ImageData, named: Projection | None) -> HeightGrid:
     pixels, notes = image.pixels, []
     if has_alpha(pixels) and pixels[..., 1].min() == 1:
         pixels = pixels[..., :1].copy()
     if has_alpha(pixels) and not pixels[..., 1].any():
         notes.append(f"{what} is transparent everywhere, and so gives no height: save it without alpha")
-    if max(color_spreads) > _COLORFUL:
-        notes.append(f"{what} is in colour, and only its red counts: see height_channel")
     if named is None:
-        notes += layout_warnings(what, pixels.shape[1], len(pixels), "EQUIRECT", image.crop)
+        if setting == "height_map":  # A mask of another shape is refused.
+            notes += layout_warnings(what, pixels.shape[1], len(pixels), "EQUIRECT", image.crop)
     elif (projection := image.projection(named, what)).name != "EQUIRECT" or image.crop:
         pixels = _as_lat_lon(pixels, projection, named.frame.centre)
-    for note in notes + warnings_as_image(what, file):
+    for note in notes:
         warn(note)
     return HeightGrid(pixels[::-1, :, 0], what, pixels[::-1, :, 1] if has_alpha(pixels) else None)
 

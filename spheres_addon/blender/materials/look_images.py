@@ -14,6 +14,7 @@ from ...looks import recipes
 from ...looks.baked import BakedLook
 from ...looks.look import GeneratedImage, Look
 from ...looks.map_names import SRGB_MAPS
+from ...looks.nature_maps import RIVER_MAP, drawn, nature_settings
 from ...looks.normal_maps import as_lat_lon_colors, check_normal_map
 from ...looks.textures import Textures
 from ...mesh.arrays import Array
@@ -32,9 +33,31 @@ def images_for(look: Look, new_blocks: NewBlocks) -> Images:
         wanted = _baked_images(cast(BakedLook, look))
         return {name: datablocks.generated(each, new_blocks) for name, each in wanted.items()}
     files = {name: _file_image(look.textures, name, new_blocks) for name in look.textures.paths}
-    return files | {
-        name: datablocks.generated(each, new_blocks) for name, each in look.generated_images().items()
-    }
+    wanted = look.generated_images() | _nature_images(look)
+    return files | {name: datablocks.generated(each, new_blocks) for name, each in wanted.items()}
+
+
+def _nature_images(look: Look) -> dict[str, GeneratedImage]:
+    sphere, names = look.nature_images()
+    if not (sphere and names):
+        return {}
+    settings = nature_settings(sphere)
+    versions = {name: each for name, each in file_versions(sphere, Affects.MESH).items() if name in settings}
+
+    def image(name: str) -> GeneratedImage:
+        def draw() -> Array:
+            relief = inputs_for(sphere).relief
+            assert relief
+            return drawn(name, relief.nature)
+
+        facts = {
+            key: value
+            for key, value in settings.items()
+            if name == RIVER_MAP or key not in ("erosion", "rivers")
+        }
+        return GeneratedImage(label_of(name), recipes.of_facts(name, facts, versions), draw, is_data=True)
+
+    return {name: image(name) for name in names}
 
 
 def _baked_images(look: BakedLook) -> dict[str, GeneratedImage]:

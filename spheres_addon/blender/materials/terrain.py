@@ -1,10 +1,14 @@
 """These are the nodes of the terrain look. They add grain and bumps that are finer than the mesh."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
+from ...looks.nature_maps import CLIMATE_MAP, RIVER_MAP, weather_from
 from ...looks.ramps import Stops
-from ...looks.terrain import TERRAIN_ATTRIBUTE, TerrainLook, shade
+from ...looks.seeded import BY_DIRECTION
+from ...looks.terrain import TERRAIN_ATTRIBUTE, Place, TerrainLook, shade
+from ...looks.textures import Textures
 from ..nodes.coordinates import direction_of
 from ..nodes.dial_values import folded_position, world_normal
 from ..nodes.graph import Graph, Sockets, Value
@@ -29,7 +33,8 @@ class _OnNodes:
 
 
 def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
-    palette, found = look.palette, texels(graph, images, lookup_for(graph, look))
+    own_images = {name: image for name, image in images.items() if name not in (RIVER_MAP, CLIMATE_MAP)}
+    palette, found = look.palette, texels(graph, own_images, lookup_for(graph, look))
     with graph.frame("Height, tint and latitude, from the mesh"):
         height, tint, polar = graph.separate(graph.attribute(TERRAIN_ATTRIBUTE, "Vector"))
         height = above_sea(graph, look, height)
@@ -41,13 +46,14 @@ def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
     if not look.is_tiled:
         with graph.frame("Grain, finer than the mesh"):
             grain = graph.noise(up, 26, 5, 0.68)
-            height = height + grain * (abs(height) * 0.35 + 0.05)
+            height = height + grain * (abs(height) * 0.35 + (0.008 if look.nature else 0.05))
             tint = tint + grain * 0.75
     near = _near_ground(graph, look, slope) if look.has_near_detail and not look.is_tiled else None
     if near:
         slope, tint = slope + near.steepening, tint + near.mottle * 0.5
+    place = _with_nature(graph, look, images, Place(height, tint, polar, slope))
     with graph.frame("Colours"):
-        shown = shade(_OnNodes(graph, look.editable_ramps()), palette, height, tint, polar, slope)
+        shown = shade(_OnNodes(graph, look.editable_ramps()), palette, place)
     own: Sockets = {
         "Base Color": shown.color,
         "Roughness": shown.roughness,
@@ -68,6 +74,19 @@ def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
         own["Emission Color"] = graph.mix(shown.sea, (0, 0, 0, 1), shown.color)
         own["Emission Strength"] = palette.glow
     return lit_surface(graph, look, found, own)
+
+
+def _with_nature(graph: Graph, look: TerrainLook, images: Images, place: Place) -> Place:
+    if not (names := look.nature_images()[1]):
+        return place
+    with graph.frame("Rivers and climate"):
+        lookup = lookup_for(graph, replace(look, textures=Textures(mapping=BY_DIRECTION)))
+        found = texels(graph, {name: images[name] for name in names}, lookup)
+        if look.has_rivers:
+            place = replace(place, river=graph.separate(found[RIVER_MAP].color)[0])
+        if look.has_climate:
+            place = replace(place, weather=weather_from(*graph.separate(found[CLIMATE_MAP].color)[:2]))
+    return place
 
 
 class _Near(NamedTuple):

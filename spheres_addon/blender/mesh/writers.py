@@ -75,6 +75,8 @@ class MeshWriter:
 def write_layer(mesh: Mesh, attribute: Attribute, values: Array) -> None:
     if not attribute.optional or values.any():
         attributes.write(mesh, attributes.layer_of(attribute), attribute.data_type, attribute.domain, values)
+    if attribute.data_type == "FLOAT_COLOR" and not mesh.color_attributes.active_color_name:
+        mesh.color_attributes.active_color_name = mesh.color_attributes.default_color_name = attribute.layer
     if attribute.layer == UV_LAYER and len(mesh.uv_layers) == 1:
         mesh.uv_layers.active = mesh.uv_layers[0]
         mesh.uv_layers[0].active_render = True

@@ -37,7 +37,7 @@ _sphere_names: dict[tuple[int, int], list[str]] = {}
 
 @persistent
 def follow(scene: Scene, *others: object) -> None:
-    """Link the scene to its sun. A linked sun is kept for as long as it renders. Then the strongest is taken."""
+    """Link the scene to its sun. A linked sun stays for as long as it renders, or else the strongest wins."""
     if scene.library or not sun.is_sun_in_use():
         return
     found = sun_in(scene, sun.upgrade_old_groups())

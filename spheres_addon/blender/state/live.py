@@ -14,13 +14,14 @@ from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
 from ..feedback import OUT_OF_MEMORY, showing_progress
 from ..images.crops import with_crop
+from ..images.painted import file_paths
 from ..paths import resolved
 from . import saving, stored
 from .assembly import Assembly, Relatives
 from .edits import Held
 from .properties import as_properties
 from .reconciler import rebuild
-from .window import follow_in_redo_panel, show_textures
+from .window import follow_in_redo_panel, show_attribute_colors, show_textures
 
 
 def _changed(group: PropertyGroup, context: Context) -> None:
@@ -58,6 +59,8 @@ def _follow(root: Object) -> None:
     follow_in_redo_panel(root, sphere)
     if sphere.texture and not before.texture:
         show_textures()
+    if sphere.terrain_attributes and not before.terrain_attributes:
+        show_attribute_colors()
 
 
 def _is_in_use(root: Object) -> bool:
@@ -81,9 +84,9 @@ def _is_relinking(sphere: Sphere, before: Sphere) -> bool:
 
     A new path that leads to no file is refused.
     """
-    for name, path in sphere.paths().items() - before.paths().items():
+    for name, path in file_paths(sphere).items() - before.paths().items():
         file_version(name, resolved(path))
-    lost = [name for name, path in sphere.paths().items() if not file_exists(resolved(path))]
+    lost = [name for name, path in file_paths(sphere).items() if not file_exists(resolved(path))]
     if waits := bool(lost) and sphere.paths() != before.paths():
         warn(f"the change waits for {' and '.join(lost)}, which cannot be found")
     return waits

@@ -14,6 +14,7 @@ from ...errors import SphereError
 from ...files.image_sets import file_exists
 from ...settings.sphere import Sphere
 from .. import old_files
+from ..images import painted
 from ..paths import portable_path, resolved
 from . import stored
 from .assembly import Assembly, Relatives
@@ -71,6 +72,7 @@ def _before_saving(destination: str, *rest: object) -> None:
     for root in _spheres():
         with suppress(SphereError):
             adopt(root)
+            painted.keep(stored.as_accepted(root))
             if old_files.may_lack_part_list(root):
                 Assembly.of(root, relatives).list_parts()
             if destination and folder != Path(bpy.data.filepath).parent:

@@ -14,6 +14,7 @@ from ...files.paths import resolve_path
 from ...settings.declaration import as_json
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
+from ..images.painted import file_paths
 from .properties import as_typed, assign, values_of
 
 VERSION = 1
@@ -61,7 +62,7 @@ def anchored(sphere: Sphere) -> Sphere:
     """Return the sphere with paths that still lead to their files from another working folder."""
     changes: dict = {
         name: str(resolve_path(path, Path.cwd()))
-        for name, path in sphere.paths().items()
+        for name, path in file_paths(sphere).items()
         if not path.startswith("//")
     }
     return replace(sphere, **changes) if changes else sphere

@@ -35,7 +35,20 @@ def show_textures() -> None:
             shading.color_type = "TEXTURE"
 
 
+def show_attribute_colors() -> None:
+    """Make Solid view show colour attributes."""
+    for shading in _shadings():
+        if shading.color_type == "MATERIAL":
+            shading.color_type = "VERTEX"
+
+
 def show_materials() -> None:
     for shading in _shadings():
         if shading.type == "SOLID":
             shading.type = "MATERIAL"
+
+
+def show_solid() -> None:
+    """Switch to Solid view, which alone shows an image that is painted on and is in no material."""
+    for shading in _shadings():
+        shading.type = "SOLID"

@@ -21,7 +21,7 @@ from ..state.assembly import Assembly
 from ..state.edit_mode import add_in_edit_mode
 from ..state.properties import as_properties, as_property, values_of
 from ..state.reconciler import create
-from ..state.window import note_added, show_materials, show_textures
+from ..state.window import note_added, show_attribute_colors, show_materials, show_textures
 from .operator_base import RefusingOperator
 from .settings_layout import as_length, draw_settings, folded_panel
 from .view_tools import offer_sun
@@ -71,6 +71,8 @@ class AddSphere(RefusingOperator):
             make_active(context, list(assembly.objects.values()))
         if sphere.texture or sphere.material == "IMAGE":
             show_textures()
+        elif sphere.terrain_attributes:
+            show_attribute_colors()
 
 
 def placement_of(properties: OperatorProperties, context: Context) -> Matrix:
@@ -96,7 +98,8 @@ def _forget_lost_files(properties: OperatorProperties, sphere_type: type[Sphere]
     """Unset the last run's lost paths, since a refusal would leave no redo panel to mend them in."""
     for name, setting in sphere_type.settings().items():
         last_path = setting.is_path and not properties.is_property_set(name) and getattr(properties, name)
-        if last_path and not file_exists(resolved(last_path)):
+        is_image = setting.takes_image and last_path and last_path in bpy.data.images
+        if last_path and not (is_image or file_exists(resolved(last_path))):
             properties.property_unset(name)
 
 

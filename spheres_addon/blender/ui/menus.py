@@ -59,6 +59,7 @@ class SPHERES_MT_object(Menu):
             "place",
             "pick",
             "frame_view",
+            "paint_land",
             "fix_uvs",
             "export_struts",
         ):
@@ -72,6 +73,7 @@ def _object(menu: Menu, context: Context) -> None:
 
 def _export(menu: Menu, context: Context) -> None:
     menu.layout.operator("spheres.export", text="Sphere (.glb/.fbx/.usd/.obj/.stl)")
+    menu.layout.operator("spheres.export_maps", text="Sphere Maps (.png/.exr)")
     menu.layout.operator("spheres.export_sculpt_map", text="Sculpt Map (.png/.tga)")
 
 

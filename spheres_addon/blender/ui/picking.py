@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+import bpy
 import numpy as np
 from bpy.types import Context, Event, Object, Operator
 from bpy_extras import view3d_utils
@@ -10,12 +11,14 @@ from mathutils import Vector
 from ...building.part import SKY_ROLES
 from ...errors import SphereError
 from ...outputs.tiles import tile_at
+from ...settings.declaration import Setting
 from ...settings.dials import dials_of
 from ..state import stored
 from ..state.placement import lat_lon_on
+from ..state.properties import as_property
 from .sidebar import entered_position
+from .world_tools import add_stamp
 
-_HINT = "Click to copy the coordinates; Esc or right-click to stop"
 _MOST_OBSTACLES = 32
 
 
@@ -23,6 +26,7 @@ class Picked(NamedTuple):
     latitude: float
     longitude: float
     tile: int | None
+    root: Object
 
     @property
     def coordinates(self) -> str:
@@ -63,13 +67,23 @@ def _at(root: Object, point: Vector) -> Picked:
         raise SphereError("set Unfold to 0 to pick coordinates")
     latitude, longitude = map(float, lat_lon_on(root, np.array(point)))
     tile = int(tile_at(sphere, latitude, longitude)) if sphere.has_tiles else None
-    return Picked(latitude, longitude, tile)
+    return Picked(latitude, longitude, tile, root)
 
 
 class SPHERES_OT_pick(Operator):
     """Show the latitude and longitude under the mouse, and copy them with a click"""
 
     bl_idname, bl_label = "spheres.pick", "Pick Coordinates"
+    __annotations__ = {
+        "stamp": as_property(
+            Setting(False, "Stamp", "Put a stamp there, like the active one"), options={"SKIP_SAVE"}
+        )
+    }
+
+    @property
+    def _hint(self) -> str:
+        purpose = "place a stamp" if self.properties.stamp else "copy the coordinates"
+        return f"Click to {purpose}; Esc or right-click to stop"
 
     def execute(self, context: Context) -> set[Any]:
         return self.invoke(context, None)
@@ -79,7 +93,7 @@ class SPHERES_OT_pick(Operator):
             self.report({"ERROR"}, "pick needs a 3D view; scripts can use position_to_lat_lon")
             return {"CANCELLED"}
         context.window.cursor_modal_set("EYEDROPPER")
-        context.area.header_text_set(_HINT)
+        context.area.header_text_set(self._hint)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -97,14 +111,26 @@ class SPHERES_OT_pick(Operator):
         except SphereError as error:
             context.area.header_text_set(str(error))
             return {"PASS_THROUGH"}
-        context.area.header_text_set(f"{found or 'No sphere here'}   |   {_HINT}")
+        context.area.header_text_set(f"{found or 'No sphere here'}   |   {self._hint}")
         if not (clicked and found):
             return {"RUNNING_MODAL" if clicked else "PASS_THROUGH"}
+        self.cancel(context)
+        return self._place_stamp(found) if self.properties.stamp else self._copy(context, found)
+
+    def _copy(self, context: Context, found: Picked) -> set[Any]:
         context.window_manager.clipboard = found.coordinates
         entered: Any = entered_position(context)
         entered.latitude, entered.longitude = found.latitude, found.longitude
         self.report({"INFO"}, f"Copied {found}")
-        self.cancel(context)
+        return {"FINISHED"}
+
+    def _place_stamp(self, found: Picked) -> set[Any]:
+        try:
+            add_stamp(found.root, found.latitude, found.longitude)
+        except SphereError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        bpy.ops.ed.undo_push(message="Place Stamp")
         return {"FINISHED"}
 
     def cancel(self, context: Context) -> None:

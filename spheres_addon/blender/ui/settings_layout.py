@@ -78,6 +78,8 @@ def _draw_setting(layout: UILayout, owner: bpy_struct, setting: Setting) -> None
             column.prop(owner, setting.name, index=index, text=word if index else f"{label} {word}")
         return
     layout.prop(owner, setting.name, text=label)
+    if setting.takes_image and bpy.data.images:
+        layout.prop_search(owner, setting.name, bpy.data, "images", text="or Image")
     if setting.is_path and (path := getattr(owner, setting.name)):  # the field shows only the path's start
         row = layout.row()
         row.alignment = "RIGHT"

@@ -12,6 +12,7 @@ from bpy.types import Context, Event, Object, Operator, Panel, UILayout
 from ...errors import SphereError
 from ...files.cache import clear_file_caches
 from ...settings.dials import dials_of
+from ...settings.groups.directing import DirectingSettings
 from ..mesh.updating import opening_width, thinnest_wall
 from ..state import saving, stored
 from ..state.assembly import Assembly
@@ -23,6 +24,7 @@ from ..versions import is_marked
 from .operator_base import RefusingOperator, in_object_mode
 from .settings_layout import Icon, as_length, draw_settings, paragraph
 from .view_tools import offer_sun
+from .world_tools import draw_world_tools
 
 
 def _root(context: Context) -> Object:
@@ -133,11 +135,15 @@ class SPHERES_PT_sphere(Panel):
         settings = getattr(record, sphere_type.type_name)
         if stored.as_built(root).is_seeded:
             layout.operator("spheres.new_seed", icon="RNDCURVE")
+        layout.operator("spheres.frame_view", icon="VIEW_CAMERA")
         if settings.base or settings.mark_struts:
             layout.operator("spheres.export_struts", icon="MOD_WIREFRAME")
         if stored.as_built(root).paths():
             layout.operator("spheres.reload", icon="FILE_CACHE")
-        if body := draw_settings(layout, context, sphere_type, settings)["Animation"]:
+        sections = draw_settings(layout, context, sphere_type, settings)
+        if body := sections.get(DirectingSettings.group):
+            draw_world_tools(body)
+        if body := sections["Animation"]:
             body.use_property_decorate = True
             for name, dial in dials_of(stored.as_built(root)).items():
                 if is_marked(root, name):

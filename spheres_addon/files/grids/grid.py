@@ -38,6 +38,7 @@ class Grid:
     cells: Cells
     quantity: Quantity
     coverage: Floats | None = None  # if it was averaged: the fraction of each cell that has data
+    file_step: float = 0.0  # the size of the file's own cells, in degrees
 
     def interpolated(self, directions: Floats) -> Floats:
         """Return the values in these directions, and NaN where there is no data."""

@@ -1,5 +1,6 @@
 """This module reads a georeferenced grid of any format. Only local files are read."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ def read_grid(setting: str, file: Path, layer: Layer, finest: float) -> Grid:
     """Read one layer. Where the file's cells are smaller than `finest` degrees, they are averaged."""
     what, open_grid = f"{setting} {str(file)!r}", open_netcdf if is_netcdf(file) else open_raster
     with open_grid(what, file, layer) as opened:
-        grid = opened.read(what, finest)
+        grid = replace(opened.read(what, finest), file_step=min(opened.cells.size))
     if np.isnan(np.fmax.reduce(grid.values, axis=None)):
         raise SphereError(f"{what} has no data: each cell of this layer is marked as missing")
     return grid

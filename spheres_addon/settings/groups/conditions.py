@@ -36,7 +36,30 @@ def ripples(values: Any) -> bool:
 
 
 def has_relief(values: Any) -> bool:
-    return bool(values.height_map or values.elevation) or has_terrain(values)
+    return bool(values.height_map or values.elevation) or has_terrain(values) or is_drawn(values)
+
+
+def is_drawn(values: Any) -> bool:
+    return bool(values.land_mask or values.stamps)
+
+
+def is_directed(values: Any) -> bool:
+    """Return whether anything changes the source of its relief."""
+    return is_drawn(values) or bool(values.erosion or values.rivers or values.fine_relief)
+
+
+def has_ocean(values: Any) -> bool:
+    return values.terrain in ("CONTINENTS", "PLATES")
+
+
+def is_world(values: Any) -> bool:
+    """Return whether it has ground that the terrain look is the natural choice for."""
+    return has_terrain(values) or bool(values.land_mask or (values.rivers and has_relief(values)))
+
+
+def uses_seed(values: Any) -> bool:
+    """Return whether the seed shapes or paints its body."""
+    return has_seeded_body(values) or is_directed(values)
 
 
 def has_terrain(values: Any) -> bool:
@@ -48,7 +71,7 @@ def has_height_map(values: Any) -> bool:
 
 
 def may_show_terrain(values: Any) -> bool:
-    return values.material == "TERRAIN" or (values.material == "AUTO" and has_terrain(values))
+    return values.material == "TERRAIN" or (values.material == "AUTO" and is_world(values))
 
 
 def has_bump_map(values: Any) -> bool:

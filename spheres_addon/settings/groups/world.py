@@ -10,11 +10,12 @@ from ..declaration import Affects, color_setting, fraction_setting, path_setting
 from .conditions import (
     has_elevation,
     has_height_map,
+    has_ocean,
     has_relief,
     has_rings,
-    has_seeded_body,
     has_terrain,
     scatters,
+    uses_seed,
 )
 from .group import Counts, SettingsGroup
 
@@ -36,7 +37,7 @@ class ReliefSettings(SettingsGroup):
     group = "Relief"
 
     height_map: str = path_setting(
-        "Height Map", "A picture that moves the vertices: lat/lon, or in the image layout"
+        "Height Map", "A picture that moves the vertices: lat/lon, or in the image layout", takes_image=True
     )
     height_channel: str = setting(
         "RED",
@@ -50,7 +51,7 @@ class ReliefSettings(SettingsGroup):
         "Relief",
         "How far one height span moves the surface, in radii",
         soft=(-0.5, 0.5),
-        shown=lambda values: values.height_map or has_terrain(values),
+        shown=lambda values: has_relief(values) and not values.elevation,
     )
     height_zero: float = setting(
         0.0, "Base Height", "The value in the height map that stays at the radius", shown=has_height_map
@@ -81,7 +82,7 @@ class ReliefSettings(SettingsGroup):
         False,
         "Flat Sea",
         "Raise what lies below zero to it",
-        shown=lambda values: has_relief(values) and values.terrain != "CONTINENTS",
+        shown=lambda values: has_relief(values) and not (has_ocean(values) or values.land_mask),
     )
 
     @staticmethod
@@ -102,8 +103,8 @@ class WorldSettings(SettingsGroup):
         least=0,
         most=2**31 - 1,
         soft=(0, 1000),
-        shown=lambda values: has_seeded_body(values) or values.clouds or has_rings(values),
-        affects_if=has_seeded_body,
+        shown=lambda values: uses_seed(values) or values.clouds or has_rings(values),
+        affects_if=uses_seed,
     )
     terrain_scale: float = setting(
         1.0,
@@ -136,7 +137,7 @@ class WorldSettings(SettingsGroup):
         0.6,
         "Ocean",
         "The share of the area that is level sea",
-        shown=lambda values: values.terrain == "CONTINENTS",
+        shown=has_ocean,
         affects_if=has_terrain,
     )
     clouds: float = fraction_setting(

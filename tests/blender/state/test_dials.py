@@ -116,7 +116,7 @@ def test_the_coast_follows_the_sea_level(settings, tmp_path):
         turn(root, sea_level=level)
         colors, points = from_outside(tmp_path, (1, 0, 0))
         bare = Icosphere(**LAND)
-        heights = relief_from_seed(bare).sampler(points.reshape(-1, 3))["height"]
+        heights = relief_from_seed(bare, bare.steps()).sampler(points.reshape(-1, 3))["height"]
         is_blue = (colors[..., 2] > colors[..., 0] + 0.03).ravel()
         is_new = (np.abs(heights - level) > 0.04) & (np.abs(heights - level / 2) < abs(level) / 2)
         assert is_new.sum() > 50

@@ -1,0 +1,126 @@
+"""These operators paint a world's land, place its stamps, and export its maps."""
+
+from functools import partial
+from typing import Any
+
+import bpy
+from bpy.types import Context, Event, Object, UILayout
+
+from ...errors import SphereError
+from ...looks.catalogue import look_of
+from ...outputs.world_maps import MapOptions
+from ...settings.declaration import Kind, Setting
+from ...settings.groups.directing import Stamp
+from ..export.from_scene import check_outputs
+from ..export.world_maps import write_maps
+from ..images import datablocks
+from ..images.painted import held_image
+from ..materials.ramp_edits import edited_ramps_of
+from ..paths import resolved
+from ..state import stored
+from ..state.assembly import Assembly
+from ..state.properties import as_property
+from ..state.window import show_solid
+from ..transaction import NewBlocks
+from .add_operators import make_active
+from .operator_base import RefusingOperator
+
+_BLANK_SIZE = 2048, 1024
+
+
+def _settings_of(root: Object) -> Any:
+    record = stored.record_of(root)
+    return getattr(record, record.type)
+
+
+def add_stamp(root: Object, latitude: float, longitude: float) -> None:
+    """Add a stamp at a place. It is like the active one of the list, or else a mountain."""
+    settings, record = _settings_of(root), stored.record_of(root)
+    like = settings.stamps[min(settings.stamps_index, len(settings.stamps) - 1)] if settings.stamps else None
+    values = {name: getattr(like, name) for name in Stamp.settings()} if like else {}
+    with stored.quietly():  # so that it is built once
+        stamp = settings.stamps.add()
+        for name, value in (values | {"latitude": latitude}).items():
+            setattr(stamp, name, value)
+        settings.stamps_index = len(settings.stamps) - 1
+    stamp.longitude = longitude
+    if record.error:
+        raise SphereError(record.error)
+
+
+class SPHERES_OT_paint_land(RefusingOperator):
+    """Paint the active sphere's land in white and its sea in black. Reload Files shows the result"""
+
+    bl_idname, bl_label = "spheres.paint_land", "Paint Land"
+
+    def run(self, context: Context) -> None:
+        root = stored.active_root(context)
+        sphere = stored.as_built(root)
+        if sphere.uv_layout != "EQUIRECT" or not sphere.map_frame().is_whole:
+            raise SphereError("painting needs UVs that are a whole lat/lon map: set uv_layout to EQUIRECT")
+        if Assembly.of(root).body != [root]:
+            raise SphereError(
+                "painting needs a sphere in one piece: paint on another, and use its image here"
+            )
+        if sphere.land_mask:
+            image = held_image(sphere, "land_mask") or datablocks.load(
+                "land_mask", sphere.land_mask, NewBlocks()
+            )
+        else:
+            image = _blank_mask(root)
+        paint = context.scene.tool_settings.image_paint
+        paint.mode, paint.canvas = "IMAGE", image
+        make_active(context, [root])
+        bpy.ops.object.mode_set(mode="TEXTURE_PAINT")
+        show_solid()
+
+
+def _blank_mask(root: Object) -> Any:
+    image: Any = bpy.data.images.new(f"{root.name} Land", *_BLANK_SIZE, is_data=True)
+    image.generated_color, image.use_fake_user = (0.5, 0.5, 0.5, 1), True
+    _settings_of(root).land_mask = image.name
+    if error := stored.record_of(root).error:
+        bpy.data.images.remove(image)
+        raise SphereError(error)
+    return image
+
+
+class SPHERES_OT_export_maps(RefusingOperator):
+    """Write the active sphere's height, colour, normal, land, rivers and other maps as plain images"""
+
+    bl_idname, bl_label = "spheres.export_maps", "Export Maps"
+    __annotations__ = {
+        "filepath": as_property(
+            Setting("", "File", "A .png or .exr, with {map} in its name", kind=Kind.PATH)
+        ),
+        "width": as_property(MapOptions.settings()["map_width"]),
+        "map_layout": as_property(MapOptions.settings()["map_layout"]),
+    }
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        if (root := stored.root_of(context.active_object)) is None:
+            return self.execute(context)
+        self.properties.filepath = f"{bpy.path.clean_name(root.name)}_{{map}}.png"
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> None:
+        root, own = stored.active_root(context), self.properties
+        if not own.filepath:
+            raise SphereError("filepath is missing: name the files to write")
+        path = resolved(own.filepath)
+        path = path if path.suffix else path.with_suffix(".png")
+        path = path if "{map}" in str(path) else path.with_stem(path.stem + "_{map}")
+        options = MapOptions(map_width=own.width, map_layout=own.map_layout)
+        sphere, body = stored.as_built(root), Assembly.of(root).body
+        material = body[0].active_material if body else None
+        ramps = edited_ramps_of(material, look_of(sphere)) if material else {}
+        for line in write_maps(sphere, path, options, partial(check_outputs, root), ramps):
+            self.report({"INFO"}, line)
+
+
+def draw_world_tools(layout: UILayout) -> None:
+    buttons = layout.column(align=True)
+    buttons.operator("spheres.paint_land", icon="BRUSH_DATA")
+    buttons.operator("spheres.pick", text="Place Stamp", icon="EYEDROPPER").stamp = True
+    buttons.operator("spheres.export_maps", icon="IMAGE_DATA")
