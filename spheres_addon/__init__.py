@@ -29,6 +29,7 @@ from .projection.public_coordinates import (
 from .settings.groups.directing import Stamp
 from .settings.presets import preset_named
 from .settings.sphere import Sphere
+from .settings.types.adaptive import AdaptiveSphere, Viewpoint
 from .settings.types.grid_types import Panorama, PolarSolid, UVSphere
 from .settings.types.planet import Planet
 from .settings.types.point_types import Fibonacci
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BIOMES",
+    "AdaptiveSphere",
     "CubeSphere",
     "Fibonacci",
     "Goldberg",
@@ -60,6 +62,7 @@ __all__ = [
     "Surface",
     "Tiles",
     "UVSphere",
+    "Viewpoint",
     "World",
     "add_to_bmesh",
     "build",
@@ -119,8 +122,9 @@ def preset(name: str, **settings: Any) -> Sphere:
 
 def _inputs(sphere: Sphere, heights: "ArrayLike | None") -> Inputs:
     grid = None if heights is None else HeightGrid(heights, "heights")
-    has_image = sphere.land_mask or (sphere.height_map and not grid)
-    if not has_image and (grid or not ("bpy" in sys.modules and sphere.paths())):
+    reads_image = sphere.land_mask or (sphere.height_map and not grid)
+    may_have_blend_paths = "bpy" in sys.modules and sphere.paths() and not grid
+    if not (reads_image or may_have_blend_paths):
         return inputs_of(sphere, ReliefFiles(lambda path: resolve_path(path, Path.cwd()), grid))
     try:
         from .blender.images.inputs import inputs_for, relief_files

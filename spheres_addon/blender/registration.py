@@ -11,6 +11,7 @@ from ..files.cache import clear_file_caches
 from .state import changes, lighting, live, properties, saving, selection
 from .ui import (
     add_operators,
+    descent_tools,
     export_operator,
     image_tools,
     menus,
@@ -53,6 +54,8 @@ _CLASSES: tuple[Any, ...] = (
     view_tools.SPHERES_OT_new_sun,
     world_tools.SPHERES_OT_paint_land,
     world_tools.SPHERES_OT_export_maps,
+    descent_tools.SPHERES_OT_make_adaptive,
+    descent_tools.SPHERES_OT_fit_to_camera,
     picking.SPHERES_OT_pick,
     sidebar.SpheresSite,
     sidebar.SPHERES_PT_sidebar,

@@ -27,7 +27,13 @@ def checked_parts(
     """Return the parts, or refuse them. `unchanged` answers for a part whose mesh is already as wanted."""
     parts, faces = parts_of(sphere, inputs), sphere.faces_in_all()
     risky_roles: tuple[Role, ...] = OVERLAY_ROLES
-    if sphere.thickness or sphere.base or sphere.halves or inputs.bounds.low <= 1e-6:
+    if (
+        sphere.thickness
+        or sphere.base
+        or sphere.halves
+        or inputs.bounds.low <= 1e-6
+        or not sphere.has_exact_counts
+    ):
         risky_roles += BODY_ROLES
     checked: list[MeshFacts] = []
     for index, part in enumerate(parts):

@@ -37,7 +37,7 @@ def whole_surface(sphere: Sphere, inputs: Inputs = NO_INPUTS) -> Surface:
     """Return the sphere's body in one piece, even for a planet."""
     if sphere.halves:
         return joined(*(finished(sphere.shape, sphere, inputs, half) for half in (1, -1)))
-    return finished(sphere.shape, sphere, inputs)
+    return finished(partial(sphere.fitted_shape, inputs.relief), sphere, inputs)
 
 
 def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs, half: int = 0) -> Surface:
@@ -69,7 +69,10 @@ def _walls(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> tupl
         bare, radii = sampled(bare, sphere, inputs.relief)
     if sphere.terrain_attributes:
         bare = with_world_attributes(bare, sphere, inputs.relief or all_sea(sphere))
-    outer = on_base_plane(wall_of(bare, sphere, sphere.radius, inputs.relief, radii), ring, sphere)
+    is_exact = inputs.is_exact or sphere.focus_axes() is not None  # It is rounded once it has its origin.
+    outer = on_base_plane(
+        wall_of(bare, sphere, sphere.radius, inputs.relief, radii, is_exact=is_exact), ring, sphere
+    )
     check_depth(bare, radii, sphere, inputs.relief)
     if not sphere.thickness:
         return outer, bare.face_count

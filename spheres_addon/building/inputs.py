@@ -24,6 +24,7 @@ class Inputs:
     lines: Lines | None = None
     # By setting, this holds a text that changes whenever the setting's files do.
     file_versions: Mapping[str, str] = field(default_factory=dict)
+    is_exact: bool = False  # Positions stay in double precision, for a mesh that gets an origin of its own.
     # A planet's even wall is found once, and kept here for all its chunks.
     even_walls: dict[Sphere, tuple[Floats, Floats]] = field(default_factory=dict)
 
@@ -48,7 +49,7 @@ def inputs_of(sphere: Sphere, files: ReliefFiles, steps: Steps | None = None) ->
     """Read the sphere's files. Its relief is for samples these `steps` apart, or for its vertices."""
     resolve = files.resolve
     return Inputs(
-        relief_of(sphere, files, steps or sphere.steps()),
+        relief_of(sphere, files, steps or sphere.relief_steps()),
         data_from(face_finder(sphere), resolve(sphere.data)) if sphere.data else None,
         read_markers("markers", resolve(sphere.markers)) if sphere.markers else None,
         read_lines("lines", resolve(sphere.lines)) if sphere.lines else None,

@@ -9,8 +9,9 @@ import numpy as np
 
 from ..looks.catalogue import needs_terrain_attribute
 from ..looks.look import Look, Modifier
-from ..mesh.arrays import as_float32
+from ..mesh.arrays import Floats, as_float32
 from ..mesh.surface import Surface
+from ..mesh.topology import transformed
 from ..settings.declaration import Affects, as_json, non_default_settings
 from ..settings.framing import Framing
 from ..settings.sphere import Sphere
@@ -69,6 +70,7 @@ class Part:
     # The object stands here in the sphere's space, and its mesh is stored relative to that. The root has no
     # origin. One must not depend on a file, and the space of a look or a modifier must allow for it.
     origin: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    focus: tuple[tuple[float, ...], ...] = ()  # any matrix from the sphere's space to its objects'
     modifiers: tuple[Modifier, ...] = ()
     casts_shadow: bool = True
     uv_settings: Sphere | None = None  # the settings that its UVs follow, if not those of the whole
@@ -88,9 +90,16 @@ class Part:
     def local_surface(self) -> Surface:
         """Build its mesh, relative to its origin."""
         surface = self.surface()
+        if self.focus:
+            surface = at_focus(surface, np.array(self.focus))
         if not any(self.origin):
             return surface
         return replace(surface, positions=as_float32(surface.positions - np.array(self.origin)))
+
+
+def at_focus(surface: Surface, matrix: Floats) -> Surface:
+    moved = transformed(surface, matrix)
+    return replace(moved, positions=as_float32(moved.positions))
 
 
 def geometry_digest(sphere: Sphere, inputs: Inputs, affecting: Affects = Affects.MESH) -> str:

@@ -25,8 +25,9 @@ from ..settings.types.solid_types import Icosphere
 from .core import core_of
 from .dials import with_dials
 from .finishing import finished, whole_surface
+from .focus import focus_matrix, seen_up_close
 from .inputs import NO_INPUTS, Inputs
-from .part import CAMERA_KEY, HALVES, ROOT_KEY, Empty, Geometry, Part, Role, geometry_digest
+from .part import CAMERA_KEY, HALVES, ROOT_KEY, Empty, Geometry, Part, Role, at_focus, geometry_digest
 from .sky import air_top, atmosphere_of, clouds_of, ring_edges, ring_surface
 from .solids import warn_if_sealed, warn_if_thin
 from .struts import struts_of
@@ -44,6 +45,9 @@ def parts_of(sphere: Sphere, inputs: Inputs) -> list[Part]:
         parts = [
             replace(part, properties=air_properties(sphere, top, 0 - np.array(part.origin))) for part in parts
         ]
+    if sphere.is_seen_up_close:
+        focus = focus_matrix(sphere, inputs.relief)
+        parts = [seen_up_close(part, sphere, focus) for part in parts]
     return [with_dials(part, sphere, inputs.relief) for part in parts] if sphere.dials else parts
 
 
@@ -58,7 +62,8 @@ def one_piece(sphere: Sphere, inputs: Inputs) -> Surface:
     surface = _strut_marker(sphere, inputs)(whole_surface(sphere, inputs))
     warn_if_thin(sphere, [surface.hints.thinnest_wall])
     warn_if_sealed(sphere, [surface.hints.opening])
-    return surface
+    focus = focus_matrix(sphere, inputs.relief)
+    return surface if focus is None else at_focus(surface, focus)
 
 
 def _body(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
@@ -77,7 +82,7 @@ def _body(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
         for key, half in HALVES.items():
             yield part(key, Role.HALF, partial(finished, sphere.shape, sphere, inputs, half))
         return
-    for key, shape in sphere.shapes().items():
+    for key, shape in sphere.shapes(inputs.relief).items():
         yield part(key, Role.CHUNK if key else Role.BODY, partial(finished, shape, sphere, inputs))
     if sphere.in_chunks and sphere.base and (sphere.cap or sphere.thickness):
         yield part("Base", Role.BASE, partial(_base_of, sphere, inputs))

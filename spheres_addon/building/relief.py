@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import SphereError, warn
-from ..fields.field import HEIGHT, Field, Steps, sample
+from ..fields.field import HEIGHT, Field, Steps, evaluate, sample
 from ..fields.grids import Elevation, ElevationArray
 from ..fields.height_map import HeightGrid, HeightMap
 from ..fields.relief import Relief
@@ -15,9 +15,9 @@ from ..files.cache import cached_by_file, file_version
 from ..files.grids.arrays import read_array
 from ..files.grids.grid import EARTH_RADIUS
 from ..looks.catalogue import needs_terrain_attribute
-from ..looks.terrain import terrain_attribute
+from ..looks.terrain import RIVER_ATTRIBUTE, terrain_attribute
 from ..mesh.arrays import Floats
-from ..mesh.surface import Surface
+from ..mesh.surface import Attribute, Surface
 from ..settings.sphere import Sphere
 
 
@@ -137,4 +137,7 @@ def sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Flo
         radii = radii[tiles]
         attribute = None if attribute is None else attribute[tiles]
         dial_heights = None if dial_heights is None else dial_heights[tiles]
+    if attribute is not None and sphere.is_seen_up_close and sphere.rivers and relief.nature.rivers:
+        water = evaluate(relief.nature.rivers.pixel_sampler(relief.steps), points)[:, 0].astype(np.float32)
+        bare = replace(bare, extras={**bare.extras, Attribute(RIVER_ATTRIBUTE, "POINT", "FLOAT"): water})
     return replace(bare, terrain=attribute, dial_heights=dial_heights), radii

@@ -45,15 +45,19 @@ def relief_of(sphere: Sphere, files: ReliefFiles, steps: Steps) -> Relief | None
     if not is_directed(sphere):
         return replace(source, find_nature=partial(_nature, sphere, files))
     nature, unit = _nature(sphere, files), _for_cells(sphere, files).unit
-    field, detail = _directed(sphere, files, source, unit), source.field.smallest_feature
-    detail = detail if sphere.sources_of_relief() or files.heights else _USUAL_DETAIL
+    field, has_source = _directed(sphere, files, source, unit), sphere.sources_of_relief() or files.heights
+    detail = source.field.smallest_feature if has_source else _USUAL_DETAIL
+    if source.shore <= -1 and any(each.kind == "SEA" for each in sphere.stamps):
+        warn("a SEA stamp only digs a basin in a world without water: turn on flat_sea")
     if sphere.rivers and not nature.ground.has_land:
-        raise SphereError("rivers need land, and this world is all sea: lower ocean, or stamp some land")
+        raise SphereError(
+            "rivers need land that slopes, and this world has none: lower any ocean, or add land"
+        )
     if sphere.is_worn:
         field = Eroded(field, nature.ground, sphere.erosion)
         detail = min(detail, step_of(GRID_SIDE))  # larger bumps would dam the rivers
     if sphere.fine_relief:
-        field = FineRelief(field, detail, sphere.fine_relief, sphere.seed)
+        field = FineRelief(field, detail, sphere.fine_relief, sphere.seed, nature.rivers)
     stacked = replace(
         source,
         field=field,

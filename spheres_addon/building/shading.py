@@ -17,7 +17,13 @@ TOO_FINE_TO_SHOW = 200_000
 
 
 def wall_of(
-    bare: Surface, sphere: Sphere, radius: float, relief: Relief | None, radii: Floats | None
+    bare: Surface,
+    sphere: Sphere,
+    radius: float,
+    relief: Relief | None,
+    radii: Floats | None,
+    *,
+    is_exact: bool = False,
 ) -> Surface:
     surface = bare if radii is None else replace(bare, positions=bare.positions * radii[:, None])
     scale, custom_normals = sphere.signed_scale(), _needs_custom_normals(surface, sphere)
@@ -39,7 +45,9 @@ def wall_of(
     return remapped(
         surface,
         {"NORMAL": lambda normals: _rescaled(normals, facing / scale)},
-        positions=as_float32(surface.positions, radius * scale),
+        positions=surface.positions * (radius * scale)
+        if is_exact
+        else as_float32(surface.positions, radius * scale),
     )
 
 

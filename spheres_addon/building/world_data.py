@@ -33,15 +33,18 @@ class World:
 
 def world_sampler(relief: Relief) -> Sampler:
     """Return a function for all of `World` but the slope, which costs four more samples."""
-    nature, ground = relief.nature, relief.sampler
+    nature, ground, is_dry = relief.nature, relief.sampler, relief.shore <= -1
     grid, landscape, climate = nature.ground.grid, nature.landscape, nature.climate.sampler(relief.steps)
 
     def values(directions: Floats) -> Values:
         heights, weather = ground(directions)[HEIGHT].astype(float), climate(directions)
         above_sea, cells = relief.to_palette(heights), grid.locate(as_points(directions)).nearest()
-        metres = (heights - relief.zero) * relief.metres if relief.metres else above_sea * TOP_METRES
+        # Without a sea, a palette starts at the lowest ground, which is no measure of altitude.
+        metres = (heights if is_dry else above_sea) * TOP_METRES
+        if relief.metres:
+            metres = (heights - relief.zero) * relief.metres
         temperature = weather[SEA_LEVEL_TEMPERATURE] - COOLING * np.maximum(metres, 0)
-        is_land, is_lake = above_sea > 0, landscape.is_lake[cells] & bool(nature.rivers)
+        is_land, is_lake = (above_sea > 0) | is_dry, landscape.is_lake[cells] & bool(nature.rivers)
         return {
             "height": (heights - relief.zero) * relief.gain,
             "is_land": is_land,

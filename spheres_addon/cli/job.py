@@ -11,7 +11,7 @@ from ..errors import SphereError
 from ..files.paths import as_text, check_readable, resolve_path
 from ..files.writing import check_writable
 from ..outputs import sculpt_map as sculpt
-from ..outputs.assets import Asset
+from ..outputs.assets import CHUNK, Asset, chunk_files
 from ..outputs.formats import FORMATS
 from ..outputs.levels import levels_of
 from ..outputs.previews import Preview
@@ -85,7 +85,9 @@ class Job:
         if not files:
             raise SphereError("output is missing: name the file to write")
         stem = re.sub(
-            r"(?i)[-_. ]*((lod)?\{lod\}|\{name\}|\{seed\}|\{part\}|\{map\})", "", Path(files[0]).stem
+            r"(?i)[-_. ]*((lod)?\{lod\}|\{name\}|\{seed\}|\{part\}|\{map\}|\{chunk\})",
+            "",
+            Path(files[0]).stem,
         ).lstrip("-_. ")
         name = values.get("name", stem or sphere.type_name)
         numbered = "lods" in values or "{lod}" in outputs.output
@@ -156,11 +158,18 @@ class Job:
         return [path for each in self.outputs.map_files(pattern).values() for path in each] if pattern else []
 
     @property
+    def is_in_chunk_files(self) -> bool:
+        return CHUNK in self.outputs.output
+
+    @property
     def needs_mesh(self) -> bool:
-        return any(key != "maps" for key, _ in self.written())
+        without = {"maps", "output"} if self.is_in_chunk_files else {"maps"}
+        return any(key not in without for key, _ in self.written())
 
     def written(self) -> Iterator[tuple[str, Path]]:
-        yield from (("output", path) for path in self.files)
+        for output in self.files:
+            paths = chunk_files(output, self.sphere).values() if self.is_in_chunk_files else [output]
+            yield from (("output", each) for each in paths)
         yield from (("maps", path) for path in self.map_files)
         for key, declared in Outputs.settings().items():
             if declared.is_path and key not in ("output", "maps") and (path := self.path(key)):

@@ -9,6 +9,7 @@ from bpy.types import Object
 from mathutils import Euler, Matrix
 
 from ..blender import registration
+from ..blender.export.chunks import export_chunks
 from ..blender.export.exporting import Level, export
 from ..blender.export.preview import render_preview
 from ..blender.export.sculpt_export import write_sculpt_map
@@ -19,10 +20,13 @@ from ..blender.mesh.attributes import mesh_of
 from ..blender.mesh.updating import opening_width, thinnest_wall
 from ..blender.state.reconciler import create
 from ..data.legend import legend
+from ..errors import warn
 from ..files.paths import as_text
 from ..files.writing import write_text
+from ..mesh.arrays import Floats
 from ..outputs.formats import as_exported, format_of
 from ..outputs.strut_list import strut_list
+from ..settings.placement import Placement
 from .job import Job
 from .reports import shape_figures, write_report, write_tiles
 
@@ -35,16 +39,34 @@ def run_job(job: Job, *, measure: bool = False) -> dict[str, Any]:
         job = replace(job, sphere=with_crop(job.sphere))
     if path := job.path("maps"):
         print("\n".join(write_maps(job.sphere, path, job.outputs)), flush=True)
-    if not (job.needs_mesh or measure):
-        return {"name": job.name, "type": job.sphere.type_name, "settings": job.sphere.values(), "levels": []}
-    return _run_with_mesh(job, measure=measure)
+    chunks = {"chunks": _write_chunks(job)} if job.is_in_chunk_files else {}
+    levels = _write_levels(job, measure=measure) if job.needs_mesh or measure else [{}]
+    entry = {**levels[0], "name": job.name, "type": job.sphere.type_name, "settings": job.sphere.values()}
+    entry |= {"levels": levels, **chunks}
+    if path := job.path("report"):
+        write_report(path, [entry], {})
+    return entry
 
 
-def _run_with_mesh(job: Job, *, measure: bool) -> dict[str, Any]:
+def _write_chunks(job: Job) -> list[dict[str, Any]]:
+    _clear_scene()
+    spheres, origins, written = list(job.levels.values()), dict[str, Floats](), []
+    if job.placement != Placement():
+        warn("a chunk's own file has no location or rotation: place it at its origin, from the report")
+    for path, (numbers, _) in job.files.items():
+        levels = {f"_LOD{number}" if job.numbered else "": spheres[number] for number in numbers}
+        written += export_chunks(levels, as_text(job.name), path, job.outputs, origins)
+    print("\n".join(f"Wrote {each['file']}" for each in written), flush=True)
+    return written
+
+
+def _write_levels(job: Job, *, measure: bool) -> list[dict[str, Any]]:
     rotation = Euler([radians(angle) for angle in job.placement.rotation])
     matrix = Matrix.LocRotScale(job.placement.location, rotation, None)
     spheres, counted = list(job.levels.items()), {}
-    files: dict = job.files or {None: (range(len(spheres)), "")}
+    files: dict = job.files
+    if job.is_in_chunk_files or not files:
+        files = {None: (range(len(spheres)), "")}
     for output, (numbers, half) in files.items():
         _clear_scene()
         made = []
@@ -65,12 +87,7 @@ def _run_with_mesh(job: Job, *, measure: bool) -> dict[str, Any]:
         if output:
             export(made, as_text(job.name), output, job.outputs, half=half)
             print(f"Wrote {output}", flush=True)
-    levels: list[dict[str, Any]] = list(counted.values())
-    entry = {**levels[0], "name": job.name, "type": job.sphere.type_name, "settings": job.sphere.values()}
-    entry["levels"] = levels
-    if path := job.path("report"):
-        write_report(path, [entry], {})
-    return entry
+    return list(counted.values())
 
 
 def _clear_scene() -> None:

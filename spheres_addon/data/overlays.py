@@ -67,7 +67,7 @@ class Ground:
         if sphere.embed_overlays:
             on_mesh = self._of_mesh(up)
             radii = np.where(np.isnan(on_mesh), radii, on_mesh)
-        elif (self._relief or sphere.inside) and not sphere.has_gaps:
+        elif (self._relief or sphere.inside) and not (sphere.has_gaps or sphere.is_seen_up_close):
             radii = self.front * np.fmax(self.front * radii, self.front * self._of_mesh(up))
         return radii
 

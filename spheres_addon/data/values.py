@@ -64,7 +64,7 @@ class Data(Field):
 
     def onto(self, shape: Surface) -> Surface:
         """Return the bare shape with each face's value and fraction."""
-        if shape.hints.is_chunk:
+        if shape.hints.is_chunk or shape.hints.is_refined:
             bins = self.faces.at(tile_centres(shape))
         else:
             bins = np.arange(shape.face_count) if shape.tile_ids is None else shape.tile_ids

@@ -91,7 +91,7 @@ class Land:
         return Drainage(receivers)
 
     def _spill(self, receivers: Ints, heights: Floats) -> None:
-        """Join each pit's basin to a neighbouring one, in rounds, until all of them reach the sea."""
+        """Join each pit's basin to a neighbouring one, in Borůvka's rounds, until all reach the sea."""
         pits = np.flatnonzero(receivers == np.arange(len(receivers)))  # the last is the sea
         numbers = np.zeros(len(receivers), np.int32)
         numbers[pits] = np.arange(len(pits))

@@ -37,7 +37,7 @@ class Ground:
 
     @property
     def has_land(self) -> bool:
-        return _source(self).land.sea > 0
+        return len(_source(self).land.cells) > 0
 
 
 class _Source(NamedTuple):
@@ -127,7 +127,7 @@ class Eroded(Field):
             heights = values[HEIGHT].copy()
             level = values[LEVEL].copy() if LEVEL in values else np.zeros_like(heights)
             land = np.flatnonzero(heights > sea)
-            places, above = grid.locate(as_points(directions[land])), heights[land] - sea
+            places, above = grid.locate(as_points(directions[land], steps)), heights[land] - sea
             lake = ramp(places.blend(found.is_lake), 0.1, 0.5)
             changes = places.blend(found.changes)
             changes += (places.blend(found.heights) - heights[land] - changes) * lake

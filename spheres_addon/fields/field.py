@@ -14,6 +14,8 @@ from .parallel import each_block, in_blocks
 
 Steps = tuple[float, float]  # radians from one sample to the next: along the equator, and along a meridian
 
+FINEST_STEP = 1e-8  # radians: nothing finer is made
+
 # By channel, one number for each direction.
 Values = dict[str, Floats]
 # A sampler takes unit vectors, (n, 3). A value depends on nothing but its own direction.

@@ -1,6 +1,6 @@
 """Seeded detail goes on below the finest of a source, and is as rough as the source is at each place."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,8 +8,8 @@ import numpy as np
 
 from ..mesh.arrays import Floats, lengths
 from .cells import cell_grid
-from .field import HEIGHT, LEVEL, ArraySampler, Bounds, Field, Sampler, Steps, Values, slopes
-from .noise import SeededRandom, as_points, octaves
+from .field import FINEST_STEP, HEIGHT, LEVEL, ArraySampler, Bounds, Field, Sampler, Steps, Values, slopes
+from .noise import SINGLE_PRECISION_STEP, Lattice, Points, SeededRandom, as_points, octaves, ramp
 from .parallel import in_blocks
 
 _MOST_OCTAVES = 7
@@ -39,7 +39,18 @@ def _tabled_roughness(source: Field, reach: float) -> ArraySampler:
     by_cell = grid.smoothed(
         in_blocks(grid.count, lambda block: exact(grid.points.T[block])).astype(np.float32)
     )
-    return lambda directions: grid.locate(as_points(directions)).blend(by_cell)
+    return lambda directions: grid.locate(directions.T).blend(by_cell)
+
+
+def _ridges(lattices: Sequence[Lattice], points: Points) -> Floats:
+    """Return octaves of ridges and gullies. Each is stronger on the crests of the one before."""
+    total, support = np.zeros_like(points[0]), np.ones_like(points[0])
+    for octave, lattice in enumerate(lattices):
+        noise = lattice.noise(points)
+        crest = 0.34 - 1.4 * np.abs(noise)
+        total += (crest + 0.5 * noise) * support / 2**octave
+        support = np.clip(0.35 + 0.65 * support + 1.3 * crest, 0.25, 1.8)
+    return total
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,7 @@ class FineRelief(Field):
     start: float  # the size of the source's finest detail, in radians
     strength: float
     seed: int
+    rivers: Field | None = None  # which samples that are close enough to show their beds leave smooth
 
     is_costly = True
 
@@ -55,26 +67,34 @@ class FineRelief(Field):
     def bounds(self) -> Mapping[str, Bounds]:
         return self.source.bounds
 
-    @property
-    def _octave_count(self) -> int:
-        return sum(self.start / 2**octave >= _FINEST for octave in range(_MOST_OCTAVES))
+    def _octave_count(self, most: int, finest: float) -> int:
+        return sum(self.start / 2**octave >= finest for octave in range(most))
 
     @property
     def finest(self) -> float:
-        return min(self.source.finest, self.start / 2**self._octave_count)
+        return min(self.source.finest, self.start / 2 ** self._octave_count(_MOST_OCTAVES, _FINEST))
 
     def sampler(self, steps: Steps) -> Sampler:
+        is_close = min(steps) < SINGLE_PRECISION_STEP
         if self.source.is_costly:
             roughness = _tabled_roughness(self.source, min(self.start, 0.3))
         else:
             roughness = _roughness(self.source, steps, min(max(self.start, min(steps)), 0.3))
         sampler, limits = self.source.sampler(steps), self.bounds[HEIGHT]
-        lattices = octaves(SeededRandom(self.seed, "fine"), 0.7 / self.start, self._octave_count)
+        count = (
+            self._octave_count(32, FINEST_STEP / 2)
+            if is_close
+            else self._octave_count(_MOST_OCTAVES, _FINEST)
+        )
+        lattices = octaves(SeededRandom(self.seed, "fine"), 0.5 / self.start, count)
+        water = self.rivers.pixel_sampler(steps) if self.rivers and is_close else None
 
         def detailed(directions: Floats) -> Values:
-            values, points = sampler(directions), as_points(directions)
-            detail = sum(lattice.noise(points) / 2**octave for octave, lattice in enumerate(lattices))
-            amount = roughness(directions) * (1 - values.get(LEVEL, 0)) * (2.0 * self.start * self.strength)
-            return values | {HEIGHT: np.clip(values[HEIGHT] + detail * amount, *limits)}
+            values = sampler(directions)
+            amount = roughness(directions) * (1 - values.get(LEVEL, 0)) * (1.8 * self.start * self.strength)
+            if water:
+                amount *= ramp(water(directions)[:, 0], 0.5, 0)
+            heights = values[HEIGHT] + _ridges(lattices, as_points(directions, steps)) * amount
+            return values | {HEIGHT: np.clip(heights, *limits)}
 
         return detailed

@@ -78,7 +78,7 @@ class MaskedLand(Field):
         )
 
         def masked(directions: Floats) -> Values:
-            values, points = sampler(directions), as_points(directions)
+            values, points = sampler(directions), as_points(directions, steps)
             heights, ragged = values[HEIGHT], np.clip(0.11 * fractal(coasts, points, 0.64), -0.07, 0.07)
             if in_black:
                 depth = _with_ragged_edge(in_black(directions)[HEIGHT], -ragged)

@@ -1,7 +1,8 @@
 """This noise has three dimensions, so it has no seam and no pole on a sphere.
 
 A seed's world may never change. So this uses only integer hashes, and the operations that IEEE 754 rounds
-alike everywhere: + − × / and the square root, in single precision. It uses no sine, power or matrix product.
+alike everywhere: + − × / and the square root, in the points' precision. It uses no sine, power or
+matrix product.
 """
 
 import hashlib
@@ -15,7 +16,8 @@ import numpy as np
 
 from ..mesh.arrays import Floats, Ints
 
-Points = Floats  # (3, n), in single precision
+Points = Floats  # (3, n), in single precision unless the samples are too close for that
+SINGLE_PRECISION_STEP = 2.0**-20  # radians
 _AXIS_MULTIPLIERS = np.array([[0x2C1B3C6D], [0x297A2D39], [0x1B873593]], np.int32)
 _HASH_MULTIPLIERS = np.array([[0x5BD1E995], [0x7FEB352D], [0x46CA68B1], [0x68E31DA5]], np.int32)
 _scratch = threading.local()
@@ -79,7 +81,7 @@ class Lattice:
 
         The next call overwrites all three arrays.
         """
-        floats, integers = _scratch_arrays(points.shape[1])
+        floats, integers = _scratch_arrays(points)
         cells, within, numbers = floats[:3], floats[3:6], floats[6:10]
         self._locate(points, cells, within, integers[:3])
         hashes = integers[0] ^ integers[1] ^ integers[2]
@@ -95,7 +97,7 @@ class Lattice:
         A cell's eight corners are worked on together, in arrays of shape (z, y, x, points).
         """
         count = points.shape[1]
-        floats, integers = _scratch_arrays(count)
+        floats, integers = _scratch_arrays(points)
         values, term, hashes, part = (
             each.reshape(2, 2, 2, count) for each in (floats[:8], floats[8:16], integers[:8], integers[8:16])
         )
@@ -126,12 +128,14 @@ class Lattice:
         return values * (1.45 * _TO_UNIT)
 
 
-def _scratch_arrays(count: int) -> tuple[Floats, Ints]:
+def _scratch_arrays(points: Points) -> tuple[Floats, Ints]:
     """Return this thread's scratch arrays. Fresh ones would cost more in page faults than the work does."""
-    if len(getattr(_scratch, "words", ())) < 44 * count:
-        _scratch.words = np.empty(44 * count, np.int32)
-    floats, integers = _scratch.words[: 44 * count].reshape(2, 22, count)
-    return floats.view(np.float32), integers
+    count = points.shape[1]
+    float_words = 22 * count * points.itemsize // 4
+    if len(getattr(_scratch, "words", ())) < float_words + 22 * count:
+        _scratch.words = np.empty(float_words + 22 * count, np.int32)
+    floats, integers = _scratch.words[:float_words], _scratch.words[float_words:][: 22 * count]
+    return floats.view(points.dtype).reshape(22, count), integers.reshape(22, count)
 
 
 def octaves(generator: SeededRandom, frequency: float, count: int) -> list[Lattice]:
@@ -167,6 +171,7 @@ def ridged(lattices: Sequence[Lattice], points: Points, gain: float) -> tuple[Fl
 def level_of(rises: Floats, ocean: float) -> float:
     """Return the rise that this share of the rises lie below."""
     ordered = np.sort(rises).tolist()
+    # At either end the level lies well beyond the samples, so that no pond or island is left between them.
     return [ordered[0] - 1, *ordered[1:], ordered[-1] + 9][round(ocean * len(ordered))]
 
 
@@ -176,8 +181,9 @@ def ramp(values: Floats, low: float, high: float) -> Floats:
     return t * t * (3 - 2 * t)
 
 
-def as_points(directions: Floats) -> Points:
-    return directions.T.astype(np.float32, order="C")
+def as_points(directions: Floats, steps: tuple[float, float] = (1.0, 1.0)) -> Points:
+    """Return the directions in the precision that samples this far apart need."""
+    return directions.T.astype(np.float64 if min(steps) < SINGLE_PRECISION_STEP else np.float32, order="C")
 
 
 @cache

@@ -45,10 +45,13 @@ class Rivers(Field):
 
     def sampler(self, steps: Steps) -> Sampler:
         grid, network = self.climate.ground.grid, network_of(self)
-        is_lake, blur = landscape(self.climate.ground, self.erosion).is_lake, min(*steps, 0.7 * grid.step)
+        is_lake, blur = (
+            landscape(self.climate.ground, self.erosion).is_lake,
+            float(np.clip(min(steps), 0.02 * grid.step, 0.7 * grid.step)),
+        )
 
         def values(directions: Floats) -> Values:
-            points = as_points(directions)
+            points = as_points(directions, steps)
             places = grid.locate(points)
             water = ramp(places.blend(is_lake), 0.4, 0.6)
             for nodes in network.nearby.take(places.cells):

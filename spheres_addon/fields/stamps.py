@@ -161,7 +161,7 @@ class _Layout:
 
     def effects(self, stamps: Ints, offsets: Points, heights: Floats) -> Floats:
         """Return each pair's `_Effect`, as five rows."""
-        result = np.empty((len(_Effect()), len(stamps)), np.float32)
+        result = np.empty((len(_Effect()), len(stamps)), offsets.dtype)
         kinds = self.kinds.take(stamps)
         for kind, effect in enumerate(_EFFECTS.values()):
             if len(chosen := np.flatnonzero(kinds == kind)):
@@ -219,7 +219,7 @@ class Stamped(Field):
 
         def stamped(directions: Floats) -> Values:
             values = sampler(directions)
-            owners, stamps, offsets = layout.pairs(as_points(directions))
+            owners, stamps, offsets = layout.pairs(as_points(directions, steps))
             ground, level = _applied(values[HEIGHT], owners, layout.effects(stamps, offsets, heights))
             return values | {HEIGHT: ground, LEVEL: level}
 

@@ -54,7 +54,7 @@ class Terrain(Field):
         formula = _formula(self)
 
         def values(directions: Floats) -> Values:
-            height, tint = formula(as_points(directions))
+            height, tint = formula(as_points(directions, steps))
             return {HEIGHT: np.clip(height, -1, 1), TINT: np.clip(tint, -1, 1)}
 
         return values
@@ -75,7 +75,9 @@ class Level(Field):
         return {HEIGHT: Bounds(-1.0, 1.0)}
 
     def sampler(self, steps: Steps) -> Sampler:
-        return lambda directions: {HEIGHT: np.full(len(directions), self.height, np.float32)}
+        return lambda directions: {
+            HEIGHT: np.full(len(directions), self.height, as_points(directions[:0], steps).dtype)
+        }
 
 
 @lru_cache(maxsize=4)
@@ -146,7 +148,7 @@ def _bombarded(
     depth = (1 - 0.8 * age) * kept * steepness * width / (1 + 11 * width)
     fresh = ramp(age, 0.14, 0) * apron * (0.2 + 0.4 * bowl) / (1 + 10 * width) + 0.09 * kept * wall * apron
     height, tint = (
-        start + np.bincount(hit, change, len(start)).astype(np.float32)
+        start + np.bincount(hit, change, len(start)).astype(start.dtype)
         for start, change in zip(surface, (profile * depth, fresh), strict=True)
     )
     return height, tint

@@ -55,6 +55,8 @@ def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
     if (look_type := _look_type(sphere)) is None:
         if sphere.material == "AUTO" and sphere.color != Sphere.color:
             warn("color shows only with material FLAT, RIPPLE, GAS or STAR")
+        if palette_of(sphere).reads_climate:
+            warn("palette CLIMATE shows only with material TERRAIN")
         return None
     look = look_type.of(sphere, matrix)
     if matrix is not None:
@@ -64,7 +66,8 @@ def look_of(sphere: Sphere, matrix: Floats | None = None) -> Look | None:
     look = replace(
         look,
         has_air=scatters(sphere),
-        has_near_detail=scatters(sphere),
+        has_near_detail=scatters(sphere) or sphere.is_seen_up_close,
+        has_fine_mesh=sphere.is_seen_up_close,
         dials=dials,
         flood_palette=palette_of(sphere) if is_painted_over else None,
     )

@@ -88,6 +88,7 @@ class Look:
     space: SphereSpace | None = None  # if its nodes need directions
     has_air: bool = False  # it lies in air that scatters
     has_near_detail: bool = False  # it is made to be seen from the ground too
+    has_fine_mesh: bool = False  # wherever an eye is near, so that the mesh's own coasts are sharp
     dials: tuple[str, ...] = ()  # that its nodes follow
     flood_palette: Palette | None = None  # for the water and the sea floor that `sea_level` paints over it
 
@@ -117,11 +118,16 @@ class Look:
         recipe |= {
             "air": self.has_air,
             "near": self.has_near_detail,
+            "fine": self.has_fine_mesh,
             "dials": self.dials or None,
             "flood": self.flood_palette and self.flood_palette.name,
         }
         if self.space:
-            recipe |= {"to_sphere": self.space.to_sphere, "inside": self.space.inside}
+            recipe |= {
+                "to_sphere": self.space.to_sphere,
+                "inside": self.space.inside,
+                "focused": self.space.is_focused,
+            }
         return recipe
 
     @property

@@ -74,6 +74,12 @@ def _height_for(sphere: Sphere, width: int) -> int:
 
 def canvas_of(sphere: Sphere, surfaces: Iterable[Surface], width: int, *, with_axes: bool) -> Canvas:
     """Return a canvas that gives each texel its point and, `with_axes`, its normal and tangent."""
+    uvs, values = corners_of(sphere, surfaces, with_axes=with_axes)
+    return Canvas(uvs, values, width, _height_for(sphere, width), wraps=sphere.uvs_wrap)
+
+
+def corners_of(sphere: Sphere, surfaces: Iterable[Surface], *, with_axes: bool) -> tuple[Floats, Floats]:
+    """Return the UVs and the values of each triangle's corners, for a canvas."""
     uvs, values = [], []
     for surface in (each for each in surfaces if each.face_count):
         if with_axes:
@@ -85,13 +91,7 @@ def canvas_of(sphere: Sphere, surfaces: Iterable[Surface], width: int, *, with_a
         values.append(np.hstack(columns, dtype=np.float32))
         uvs.append(mesh.uvs)
     corners = np.concatenate(values)
-    return Canvas(
-        np.concatenate(uvs).reshape(-1, 3, 2),
-        corners.reshape(-1, 3, corners.shape[1]),
-        width,
-        _height_for(sphere, width),
-        wraps=sphere.uvs_wrap,
-    )
+    return np.concatenate(uvs).reshape(-1, 3, 2), corners.reshape(-1, 3, corners.shape[1])
 
 
 def paint_canvas(

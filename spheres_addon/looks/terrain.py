@@ -24,7 +24,7 @@ from .palettes import Palette, palette_of
 from .ramps import Stops
 from .space import SphereSpace
 
-TERRAIN_ATTRIBUTE = "terrain"
+TERRAIN_ATTRIBUTE, RIVER_ATTRIBUTE = "terrain", "river"
 
 _ALL_SEA = Relief(Constant({HEIGHT: -0.3}), (1.0, 1.0), zero=0, gain=0)
 _RAMP_STEPS = 1024
@@ -173,6 +173,7 @@ class Place:
     slope: Any  # the sine of the slope's angle
     river: Any = None  # the share that a river or a lake covers
     weather: Weather | None = None
+    sharpness: Any = None  # a factor that narrows the blur of the coast, for a near eye
 
 
 def shade(using: Arithmetic, palette: Palette, place: Place) -> Shade:
@@ -184,7 +185,7 @@ def shade(using: Arithmetic, palette: Palette, place: Place) -> Shade:
     else:
         land = _by_latitude(using, palette, place)
     rock, bareness = using.ramp("Rock by Slope", place.slope)
-    is_land = using.smoothstep(height, -0.001, 0.001)
+    is_land = using.smoothstep(height if place.sharpness is None else height * place.sharpness, -0.001, 0.001)
     depth, is_dry = height * -1, is_land
     if river is not None:
         depth, is_dry = np.maximum(depth, is_land * _RIVER_DEPTH), is_land * (1 - river)

@@ -20,7 +20,11 @@ def levels_of(sphere: Sphere, count: int) -> list[Sphere]:
             name: int(size / _DIVISORS[name] ** len(levels) + 0.5) for name, size in sizes.items()
         }
         allowed = all(size >= least[name] for name, size in smaller.items())
-        if not allowed or 2 * (level := replace(finest, **smaller)).face_count() > levels[-1].face_count():
+        if (
+            not allowed
+            or 2 * (level := replace(finest, **smaller).coarser(2 ** len(levels))).face_count()
+            > levels[-1].face_count()
+        ):
             names = " and ".join(f"{name} {size}" for name, size in sizes.items() if size)
             raise SphereError(f"lods {count} is more than {names} allows: at most {len(levels)}")
         levels.append(level)

@@ -77,7 +77,7 @@ def _painted(
     return lambda up: {name: each for painter in painters for name, each in painter(up).items()}
 
 
-def _by_direction(sphere: Sphere) -> Sphere:
+def by_direction(sphere: Sphere) -> Sphere:
     """Return the sphere without a bake, and with the projection named that its images have in the UVs."""
     if sphere.image_layout == "UV" and (sphere.images() or sphere.cloud_map) and sphere.material != "CUBEMAP":
         layout = sphere.uv_layout if sphere.images() or sphere.uv_layout in ASPECTS else "EQUIRECT"
@@ -123,7 +123,9 @@ def _ground(sphere: Sphere, relief: Relief, step: float) -> Layers:
             "land": found["is_land"].astype(np.float32),
             "biome": found["biome"],
         }
-        return result | {"rivers": water(up) * found["is_land"]} if water else result
+        if water:
+            result["rivers"] = water(up) * found["is_land"]
+        return result
 
     return layers
 
@@ -153,7 +155,7 @@ def draw_maps(
     as_floats: bool,
 ) -> dict[str, Array]:
     """Return the maps that the sphere has, in rows from the bottom. Six faces are a strip."""
-    sphere, step = _by_direction(sphere), options.map_step()
+    sphere, step = by_direction(sphere), options.map_step()
     look = look_of(sphere)
     parts = [_surface(sphere, inputs, look and look.with_ramps(ramps), read, step)]
     if inputs.relief:

@@ -106,6 +106,14 @@ TERRAINS = (
     Choice(4, "ROCK", "Rock", "A lumpy asteroid with facets, for a relief of about 0.3"),
     Choice(5, "PLATES", "Plates", "Drifting plates, with long ranges, island arcs, trenches and rifts"),
 )
+ORIGINS = (
+    Choice(0, "CENTER", "Center", "The centre of the sphere"),
+    Choice(1, "FOCUS", "Focus", "The ground under the last viewpoint, with +Z up and +Y north"),
+)
+COLLIDER_SHAPES = (
+    Choice(0, "CONVEX", "Convex", "One convex mesh of at most 255 triangles"),
+    Choice(1, "MESH", "Mesh", "For each chunk, a mesh that follows its ground"),
+)
 STAMPS = (
     Choice(0, "LAND", "Land", "An island or a continent, with a ragged coast"),
     Choice(1, "SEA", "Sea", "A sea or a bay, with a ragged coast"),

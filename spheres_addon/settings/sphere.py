@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import pi, sqrt
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -79,6 +80,7 @@ class Sphere(
     has_flat_sides: ClassVar[bool] = False
     casts_shadow: ClassVar[bool] = True
     follows_crop: ClassVar[bool] = False  # a photo sphere's crop becomes its range
+    is_seen_up_close: ClassVar[bool] = False  # its materials have detail for an eye on the ground
     builds_late: ClassVar[bool] = False  # the face limit waits until a mesh is asked for
 
     def __post_init__(self) -> None:
@@ -103,9 +105,13 @@ class Sphere(
     def shape(self) -> Surface:
         """Return the bare surface, at radius 1."""
 
-    def shapes(self) -> dict[str, Callable[[], Surface]]:
+    def fitted_shape(self, relief: Relief | None) -> Surface:
+        """Return the bare surface that this relief is to raise."""
+        return self.shape()
+
+    def shapes(self, relief: Relief | None = None) -> dict[str, Callable[[], Surface]]:
         """Return what builds the shape of each mesh, by its part's key."""
-        return {"": self.shape}
+        return {"": partial(self.fitted_shape, relief)}
 
     def tiling(self) -> Surface:
         """Return the whole shape, with any parted tiles joined."""
@@ -114,6 +120,14 @@ class Sphere(
     def steps(self) -> Steps:
         """Return the usual angles from one vertex to the next."""
         return (sqrt(8 * pi / self.counts().triangles),) * 2
+
+    def relief_steps(self) -> Steps:
+        """Return the least angles from one vertex to the next, which its relief is read for."""
+        return self.steps()
+
+    def focus_axes(self) -> Floats | None:
+        """Return the rows east, north and up, if a place on its ground lies at its objects' origin."""
+        return None
 
     def ranges(self) -> tuple[Range, Range]:
         """Return the latitudes and the ascending longitudes that it covers."""
@@ -157,6 +171,10 @@ class Sphere(
         """Return the sphere whose density is divided for the coarser levels of detail."""
         return self
 
+    def coarser(self, divisor: int) -> "Sphere":
+        """Return a level of detail with what else it needs changed, besides its density."""
+        return self
+
     def skirt_hem(self, bounds: Bounds) -> Callable[[Floats], Floats] | None:
         """Return the function from a chunk's rim to the lower edge of its skirt, if it has skirts."""
         return None
@@ -170,6 +188,10 @@ class Sphere(
     @abstractmethod
     def counts(self) -> Counts:
         """Return the counts of the shape, without building it."""
+
+    @property
+    def has_exact_counts(self) -> bool:
+        return True
 
     def face_count(self) -> int:
         """Return the faces of the finished surface, but for the few that a pole fan or a cut adds."""

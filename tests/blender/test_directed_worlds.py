@@ -90,6 +90,41 @@ def test_paint_is_read_unsaved_and_outlasts_the_file(tmp_path):
     assert any(each.name.endswith("Land") for each in bpy.data.images)
 
 
+@pytest.mark.parametrize("from_file", [False, True])
+def test_paint_outlasts_a_new_name_and_an_append(from_file, tmp_path):
+    Image.new("L", (180, 90), 128).save("grey.png")
+    root = add("icosphere", land_mask="grey.png" if from_file else "", stamps=[])
+    bpy.ops.spheres.paint_land()
+    image = bpy.context.scene.tool_settings.image_paint.canvas
+    paint(image, np.full(image.size[:][::-1], 255))
+    bpy.ops.object.mode_set(mode="OBJECT")
+    image.name, root.name = "Mine", "World"
+    bpy.ops.wm.save_mainfile(filepath=str(tmp_path / "a.blend"))
+    if from_file:
+        bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
+    else:
+        bpy.ops.wm.read_homefile(use_empty=True)
+        bpy.data.images.new("Mine", 4, 2)
+        bpy.ops.wm.append(directory=str(tmp_path / "a.blend" / "Object"), filename="World")
+    root = bpy.data.objects["World"]
+    settings_of(root).seed = 5
+    assert root.spheres.error == ""
+    assert np.linalg.norm(arrays(root.data).positions, axis=1).min() > 1.001
+
+
+def test_rivers_follow_paint_at_any_change_and_maps_spare_the_mask():
+    Image.fromarray(mask_pixels()).save("w_land.png")
+    image = bpy.data.images.load(str(Path("w_land.png").resolve()))
+    image.name = "Mask"
+    root = add("icosphere", land_mask="Mask", rivers=1)
+    before = bpy.data.images["River Map"].pixels[:]
+    paint(image, mask_pixels()[::-1])
+    settings_of(root).radius = 2
+    assert next(each for each in bpy.data.images if "River" in each.name).pixels[:] != before
+    with pytest.raises(RuntimeError, match="land_mask"):
+        bpy.ops.spheres.export_maps(filepath="w_{map}.png", width=16)
+
+
 def test_a_height_map_can_be_an_image_or_a_file_with_unsaved_paint():
     Image.new("L", (180, 90)).save("black.png")
     for image in (

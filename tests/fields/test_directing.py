@@ -175,3 +175,10 @@ def test_world_at_agrees_with_radius_at_and_keeps_the_shape_of_its_places():
     assert world_at(Icosphere(relief=1), 0, 0, ramp).slope == pytest.approx(
         np.degrees(np.arctan(1 / np.pi / 1.5)), rel=0.02
     )
+
+
+def test_a_dry_world_is_all_land_and_as_warm_as_any():
+    assert world_at(Icosphere(terrain="CRATERS"), *PLACES).is_land.all()
+    assert world_at(Icosphere(stamps=[Stamp("MOUNTAIN", 80, 0, 5)]), 0, 0).temperature > 24
+    with pytest.warns(spheres.SphereWarning, match="flat_sea"):
+        spheres.build(Icosphere(stamps=[Stamp("SEA", 0, 0, 5)]))

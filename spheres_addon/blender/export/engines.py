@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import bmesh
 import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ...building.names import with_ending
 from ...building.part import CAMERA_KEY, Geometry, Part, Role
 from ...errors import warn
 from ...mesh.arrays import Floats
@@ -20,11 +22,25 @@ from ..state.reconciler import add_part
 
 
 def add_collider(assembly: Assembly, name: str, asset: Asset) -> None:
+    if asset.collider_shape == "MESH":
+        _add_ground_colliders(assembly, name, asset)
+        return
     hull = _hull_of(assembly)
     part = Part("Collider", Role.COLLIDER, Geometry(lambda: hull))
     for message in asset.collider_warnings(hull_gap(hull, _body_points(assembly)), len(assembly.body)):
         warn(message)
     add_part(assembly, part, asset.collider_name(name, [obj.name for obj in assembly.body]))
+
+
+def _add_ground_colliders(assembly: Assembly, name: str, asset: Asset) -> None:
+    """Add a bare copy of each of the body's meshes, as they are with any edits."""
+    keys = {obj: key for key, obj in assembly.objects.items()}
+    for obj, points in list(zip(assembly.body, _body_points(assembly), strict=True)):
+        ground = partial(replace, attributes.read_surface(mesh_of(obj)), positions=points)
+        part = Part(f"Collider{keys[obj]}", Role.COLLIDER, Geometry(ground))
+        add_part(
+            assembly, part, asset.collider_name(with_ending(name, f"_{keys[obj]}" if keys[obj] else ""), [])
+        )
 
 
 def _body_points(assembly: Assembly) -> Iterator[Floats]:

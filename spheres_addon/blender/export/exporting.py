@@ -61,7 +61,7 @@ def export(
             level.assembly.remove(key for key, part in level.assembly.built.items() if part.role in SKY_ROLES)
         if half:
             _lay_down(level.assembly, half)
-    if asset.collider:
+    if asset.has_collider:
         add_collider(levels[0].assembly, name, asset)
     faces = sum(len(mesh_of(obj).polygons) for each in levels for obj in each.assembly.meshes.values())
     if faces > NOTICEABLE_FACES:

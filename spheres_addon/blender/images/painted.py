@@ -4,14 +4,17 @@ from dataclasses import replace
 from typing import Any
 
 import bpy
-from bpy.types import Image
+from bpy.types import Image, Object
 
 from ...files.image_files import ImageData
 from ...files.image_sets import file_exists
 from ...projection.pixels import linear_to_srgb
 from ...settings.sphere import Sphere
 from ..paths import resolved
+from ..versions import is_marked
 from . import datablocks
+
+_LINKS, _PAINTED = "_spheres_images", "_spheres_painted"
 
 
 def named_image(sphere: Sphere, name: str) -> Image | None:
@@ -27,13 +30,13 @@ def file_paths(sphere: Sphere) -> dict[str, str]:
 
 
 def held_image(sphere: Sphere, name: str) -> Image | None:
-    """Return the image that a setting names, or its file's image while that has unsaved paint."""
+    """Return the image that a setting names, or its file's image if that was painted on."""
     if not sphere.settings()[name].takes_image:
         return None
     if image := named_image(sphere, name):
         return image
     image = datablocks.image_in_memory(getattr(sphere, name))
-    return image if image and image.is_dirty else None
+    return image if image and (image.is_dirty or is_marked(image, _PAINTED)) else None
 
 
 def values_of(image: Any) -> ImageData:
@@ -46,11 +49,26 @@ def values_of(image: Any) -> ImageData:
     return replace(data, pixels=pixels)
 
 
+def link(root: Object, sphere: Sphere) -> None:
+    """Point from the root to the images that it names, so that they go along with it to another file."""
+    images = {name: image for name in sphere.paths() if (image := named_image(sphere, name))}
+    if images:
+        root[_LINKS] = images
+    elif is_marked(root, _LINKS):
+        del root[_LINKS]
+
+
+def present_names(root: Object) -> dict[str, str]:
+    """Return the names that its images have now, by setting. The user or an Append may have changed them."""
+    return {name: image.name for name, image in root.get(_LINKS, {}).items() if image}
+
+
 def keep(sphere: Sphere) -> None:
-    """Make the .blend file hold the images that the sphere names, with any paint that has no file."""
+    """Make the .blend file hold the sphere's images, with any paint that is saved nowhere else."""
     for name in sphere.paths():
-        image: Any = named_image(sphere, name)
+        image: Any = held_image(sphere, name)
         if image and not image.library:
             image.use_fake_user = True
-            if image.is_dirty and (image.packed_file or image.source == "GENERATED"):
+            if image.is_dirty:
                 image.pack()
+                image[_PAINTED] = True

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from ...looks.nature_maps import CLIMATE_MAP, RIVER_MAP, weather_from
 from ...looks.ramps import Stops
 from ...looks.seeded import BY_DIRECTION
-from ...looks.terrain import TERRAIN_ATTRIBUTE, Place, TerrainLook, shade
+from ...looks.terrain import RIVER_ATTRIBUTE, TERRAIN_ATTRIBUTE, Place, TerrainLook, shade
 from ...looks.textures import Textures
 from ..nodes.coordinates import direction_of
 from ..nodes.dial_values import folded_position, world_normal
-from ..nodes.graph import Graph, Sockets, Value
+from ..nodes.graph import Graph, Sockets, Value, ufunc
 from ..nodes.lookups import Images, lookup_for, texels
 from ..nodes.nearness import extra_octaves, near_detail
 from .flooding import above_sea
@@ -46,12 +46,14 @@ def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
     if not look.is_tiled:
         with graph.frame("Grain, finer than the mesh"):
             grain = graph.noise(up, 26, 5, 0.68)
-            height = height + grain * (abs(height) * 0.35 + (0.008 if look.nature else 0.05))
+            spread = 0 if look.has_fine_mesh else 0.008 if look.nature else 0.05  # which moves the coast
+            height = height + grain * (abs(height) * 0.35 + spread)
             tint = tint + grain * 0.75
     near = _near_ground(graph, look, slope) if look.has_near_detail and not look.is_tiled else None
     if near:
         slope, tint = slope + near.steepening, tint + near.mottle * 0.5
     place = _with_nature(graph, look, images, Place(height, tint, polar, slope))
+    place = _sharpened(graph, place) if look.has_fine_mesh else place
     with graph.frame("Colours"):
         shown = shade(_OnNodes(graph, look.editable_ramps()), palette, place)
     own: Sockets = {
@@ -65,8 +67,11 @@ def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
             if palette.is_airless:
                 grain = grain * 0.5 + _pits(graph, up, 19) * 0.8 + _pits(graph, up, 47) * 0.35
             distance = size * (abs(height) * 0.012 + 0.002)
+            strength = 1 - shown.sea
+            if look.has_fine_mesh:  # From nearby, single precision would show as steps in the grain.
+                strength *= graph.smoothstep(extra_octaves(graph, 12), 3, 7, 1, 0)
             own["Normal"] = graph.value(
-                "ShaderNodeBump", {"Height": grain, "Distance": distance, "Strength": 1 - shown.sea}
+                "ShaderNodeBump", {"Height": grain, "Distance": distance, "Strength": strength}
             )
     if near:
         own |= _with_near_detail(graph, near, shown.sea, own)
@@ -89,6 +94,19 @@ def _with_nature(graph: Graph, look: TerrainLook, images: Images, place: Place) 
     return place
 
 
+def _sharpened(graph: Graph, place: Place) -> Place:
+    """Return the place with the mesh's own coasts and river banks, as the eye comes near."""
+    with graph.frame("Sharp shores for a near eye"):
+        nearness = extra_octaves(graph, 12)
+        place = replace(place, sharpness=ufunc.power(2, nearness))
+        if place.river is None:
+            return place
+        banks = graph.smoothstep(graph.attribute(RIVER_ATTRIBUTE), 0.48, 0.52)
+        return replace(
+            place, river=place.river + (banks - place.river) * graph.smoothstep(nearness, 2.5, 4.5)
+        )
+
+
 class _Near(NamedTuple):
     height: Value
     mottle: Value
@@ -97,7 +115,7 @@ class _Near(NamedTuple):
 
 def _near_ground(graph: Graph, look: TerrainLook, slope: Value) -> _Near:
     with graph.frame("Detail for a near eye"):
-        height, mottle = near_detail(graph, folded_position(graph, look))
+        height, mottle = near_detail(graph, folded_position(graph, look, from_centre=False))
         return _Near(height, mottle, mottle * (slope + 0.05) * 2.2)
 
 

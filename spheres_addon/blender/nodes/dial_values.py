@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from ...looks.air import CENTRE_KEY
 from ...looks.dial_modifier import UNFOLD_OFFSET, UNFOLD_TURN, attribute_of
 from ...looks.look import Look
 from ...settings.dials import DIALS
+from .air_rays import object_property
 from .graph import Graph, Value, in_world
 
 
@@ -17,9 +19,11 @@ def dial(graph: Graph, look: Look, name: str, default: float | None = None) -> A
     return value + (1 - is_set) * default if default else value
 
 
-def folded_position(graph: Graph, look: Look) -> Value:
+def folded_position(graph: Graph, look: Look, *, from_centre: bool = True) -> Value:
     """Return the point in the object's space, where it was before the globe unfolded."""
     position = graph.value("ShaderNodeTexCoord", output="Object")
+    if from_centre and look.space and look.space.is_focused:
+        position -= object_property(graph, CENTRE_KEY)
     return position - graph.attribute(UNFOLD_OFFSET, "Vector") if "unfold" in look.dials else position
 
 

@@ -9,7 +9,7 @@ from bpy.types import ID, Collection, Object, Scene
 from mathutils import Matrix
 
 from ...errors import SphereError
-from ...looks.air import GAS_KEY
+from ...looks.air import CENTRE_KEY, GAS_KEY
 from ...looks.catalogue import casts_shadow
 from ..nodes import sun
 from ..versions import is_marked
@@ -150,7 +150,14 @@ def _is_in(obj: Object, collections: Sequence[Collection]) -> bool:
 
 
 def _ball_of(root: Object) -> list[_Formula]:
-    centre = [_Formula("x", {"x": (root, f"matrix_world[3][{axis}]")}) for axis in range(3)]
+    depth = root.get(CENTRE_KEY, (0, 0, 0))[2]  # of the centre, under a focus
+    centre = [
+        _Formula(
+            f"x + z * {depth:.9g}",
+            {"x": (root, f"matrix_world[3][{axis}]"), "z": (root, f"matrix_world[2][{axis}]")},
+        )
+        for axis in range(3)
+    ]
     x_axis = {name: (root, f"matrix_world[0][{axis}]") for axis, name in enumerate("xyz")}
     return [*centre, _Formula(f"-{_radius(root):.7g} * sqrt(x * x + y * y + z * z)", x_axis)]
 

@@ -9,14 +9,26 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ...errors import SphereError
+from ...looks.air import CENTRE_KEY
 from ...mesh.arrays import Floats, normalised
 from ...projection.coordinates import directions, lat_lon
 from ...settings.placement import GlobePosition
+from ..images.inputs import inputs_for
 from ..mesh.rays import outer_points
 from . import stored
 from .assembly import Assembly, Relatives
 from .dials import at_rest
 from .placed_dials import follow_dials
+
+
+def sphere_matrix(root: Object) -> Floats:
+    """Return the matrix from the sphere's own space, which has its centre at the origin, to the world's."""
+    world = np.array(root.matrix_world)
+    if (axes := stored.as_built(root).focus_axes()) is None:
+        return world
+    focus = np.eye(4)
+    focus[:3, :3], focus[:3, 3] = axes, root.get(CENTRE_KEY, (0, 0, 0))
+    return world @ focus
 
 
 def frame_at(assembly: Assembly, position: GlobePosition) -> Matrix:
@@ -35,12 +47,16 @@ def frame_at(assembly: Assembly, position: GlobePosition) -> Matrix:
 def frames_at(assembly: Assembly, latitudes: Floats, longitudes: Floats, *, on_mesh: bool) -> Floats:
     """Return a 4 × 4 for each place, on the mesh or else at the radius. Z is outward, and Y is north."""
     root = assembly.root
-    sphere, world = stored.as_built(root), np.array(root.matrix_world)
+    sphere, world = stored.as_built(root), sphere_matrix(root)
     if np.linalg.det(world) == 0:
         raise SphereError(f"{root.name!r} is scaled to nothing")
     outward, north = (directions(latitudes + turn, longitudes) * sphere.signed_scale() for turn in (0, 90))
     points: Floats = sphere.radius * outward
-    if on_mesh:
+    if on_mesh and sphere.is_seen_up_close:  # A ray from outside would be metres off, on a real planet.
+        points = (
+            points * sphere.true_radii(inputs_for(sphere).relief, directions(latitudes, longitudes))[:, None]
+        )
+    elif on_mesh:
         with at_rest(assembly.body if sphere.dials else []):
             points = outer_points(root, assembly.body, outward)
     z = normalised(outward @ world[:3, :3].T)
@@ -52,7 +68,7 @@ def frames_at(assembly: Assembly, latitudes: Floats, longitudes: Floats, *, on_m
 
 def lat_lon_on(root: Object, points: Floats) -> tuple[Floats, Floats]:
     """Return the latitudes and longitudes of points in world space."""
-    world = np.array(root.matrix_world)
+    world = sphere_matrix(root)
     return lat_lon(
         (points - world[:3, 3]) @ np.linalg.pinv(world[:3, :3]).T / stored.as_built(root).signed_scale()
     )

@@ -187,9 +187,9 @@ class _Rebuild:
         def needs_material(part: Part) -> bool:
             if self._redo_all or part.key not in self._predecessors or self._has_new_look(part):
                 return True
-            if not (part.look and part.look.is_baked):
+            if not (part.look and (part.look.is_baked or part.look.nature_images()[1])):
                 return False
-            # A bake's files may have changed under the same settings. If not, its maps are found and kept.
+            # The files behind its images may have changed under the same settings. If not, those are kept.
             slots = mesh_of(self._assembly.objects[self._predecessors[part.key]]).materials
             return not slots or slots[0] is None or is_ours(slots[0], part.look)
 

@@ -36,6 +36,20 @@ def _findable(sphere: Sphere, folder: Path) -> Sphere:
 
 
 def adopt(root: Object) -> None:
+    """Mend what stored settings name, where that has moved or was renamed."""
+    names: dict = {} if root.library else painted.present_names(root)
+    old = {key: getattr(stored.as_built(root), key) for key in names}
+    if old != names:
+        stored.amend(
+            root,
+            lambda sphere: replace(
+                sphere, **{key: names[key] for key in names if getattr(sphere, key) == old[key]}
+            ),
+        )
+    _mend_appended_paths(root)
+
+
+def _mend_appended_paths(root: Object) -> None:
     """Mend an appended sphere's `//` paths, once. They started at the file that it came from."""
     record = stored.record_of(root)
     if root.library or '"//' not in record.accepted + record.built:

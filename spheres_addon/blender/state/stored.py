@@ -14,7 +14,7 @@ from ...files.paths import resolve_path
 from ...settings.declaration import as_json
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
-from ..images.painted import file_paths
+from ..images.painted import file_paths, link
 from .properties import as_typed, assign, values_of
 
 VERSION = 1
@@ -85,6 +85,7 @@ def store(obj: Object, sphere: Sphere) -> None:
     """Record that the object's meshes have just been built from these settings."""
     accept(obj, sphere)
     record_of(obj).built, record_of(obj).error = record_of(obj).accepted, ""
+    link(obj, sphere)
 
 
 def amend(obj: Object, change: Callable[[Sphere], Sphere]) -> None:

@@ -9,12 +9,13 @@ from bpy.types import Object
 from mathutils import Matrix, Vector
 
 from ...errors import warn
+from ...looks.air import CENTRE_KEY
 from ...projection.coordinates import directions
 from ...settings.view import View
 from ..images.inputs import inputs_for
 from . import stored
 from .assembly import Assembly
-from .placement import frames_at
+from .placement import frames_at, sphere_matrix
 
 SUN_STRENGTH = 3.6
 _MARGIN = 1.08
@@ -22,7 +23,8 @@ _MARGIN = 1.08
 
 def reach_of(assembly: Assembly) -> float:
     """Return how far the sphere's meshes reach along any of its axes, in world units."""
-    reach = max(np.abs(np.array(obj.bound_box)).max() for obj in assembly.meshes.values())
+    centre = assembly.root.get(CENTRE_KEY, (0, 0, 0))
+    reach = max(np.abs(np.array(obj.bound_box) - centre).max() for obj in assembly.meshes.values())
     return float(reach * np.abs(assembly.root.matrix_world.to_scale()[:]).max())
 
 
@@ -32,7 +34,7 @@ def aim_camera(camera: Object, assembly: Assembly, view: View, aspect: float) ->
     sphere, reach = stored.as_built(assembly.root), reach_of(assembly)
     place = np.array([view.latitude]), np.array([view.longitude])
     (frame,) = frames_at(assembly, *place, on_mesh=False)
-    centre, up = assembly.root.matrix_world.translation, Vector(frame[:3, 2].tolist())
+    centre, up = Vector(sphere_matrix(assembly.root)[:3, 3].tolist()), Vector(frame[:3, 2].tolist())
     if not (view.altitude or sphere.inside) and view.pitch != -90:
         warn("a pitch needs an altitude: without one, the camera looks down at the whole sphere")
         view = replace(view, pitch=-90.0)

@@ -17,7 +17,7 @@ from ...settings.sphere import Sphere
 from ..export.from_scene import check_outputs, export_sphere
 from ..images.inputs import inputs_for
 from ..paths import resolved
-from ..state import stored
+from ..state import saving, stored
 from ..state.properties import as_property, values_of
 from .operator_base import RefusingOperator, in_object_mode
 
@@ -57,6 +57,7 @@ class SPHERES_OT_export(RefusingOperator):
 
     def run(self, context: Context) -> None:
         root, own = stored.active_root(context), self.properties
+        saving.adopt(root)
         if not own.filepath:
             raise SphereError("filepath is missing: name the file to write")
         path = resolved(own.filepath)

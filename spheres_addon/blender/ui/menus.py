@@ -59,6 +59,8 @@ class SPHERES_MT_object(Menu):
             "place",
             "pick",
             "frame_view",
+            "make_adaptive",
+            "fit_to_camera",
             "paint_land",
             "fix_uvs",
             "export_struts",

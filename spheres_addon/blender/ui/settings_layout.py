@@ -113,6 +113,8 @@ def summary(sphere_type: type[Sphere], owner: bpy_struct) -> list[str]:
 def _faces(sphere: Sphere) -> str:
     """Return the words for the face count. Those that a pole fan or a cut adds are found by building."""
     count = sphere.face_count()
+    if not sphere.has_exact_counts:
+        return f"About {round(count, -3):,} faces"
     is_cut = sphere.base or sphere.halves
     if not is_cut and (not has_lat_lon_uvs(sphere) or (sphere.seam == "WRAP" and sphere.has_pole_vertices())):
         return f"{count:,} faces"

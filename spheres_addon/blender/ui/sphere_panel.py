@@ -12,7 +12,9 @@ from bpy.types import Context, Event, Object, Operator, Panel, UILayout
 from ...errors import SphereError
 from ...files.cache import clear_file_caches
 from ...settings.dials import dials_of
+from ...settings.groups.conditions import has_relief
 from ...settings.groups.directing import DirectingSettings
+from ...settings.sphere import Sphere
 from ..mesh.updating import opening_width, thinnest_wall
 from ..state import saving, stored
 from ..state.assembly import Assembly
@@ -133,13 +135,7 @@ class SPHERES_PT_sphere(Panel):
             paragraph(layout, context, text[0].upper() + text[1:], icon)
         offer_sun(layout, context, root)
         settings = getattr(record, sphere_type.type_name)
-        if stored.as_built(root).is_seeded:
-            layout.operator("spheres.new_seed", icon="RNDCURVE")
-        layout.operator("spheres.frame_view", icon="VIEW_CAMERA")
-        if settings.base or settings.mark_struts:
-            layout.operator("spheres.export_struts", icon="MOD_WIREFRAME")
-        if stored.as_built(root).paths():
-            layout.operator("spheres.reload", icon="FILE_CACHE")
+        _draw_buttons(layout, stored.as_built(root))
         sections = draw_settings(layout, context, sphere_type, settings)
         if body := sections.get(DirectingSettings.group):
             draw_world_tools(body)
@@ -148,6 +144,21 @@ class SPHERES_PT_sphere(Panel):
             for name, dial in dials_of(stored.as_built(root)).items():
                 if is_marked(root, name):
                     body.prop(root, f'["{name}"]', text=dial.label, slider=name != "cloud_turn")
+
+
+def _draw_buttons(layout: UILayout, sphere: Sphere) -> None:
+    if sphere.is_seeded:
+        layout.operator("spheres.new_seed", icon="RNDCURVE")
+    row = layout.row(align=True)
+    row.operator("spheres.frame_view", icon="VIEW_CAMERA")
+    if sphere.is_seen_up_close:
+        row.operator("spheres.fit_to_camera")
+    elif has_relief(sphere):
+        row.operator("spheres.make_adaptive")
+    if sphere.base or sphere.mark_struts:
+        layout.operator("spheres.export_struts", icon="MOD_WIREFRAME")
+    if sphere.paths():
+        layout.operator("spheres.reload", icon="FILE_CACHE")
 
 
 def _notices(root: Object, context: Context) -> Iterator[tuple[str, Icon]]:

@@ -17,7 +17,7 @@ from ..images import datablocks
 from ..images.painted import held_image
 from ..materials.ramp_edits import edited_ramps_of
 from ..paths import resolved
-from ..state import stored
+from ..state import saving, stored
 from ..state.assembly import Assembly
 from ..state.properties import as_property
 from ..state.window import show_solid
@@ -54,7 +54,7 @@ class SPHERES_OT_paint_land(RefusingOperator):
     bl_idname, bl_label = "spheres.paint_land", "Paint Land"
 
     def run(self, context: Context) -> None:
-        root = stored.active_root(context)
+        saving.adopt(root := stored.active_root(context))
         sphere = stored.as_built(root)
         if sphere.uv_layout != "EQUIRECT" or not sphere.map_frame().is_whole:
             raise SphereError("painting needs UVs that are a whole lat/lon map: set uv_layout to EQUIRECT")
@@ -106,6 +106,7 @@ class SPHERES_OT_export_maps(RefusingOperator):
 
     def run(self, context: Context) -> None:
         root, own = stored.active_root(context), self.properties
+        saving.adopt(root)
         if not own.filepath:
             raise SphereError("filepath is missing: name the files to write")
         path = resolved(own.filepath)

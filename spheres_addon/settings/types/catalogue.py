@@ -3,6 +3,7 @@
 from ...errors import SphereError
 from ..declaration import as_word, unknown
 from ..sphere import Sphere
+from .adaptive import AdaptiveSphere
 from .grid_types import Panorama, PolarSolid, UVSphere
 from .planet import Planet
 from .point_types import Fibonacci
@@ -20,6 +21,7 @@ _IN_MENU_ORDER: tuple[type[Sphere], ...] = (
     Fibonacci,
     Panorama,
     Planet,
+    AdaptiveSphere,
 )
 SPHERE_TYPES = {cls.type_name: cls for cls in _IN_MENU_ORDER}
 

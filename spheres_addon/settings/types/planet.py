@@ -9,6 +9,7 @@ import numpy as np
 
 from ...errors import SphereError
 from ...fields.field import Bounds
+from ...fields.relief import Relief
 from ...mesh.arrays import Floats, dot, normalised
 from ...mesh.surface import Surface
 from ...shapes.cube_sphere import cube_chunk
@@ -52,7 +53,7 @@ class Planet(CubeSphere):
     def level(self) -> int:
         return self.chunks * self.resolution
 
-    def shapes(self) -> dict[str, Callable[[], Surface]]:
+    def shapes(self, relief: Relief | None = None) -> dict[str, Callable[[], Surface]]:
         warp = square_warp(self.spacing, self.level)
         spans = [range(start, start + self.resolution) for start in range(0, self.level, self.resolution)]
         return {
