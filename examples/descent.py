@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # for a checkout, 
 
 import spheres_addon
 
-RADIUS, LANDING, HEADING = 6_371_000, (-5.08, -169.34), 0
+RADIUS, LANDING, HEADING = 6_371_000, (-20.87, -70.9), 270
 
 arguments = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
 folder, frames, width, edge_angle = [
@@ -31,7 +31,7 @@ scene.frame_end = int(frames)
 scene.render.resolution_x, scene.render.resolution_y = int(width), int(width) * 9 // 16
 
 bpy.ops.spheres.add_world_terra(
-    resolution=8, radius=RADIUS, relief=0.002, fine_relief=4, cloud_height=0.002, atmosphere=0.0137
+    resolution=8, radius=RADIUS, relief=0.003, fine_relief=3.5, cloud_height=0.002, atmosphere=0.0127
 )
 bpy.ops.spheres.make_adaptive()
 planet = bpy.context.object
@@ -44,14 +44,14 @@ site.latitude, site.longitude, site.altitude = *LANDING, RADIUS
 settings.origin, settings.edge_angle = "FOCUS", float(edge_angle)
 planet.spheres.live = True
 
-bpy.ops.object.light_add(type="SUN", rotation=(radians(66), 0, radians(70)))
-bpy.context.object.data.energy = 5
+bpy.ops.object.light_add(type="SUN", rotation=(radians(48), 0, radians(170)))
+bpy.context.object.data.energy = 5.5
 bpy.ops.object.camera_add()
 scene.camera = camera = bpy.context.object
 camera.data.angle = radians(60)
 for frame, altitude in enumerate(np.geomspace(2.6 * RADIUS, 2, scene.frame_end), 1):
     horizon = np.degrees(np.arcsin(RADIUS / (RADIUS + altitude)))  # from straight down
-    tilt = np.interp(horizon, (17, 40, 86, 90), (0, 30, 76, 85))
+    tilt = np.interp(horizon, (17, 40, 86, 90), (0, 28, 77, 89))
     camera.location.z, camera.rotation_euler = altitude, (radians(tilt), 0, radians(-HEADING))
     for path in "location", "rotation_euler":
         camera.keyframe_insert(path, frame=frame)

@@ -16,6 +16,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 import asset_cases
 import cases
 import data_cases
+import descent_cases
 import directing_cases
 import limit_cases
 import live_cases
@@ -36,6 +37,7 @@ SUBJECTS = (
     world_cases,
     directing_cases,
     sky_cases,
+    descent_cases,
     asset_cases,
     data_cases,
     print_cases,

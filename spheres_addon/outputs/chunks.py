@@ -101,7 +101,8 @@ class Chunks:
         angles = np.arctan(local[:, :2] / local[:, 2:])
         margin = min(_MARGIN / self._width, 0.2)
         uvs = (angles - angles.min(axis=0)) / np.ptp(angles, axis=0) * (1 - 2 * margin) + margin
-        surface = replace(surface, uvs=gather(uvs, surface.corner_verts).astype(np.float32), seams=None)
+        no_seams = np.zeros(len(surface.edges), bool)
+        surface = replace(surface, uvs=gather(uvs, surface.corner_verts).astype(np.float32), seams=no_seams)
         return replace(surface, tangents=along_u(surface, shading_normals(surface), np.ones(3)))
 
     def _painted(self, look: Look, surface: Surface) -> Look:

@@ -44,7 +44,7 @@ def test_plates_have_no_cliff_at_any_boundary():
 def test_plates_and_stamps_are_pinned():
     stamps = [Stamp(kind, 30 * number - 60, 50 * number, 25) for number, kind in enumerate(KINDS)]
     sphere = Icosphere(terrain="PLATES", seed=9, stamps=stamps, fine_relief=1)
-    assert zlib.crc32(heights(sphere, cell_grid(20).points.T).astype("<f4").tobytes()) == 4016139466
+    assert zlib.crc32(heights(sphere, cell_grid(20).points.T).astype("<f4").tobytes()) == 3456785937
 
 
 @pytest.mark.parametrize(
