@@ -23,7 +23,7 @@ AIR_PREFIX = "_spheres_air_"
 GAS_KEY, OZONE_KEY, LAYER_KEY, SCALE_KEY, CENTRE_KEY = (
     AIR_PREFIX + each for each in ("gas", "ozone", "layer", "scale", "centre")
 )
-_TABLE_SIZE, _TABLE_STEPS = (64, 128), 96
+TABLE_SIZE, _TABLE_STEPS = (64, 128), 96
 
 
 def air_properties(sphere: Sphere, top: float, centre: Floats) -> dict[str, tuple[float, ...]]:
@@ -54,7 +54,7 @@ def sun_table() -> Floats:
     the sun's height over √(2 depth). The sun is w = y + √q above the horizon. A row stands for √q, and a
     column for √(w / (1 + w)). A value is the integral over s, times 1 + w, which keeps it smooth.
     """
-    root_q, u = ((np.arange(count) + 0.5) / count for count in _TABLE_SIZE)
+    root_q, u = ((np.arange(count) + 0.5) / count for count in TABLE_SIZE)
     root_q, above = root_q[:, None, None], (u * u / (1 - u * u))[None, :, None]
     y = above - root_q
     end, lowest = np.sqrt(y * y + 1 - root_q**2) - y, np.maximum(-y, 0)

@@ -6,6 +6,8 @@ A ray is measured from the point where it passes nearest the centre, so its radi
 from math import pi
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...looks import air, recipes
 from ...looks.look import GeneratedImage
 from ..images import datablocks
@@ -76,10 +78,17 @@ def sunlight_at(graph: Graph, squared_radius: Value, sunward: Value, *air_values
         root_height = ufunc.sqrt(graph.math("MULTIPLY_ADD", squared_radius, scale * scale, -scale * scale))
         above = graph.math("MULTIPLY_ADD", sunward, scale, root_height)
         growth = ufunc.maximum(above + 1, 1)
-        place = graph.combine(ufunc.sqrt(above / growth), root_height)
+        place = graph.combine(0, root_height, ufunc.sqrt(above / growth))
+        margin = 0.5 / np.array([1, *air.TABLE_SIZE])  # half a pixel, so that the image does not wrap
+        place = graph.vector("MINIMUM", graph.vector("MAXIMUM", place, tuple(margin)), tuple(1 - margin))
     with graph.frame("What gets through"):
         image = datablocks.generated(_TABLE, graph.new_blocks)
-        columns = graph.value("ShaderNodeTexImage", {"Vector": place}, image=image, extension="EXTEND")
+        # EEVEE would read a smaller copy of an Image Texture where the place changes fast, but not of this.
+        angles = graph.vector("MULTIPLY_ADD", place, (0, -pi, -2 * pi), (0, pi / 2, pi))
+        aim = graph.value(
+            "ShaderNodeVectorRotate", {0: (1, 0, 0), "Rotation": angles}, rotation_type="EULER_XYZ"
+        )
+        columns = graph.value("ShaderNodeTexEnvironment", {"Vector": aim}, image=image)
         return [*_through(graph, *medium, *graph.separate(graph.scaled(columns, scale * 2 / growth))), above]
 
 

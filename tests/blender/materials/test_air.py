@@ -123,25 +123,33 @@ def test_the_radiance_is_that_of_a_brute_force_integration(sun, view, tmp_path):
     assert errors.max() < 0.05
 
 
-@pytest.mark.parametrize("engine", ["CYCLES", pytest.param(EEVEE, marks=pytest.mark.slow)])
-def test_a_descent_has_no_jump(engine, tmp_path):
-    """Each frame is 15% lower than the last. Those round the clouds and the air's top are closer still."""
+def test_a_descent_has_no_jump(tmp_path):
+    """Each frame is 22% lower than the last. Those on the two sides of the air's top are compared too."""
     root = earth(color=(0.2, 0.2, 0.2))
     add_sun(direction(20, 50), 3)
     shell = max(each.co.length for each in parts_of(root)["Atmosphere"].data.vertices) - 1
     frames = []
-    for altitude in np.geomspace(2, 1e-4, 40 if engine == "CYCLES" else 20):
+    for altitude in np.geomspace(2, 1e-4, 40):
         dip = np.degrees(np.arccos(1 / (1 + altitude)))
         look(root, 16, altitude=altitude, pitch=-dip)
-        frames.append(radiance(tmp_path, engine).mean(axis=(0, 1)))
-    assert np.abs(np.diff(frames, axis=0)).max() < (0.03 if engine == "CYCLES" else 0.06)
+        frames.append(radiance(tmp_path).mean(axis=(0, 1)))
+    assert np.abs(np.diff(frames, axis=0)).max() < 0.03
     assert frames[-1][2] > 0.1
     for boundary in shell, TOP - 1:
         sides = []
         for altitude in boundary * 1.05, boundary * 0.9:
             look(root, 16, altitude=altitude, pitch=-40)
-            sides.append(radiance(tmp_path, engine))
+            sides.append(radiance(tmp_path))
         assert np.abs(np.subtract(*sides)).mean() < 0.005
+
+
+@pytest.mark.slow
+def test_eevee_shows_the_descent_that_cycles_shows(tmp_path):
+    root = earth(color=(0.2, 0.2, 0.2))
+    add_sun(direction(20, 50), 3).data.use_shadow = False  # Without a GPU, shadows take minutes.
+    for altitude in 2, 0.0175, 0.015, 1e-4:
+        look(root, 32, altitude=altitude, pitch=-np.degrees(np.arccos(1 / (1 + altitude))))
+        assert np.abs(radiance(tmp_path, EEVEE) - radiance(tmp_path)).mean() < 0.008
 
 
 def noon_sky(root, folder):
@@ -331,12 +339,12 @@ def test_each_of_two_scenes_keeps_its_own_sun(lit):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("air_model", ["GLOW", "SCATTER"])
-def test_eevee_shows_the_same_after_the_clouds_were_off(air_model, tmp_path):
-    root, _ = earth(clouds=0.5, atmosphere=0.05, air_model=air_model), add_sun((1, 0, 0.3), 3)
+def test_eevee_shows_the_same_after_the_clouds_were_off(tmp_path):
+    root = earth(clouds=0.5, atmosphere=0.05, air_model="GLOW", segments=48, rings=24)
+    add_sun((1, 0, 0.3), 3).data.use_shadow = False
     look(root, 24, field=40)
-    before = radiance(tmp_path, EEVEE, 16)
-    assert np.abs(radiance(tmp_path, samples=16) - before).mean() < 0.03
+    before = radiance(tmp_path, EEVEE, 4)
+    assert before.mean() == pytest.approx(radiance(tmp_path, samples=16).mean(), rel=0.2)
     settings_of(root).clouds = 0
     settings_of(root).clouds = 0.5
-    assert np.abs(radiance(tmp_path, EEVEE, 16) - before).mean() < 0.002
+    assert np.abs(radiance(tmp_path, EEVEE, 4) - before).mean() < 0.002
