@@ -14,6 +14,7 @@ from ..fields.parallel import in_blocks
 from ..mesh.arrays import Bools, Floats, Ints, dot, normalised
 from ..mesh.surface import Surface, even_starts
 
+MARGIN = 1.5  # edge lengths from a triangle's middle, which its own and its neighbours' edges lie within
 _MOST_LEVELS = 64  # Edges are then shorter than a thousand-millionth of the radius.
 
 
@@ -45,7 +46,7 @@ class Criterion:
         a, b, c = corners
         longest = np.sqrt(np.maximum.reduce([dot(each, each) for each in (a - b, b - c, c - a)]))
         # Within this distance of its middle, an eye may see an edge span more than the angle.
-        limits, middles = longest * (1 / self.angle + 1.5), (a + b + c) / 3
+        limits, middles = longest * (1 / self.angle + MARGIN), (a + b + c) / 3
         result, undecided = np.zeros(len(a), bool), np.arange(len(a))
         for eye in self._distinct_eyes(float(limits.min()), float(limits.max())):
             is_near = self._distances(eye, middles, longest) < limits
@@ -121,7 +122,7 @@ def _halved(level: _Level, chosen: Ints, middles: Ints, first_edge: int) -> tupl
     """Return the chosen triangles' halves, and their new edges. Triangle r gives the halves 2r and 2r + 1."""
     (apex, left, right), edges, around = (each.take(chosen, axis=1) for each in level)
     own = 2 * np.arange(len(chosen), dtype=np.int32)
-    first_half = np.full(level.corners.shape[1] + 1, -2, np.int32)  # The last item answers for the index −1.
+    first_half = np.full(level.corners.shape[1] + 1, -2, np.int32)  # So both halves of none are negative.
     first_half[chosen] = own
     on_left, across, on_right = first_half.take(around)
     spoke, left_part, right_part = first_edge + own, first_edge + own + 1, first_edge + across + 1

@@ -72,6 +72,17 @@ def test_fit_to_camera_converts_a_world_and_leaves_it_where_it_was():
     assert orphans() == []
 
 
+def test_a_keyed_sphere_keeps_its_focus():
+    root = add("adaptive", origin="FOCUS", edge_angle=10, resolution=2, viewpoints=[viewpoint(5, 5, 1)])
+    root.keyframe_insert("rotation_euler", frame=1)
+    fly((40, 60, 0.1))
+    before = sphere_matrix(root)
+    bpy.ops.spheres.fit_to_camera()
+    bpy.context.scene.frame_set(2)
+    assert sphere_matrix(root) == pytest.approx(before)
+    assert [round(each.latitude) for each in stored.as_built(root).viewpoints] == [40, 5]
+
+
 def test_a_planet_is_replaced_and_a_buried_camera_is_refused():
     old = add("planet", terrain="MOUNTAINS", resolution=2, seed=4)
     bpy.ops.spheres.make_adaptive()

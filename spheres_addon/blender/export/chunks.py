@@ -35,7 +35,10 @@ def export_chunks(
     origins: dict[str, Floats],
     ramps: Mapping[str, Stops] | None = None,
 ) -> list[dict[str, Any]]:
-    """Write the chunks, each with these levels by their names' endings. Return a report's `chunks`."""
+    """Write the chunks, each with these levels by their names' endings. Return a report's `chunks`.
+
+    `origins` gets each chunk's origin by its key, so that the files of further levels have the same.
+    """
     finest = next(iter(levels.values()))
     if others := [
         key.lower() for key, part in parts_by_key(finest).items() if key and part.role is not Role.CHUNK
@@ -49,14 +52,13 @@ def export_chunks(
         own_name, made = with_ending(name, f"_{key}"), []
         with scratch_collection() as collection, warnings_to(messages.append):
             for ending, chunks in makers.items():
-                part, origin = chunks.part(key, origins.get(key))
-                origins[key] = origin  # Every level has the finest one's.
+                part, origins[key] = chunks.part(key, origins.get(key))
                 write_part(mesh := bpy.data.meshes.new(own_name + ending), part, None)
                 collection.objects.link(root := bpy.data.objects.new(own_name + ending, mesh))
                 shown = _AS_EXPORTED if part.look else Octasphere(uv_layout=_AS_EXPORTED.uv_layout)
                 made.append(Level(shown, Assembly(root, {ROOT_KEY: part}, {ROOT_KEY: root})))
             export(made, own_name, path, asset, collection)
-        written.append({"key": key, "file": str(path), "origin": origin.tolist()})
+        written.append({"key": key, "file": str(path), "origin": origins[key].tolist()})
     for message in dict.fromkeys(messages):
         warn(message)
     return written

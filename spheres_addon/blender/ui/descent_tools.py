@@ -14,9 +14,12 @@ from ...projection.coordinates import directions, lat_lon
 from ...settings.sphere import Sphere
 from ...settings.types.adaptive import AdaptiveSphere, Viewpoint
 from ..images.inputs import inputs_for
+from ..nodes.drivers import has_user_animation
 from ..state import saving, stored
+from ..state.assembly import Assembly
 from ..state.edits import Held
 from ..state.placement import sphere_matrix
+from ..state.properties import as_typed
 from ..state.reconciler import create, rebuild
 from .add_operators import make_active
 from .operator_base import RefusingOperator
@@ -48,13 +51,15 @@ def _replace_with(context: Context, root: Object, sphere: AdaptiveSphere) -> Obj
             rebuild(root, sphere)
         except Held as reason:
             raise SphereError(str(reason)) from None
+    elif has_user_animation(root):
+        raise SphereError(
+            f"{root.name!r} is animated, and a planet in chunks is replaced: remove its keys first"
+        )
     else:  # An empty cannot become a mesh.
         old, root = root, create(sphere, f"{root.name} Adaptive", root.users_collection[0], Matrix()).root
-        for each in old, *old.children:
-            each.hide_viewport = each.hide_render = not stored.record_of(each).placed and (
-                each == old or bool(stored.record_of(each).part)
-            )
-        warn(f"{root.name!r} takes the place of {old.name!r}, which is now disabled")
+        for each in Assembly.of(old).objects.values():
+            each.hide_viewport = each.hide_render = True
+        warn(f"{root.name!r} takes the place of {old.name!r}, which is disabled and keeps your own children")
         make_active(context, [root])
     context.view_layer.update()
     matrix = before @ np.linalg.inv(sphere_matrix(root)) @ np.array(root.matrix_world)
@@ -88,12 +93,16 @@ def _camera_path(context: Context, root: Object) -> dict[int, tuple[Floats, Floa
     try:
         for frame in range(scene.frame_start, scene.frame_end + 1):
             scene.frame_set(frame)
+            if root.matrix_world.determinant() == 0:
+                continue  # Nothing is seen of it.
             camera = scene.camera.evaluated_get(context.evaluated_depsgraph_get())
             matrix = np.linalg.inv(sphere_matrix(root)) @ np.array(camera.matrix_world)
             corners = np.array(camera.data.view_frame(scene=scene)) @ matrix[:3, :3].T
             path[frame] = matrix[:3, 3], corners if camera.data.type == "PERSP" else None
     finally:
         scene.frame_set(now[0], subframe=now[1])
+    if not path:
+        raise SphereError(f"{root.name!r} is scaled to nothing")
     return path
 
 
@@ -105,17 +114,30 @@ def _viewpoints(
     up = directions(latitudes, longitudes)
     grounds = sphere.true_radii(inputs_for(sphere).relief, up) * sphere.radius * lengths(up * scale)
     found: list[Viewpoint] = []
-    for (frame, (_, rays)), *place in zip(
-        path.items(), latitudes, longitudes, lengths(eyes) - grounds, strict=True
-    ):
-        if place[2] <= 0:
-            raise SphereError(f"at frame {frame} the camera is {-place[2]:.3g} under the ground")
-        if rays is not None:
-            place += _heading_and_field(rays @ Viewpoint(*place).axes().T)
-        viewpoint = Viewpoint(*(float(str(np.float32(each))) for each in place))  # as Blender will store it
+    places = zip(latitudes, longitudes, lengths(eyes) - grounds, strict=True)
+    for (frame, (_, rays)), (latitude, longitude, altitude) in zip(path.items(), places, strict=True):
+        if altitude <= 0:
+            raise SphereError(f"at frame {frame} the camera is {-altitude:.3g} under the ground")
+        axes = Viewpoint(latitude, longitude, altitude).axes()
+        heading, field = (0, 360) if rays is None else _heading_and_field(rays @ axes.T)
+        viewpoint = Viewpoint(
+            *(as_typed(float(each)) for each in (latitude, longitude, altitude, heading, field))
+        )
         if [viewpoint] != found[-1:]:
             found.append(viewpoint)
     return tuple(found)
+
+
+def _with_focus_kept(root: Object, sphere: AdaptiveSphere, before: AdaptiveSphere) -> AdaptiveSphere:
+    """Return the sphere with its old focus last, if keys or duplicates would not follow a new one."""
+    placed = [child for child in root.children if stored.record_of(child).placed]
+    is_pinned = any(map(has_user_animation, [root, *placed])) or (root.data and root.data.users > 1)
+    if sphere.origin != "FOCUS" or not is_pinned:
+        return sphere
+    if not before.viewpoints:
+        raise SphereError("a focus would move an animated or duplicated sphere: add a viewpoint first")
+    warn("the focus stays where it was, since the sphere is duplicated or has keys")
+    return replace(sphere, viewpoints=(*sphere.viewpoints, before.viewpoints[-1]))
 
 
 class SPHERES_OT_make_adaptive(RefusingOperator):
@@ -138,9 +160,11 @@ class SPHERES_OT_fit_to_camera(RefusingOperator):
         if camera is None or not isinstance(camera.data, bpy.types.Camera):
             raise SphereError("the scene has no camera: add one with Frame View")
         sphere, path = _as_adaptive(root), _camera_path(context, root)
-        sphere = replace(sphere, viewpoints=_viewpoints(sphere, path))
+        sphere = _with_focus_kept(root, replace(sphere, viewpoints=_viewpoints(sphere, path)), sphere)
         size = _replace_with(context, root, sphere).matrix_world.median_scale
         farthest = max(np.linalg.norm(eye) for eye, _ in path.values())
         extent = sphere.radius * max(sphere.axis_scale) * max(2, *sphere.ring_span)
-        camera.data.clip_end = max(camera.data.clip_end, float(farthest + extent) * size)
-        camera.data.clip_start = min(each.altitude for each in sphere.viewpoints) * size / 4
+        for each in {camera, *(marker.camera for marker in context.scene.timeline_markers if marker.camera)}:
+            lens: Any = each.data
+            lens.clip_end = max(lens.clip_end, float(farthest + extent) * size)
+            lens.clip_start = min(viewpoint.altitude for viewpoint in sphere.viewpoints) * size / 4

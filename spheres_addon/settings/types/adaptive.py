@@ -12,7 +12,7 @@ from ...fields.relief import Relief
 from ...mesh.arrays import Floats
 from ...mesh.surface import Surface, hinted
 from ...projection.coordinates import directions
-from ...shapes.adaptive import Criterion, Eye, TooManyFaces, adaptive_sphere
+from ...shapes.adaptive import MARGIN, Criterion, Eye, TooManyFaces, adaptive_sphere
 from .. import choices
 from ..declaration import Declared, Kind, declare, records_setting, required_setting, setting
 from ..groups.group import Counts
@@ -20,6 +20,9 @@ from ..sphere import FACE_LIMIT, Sphere
 from .solid_types import RESOLUTION
 
 _LEAST_HILLS = 1.0005  # radii: the horizon allows for things this high, even on a smooth sphere
+_STEEPEST = 0.3  # A slope may come this near to an eye, as a share of its altitude.
+_FALLOFF = 0.12  # how much longer each edge may be than the last, beyond what is seen
+_TRIAL_FALLOFF = 3.0  # steeper than the trial's own, so that it wastes no more than a fine mesh does
 _TRIAL_ANGLE = 6.0  # degrees: a mesh this coarse is quick to make, and its faces tell those of a finer one
 
 
@@ -102,7 +105,7 @@ class AdaptiveSphere(Sphere):
                 "dials": self.dials,
                 "material RIPPLE": self.material == "RIPPLE",
             }
-            for name in (name for name, is_set in conflicts.items() if is_set):
+            if name := next((name for name, is_set in conflicts.items() if is_set), None):
                 raise SphereError(f"{name} needs the centre at the origin: set origin to CENTER")
 
     def check_size(self) -> None:
@@ -148,7 +151,7 @@ class AdaptiveSphere(Sphere):
         if self.viewpoints:
             angle = max(self.edge_angle, _TRIAL_ANGLE)
             trial = _trial_faces(self.viewpoints, self.radius, self.axis_scale, angle)
-            faces += round(trial * ((180 / pi / self.edge_angle + 1.5) / (180 / pi / angle + 1.5)) ** 2)
+            faces += round(trial * ((180 / pi / self.edge_angle + MARGIN) / (180 / pi / angle + MARGIN)) ** 2)
         return Counts(faces, faces)
 
     @property
@@ -165,7 +168,7 @@ class AdaptiveSphere(Sphere):
         return self.viewpoints[-1].axes() if self.origin == "FOCUS" and self.viewpoints else None
 
     def coarser(self, divisor: int) -> Sphere:
-        return replace(self, edge_angle=min(self.edge_angle * divisor, 20))
+        return replace(self, edge_angle=self.edge_angle * divisor)
 
 
 def _criterion(
@@ -184,15 +187,15 @@ def _criterion(
         height = each.altitude / radius
         position = direction * (ground + height / np.linalg.norm(direction))
         reach = sqrt(max(position @ position - ball * ball, 0)) + sqrt(top * top - ball * ball)
-        clearance = max(float(np.linalg.norm(position)) - top, 0.3 * height)
+        clearance = max(float(np.linalg.norm(position)) - top, _STEEPEST * height)
         eyes.append(Eye(position, reach, clearance, each.sides(), each.field > 180))
     eyes.sort(key=lambda eye: eye.clearance)
-    return Criterion(tuple(eyes), radians(angle), 0.12 / radians(angle))
+    return Criterion(tuple(eyes), radians(angle), _FALLOFF / radians(angle))
 
 
 @lru_cache(maxsize=8)
 def _trial_faces(
     viewpoints: tuple[Viewpoint, ...], radius: float, scale: tuple[float, ...], angle: float
 ) -> int:
-    criterion = replace(_criterion(viewpoints, radius, scale, angle, None), falloff=3.0)
+    criterion = replace(_criterion(viewpoints, radius, scale, angle, None), falloff=_TRIAL_FALLOFF)
     return adaptive_sphere(0, criterion, lambda up: up * scale, FACE_LIMIT).face_count
