@@ -13,6 +13,7 @@ _DIALS_BY_ROLE = {
     **dict.fromkeys(BODY_ROLES, (*GROUND_DIALS, "air_amount", "night_amount")),
     Role.CLOUDS: ("relief_amount", "cloud_cover", "cloud_turn", "air_amount", "unfold"),
     Role.RINGS: (),
+    Role.LEGEND: (),
     Role.ATMOSPHERE: ("relief_amount", "air_amount", "unfold"),
 }
 
@@ -37,6 +38,9 @@ def with_dials(part: Part, sphere: Sphere, relief: Relief | None) -> Part:
     dials = tuple(name for name in dials_of(sphere) if name in _DIALS_BY_ROLE.get(part.role, GROUND_DIALS))
     if part.role is Role.CLOUDS and sphere.cloud_height:  # They stay at their height, among the peaks.
         dials = tuple(name for name in dials if name != "relief_amount")
+    has_steps = sphere.data if part.role in BODY_ROLES else part.role is Role.REGIONS and sphere.region_table
+    if has_steps and "data_step" in dials_of(sphere):
+        dials += ("data_step",)
     if not (dials and part.geometry):
         return part
     uv_settings, is_sky = part.uv_settings or sphere, part.role in SKY_ROLES

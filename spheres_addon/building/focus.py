@@ -11,7 +11,7 @@ from ..fields.relief import Relief
 from ..looks.air import CENTRE_KEY, SCALE_KEY
 from ..mesh.arrays import Floats
 from ..settings.sphere import Sphere
-from .part import Part
+from .part import Part, Role
 
 
 def focus_matrix(sphere: Sphere, relief: Relief | None) -> Floats | None:
@@ -27,7 +27,7 @@ def focus_matrix(sphere: Sphere, relief: Relief | None) -> Floats | None:
 def seen_up_close(part: Part, sphere: Sphere, matrix: Floats | None) -> Part:
     """Return the part with what its material needs for near detail, and stored relative to any focus."""
     properties = {SCALE_KEY: tuple((1 / (sphere.radius * sphere.signed_scale())).tolist()), **part.properties}
-    if matrix is None or part.geometry is None:
+    if matrix is None or part.geometry is None or part.role is Role.LEGEND:
         return replace(part, properties=properties)
     look, rows = part.look, tuple(map(tuple, matrix.tolist()))
     if look and look.space:

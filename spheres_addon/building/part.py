@@ -37,13 +37,16 @@ class Role(StrEnum):
     MARKERS = "MARKERS"
     LINES = "LINES"
     GRATICULE = "GRATICULE"
+    REGIONS = "REGIONS"
+    LABELS = "LABELS"
+    LEGEND = "LEGEND"  # it lies in the camera's frame, and not on the sphere
     COLLIDER = "COLLIDER"  # it stands beside the root and not under it, where engines look for it
 
 
 # The body is the sphere itself, whether that is one mesh or several.
 BODY_ROLES = Role.BODY, Role.CHUNK, Role.HALF, Role.BASE
 SKY_ROLES = Role.CLOUDS, Role.ATMOSPHERE, Role.RINGS
-OVERLAY_ROLES = Role.MARKERS, Role.LINES, Role.GRATICULE
+OVERLAY_ROLES = Role.MARKERS, Role.LINES, Role.GRATICULE, Role.REGIONS, Role.LABELS
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,27 +3,24 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
-from typing import cast
 
 import numpy as np
 
-from ..data.overlays import Ground, graticule_on, lines_on, markers_on
 from ..errors import warnings_to
-from ..files.features import Lines, Markers
 from ..looks.air import air_properties
 from ..looks.catalogue import casts_shadow, look_of, modifiers_of
 from ..looks.flat import FlatLook
-from ..looks.look import Color, Look
+from ..looks.look import Look
 from ..looks.rings import RingLook
 from ..mesh.arrays import gather
 from ..mesh.surface import Surface, empty_surface
 from ..mesh.topology import only_faces
-from ..settings.declaration import Affects
+from ..settings.dials import dials_of
 from ..settings.groups.conditions import has_rings, scatters
 from ..settings.sphere import Sphere
-from ..settings.types.solid_types import Icosphere
 from .core import core_of
 from .dials import with_dials
+from .figures import WITHOUT_UVS, figure_parts
 from .finishing import finished, whole_surface
 from .focus import focus_matrix, seen_up_close
 from .inputs import NO_INPUTS, Inputs
@@ -33,8 +30,6 @@ from .solids import warn_if_sealed, warn_if_thin
 from .struts import struts_of
 
 _HOLDER_SIZE = 1.25  # radii
-_GRATICULE_COLOR = (0.5, 0.5, 0.5)
-_WITHOUT_UVS = Icosphere(uv_layout="NONE")
 
 
 def parts_of(sphere: Sphere, inputs: Inputs) -> list[Part]:
@@ -48,7 +43,7 @@ def parts_of(sphere: Sphere, inputs: Inputs) -> list[Part]:
     if sphere.is_seen_up_close:
         focus = focus_matrix(sphere, inputs.relief)
         parts = [seen_up_close(part, sphere, focus) for part in parts]
-    return [with_dials(part, sphere, inputs.relief) for part in parts] if sphere.dials else parts
+    return [with_dials(part, sphere, inputs.relief) for part in parts] if dials_of(sphere) else parts
 
 
 def parts_by_key(sphere: Sphere) -> dict[str, Part]:
@@ -125,7 +120,7 @@ def _rings(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
         geometry = Geometry(
             partial(ring_surface, sphere, *edges), f"{edges} {sphere.radius} {sphere.axis_scale}"
         )
-        yield Part("Rings", Role.RINGS, geometry, RingLook.around(sphere), uv_settings=_WITHOUT_UVS)
+        yield Part("Rings", Role.RINGS, geometry, RingLook.around(sphere), uv_settings=WITHOUT_UVS)
 
 
 def _core(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
@@ -142,21 +137,4 @@ def _core(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
         )
 
 
-def _overlays(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
-    ground = Ground(sphere, inputs.relief, inputs.data)
-
-    def part(role: Role, affecting: Affects, color: Color, build: Callable[[], Surface]) -> Part:
-        geometry = Geometry(build, geometry_digest(sphere, inputs, Affects.MESH | affecting))
-        return Part(role.title(), role, geometry, FlatLook(color=color), uv_settings=_WITHOUT_UVS)
-
-    if sphere.markers:
-        build = partial(markers_on, ground, cast(Markers, inputs.markers))
-        yield part(Role.MARKERS, Affects.MARKERS, sphere.marker_color, build)
-    if sphere.lines:
-        build = partial(lines_on, ground, cast(Lines, inputs.lines))
-        yield part(Role.LINES, Affects.LINES, sphere.line_color, build)
-    if sphere.graticule:
-        yield part(Role.GRATICULE, Affects.GRATICULE, _GRATICULE_COLOR, partial(graticule_on, ground))
-
-
-_SOURCES = _body, _camera, _core, _sky, _rings, _overlays
+_SOURCES = _body, _camera, _core, _sky, _rings, figure_parts

@@ -103,8 +103,10 @@ class Job:
             check_ending(key, self.path(key), ending)
         if self.outputs.variants > 1:
             self._check_seed_in_paths()
-        if self.outputs.legend and not self.sphere.data:
-            raise SphereError("legend needs a file as data")
+        if self.outputs.legend and not self.sphere.has_scales:
+            raise SphereError(
+                "legend needs values: a file as data, or a field that colours regions, markers or lines"
+            )
         if self.outputs.tiles:
             self.sphere.as_tiled()
         _ = self.levels, self.files, self.map_files  # each may refuse

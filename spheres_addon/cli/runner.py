@@ -113,8 +113,10 @@ def _write_extras(job: Job, root: Object, parts: list[Object]) -> None:
         print(f"Wrote {path}")
     if path := job.path("tiles"):
         write_tiles(path, job.sphere.as_tiled(), inputs_for(job.sphere))
-    if (path := job.path("legend")) and (data := inputs_for(job.sphere).data):
-        write_text(path, legend(data, job.sphere.colormap))
+    if path := job.path("legend"):
+        write_text(
+            path, legend(inputs_for(job.sphere).scales(), job.sphere.colormap, job.sphere.legend_title)
+        )
         print(f"Wrote {path}")
     if path := job.path("struts"):
         write_text(path, strut_list(job.sphere, inputs_for(job.sphere)))

@@ -1,6 +1,8 @@
 """A grid's cells are shared out among the faces or tiles of a sphere, by their true places and areas."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 from math import degrees, prod
 from typing import NamedTuple
 
@@ -14,7 +16,7 @@ from ..files.grids.grid import Grid
 from ..mesh.arrays import BLOCK, Floats, Ints
 from ..settings.sphere import Sphere
 from .faces import Faces
-from .tally import Tally
+from .tally import Tally, by_class
 
 _SAMPLES_ACROSS = 8  # a face
 _MOST_SAMPLES = 16_000_000
@@ -62,12 +64,36 @@ def values_by_face(faces: Faces, what: str, grid: Grid) -> Floats:
     return result
 
 
+def series_by_face(faces: Faces, grids: Iterator[Grid]) -> tuple[Floats, Grid]:
+    """Return each step's values by face, and the first grid. The cells are shared out only once."""
+    first, sphere = next(grids), faces.sphere
+    count, division = sphere.counts().faces, _division(first.cells, sphere)
+    numbers = np.arange(first.values.size, dtype=float).reshape(first.values.shape)
+    blocks = list(_blocks(first.cells.shape, max(max(2 * BLOCK, count) // prod(division), 1)))
+    faces.expect(numbers.size * prod(division))
+
+    def shares_of(index: slice) -> tuple[Ints, Floats, Floats]:
+        block = blocks[index.start]
+        return by_class(*_batch(faces, replace(first, coverage=None), numbers[block], block, division)[:3])
+
+    shares = [each for _, each in each_block(len(blocks), shares_of, size=1)]
+    bins, cell_numbers, weights = map(np.concatenate, zip(*shares, strict=True))
+    cells, series = cell_numbers.astype(np.intp), []
+    for grid in chain([first], grids):
+        values, tally = _without_repeats(grid).take(cells), Tally(count, sphere.data_reduce)
+        own = weights if grid.coverage is None else weights * grid.coverage.take(cells)
+        known = ~np.isnan(values)
+        tally.add(bins[known], values[known], own[known])
+        series.append(tally.result().astype(np.float32))
+    return np.stack(series), first
+
+
 def _division(cells: Cells, sphere: Sphere) -> Shape:
     """Return the rows and columns of pieces in each cell."""
     if sphere.data_reduce == "COUNT":
         return 1, 1
     step = sample_step(sphere)
-    if cells.is_costly and sphere.data_reduce == "MEAN":
+    if cells.is_costly and sphere.takes_means:
         step *= _COARSER_FOR_MEANS
     pieces = np.maximum(np.array(cells.size) / step + 1e-9, 1)
     # An uneven grid's largest cells would ask too much of all the rest.

@@ -1,16 +1,19 @@
 """Markers, lines and the graticule are meshes that lie on the ground."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import SphereError
+from ..errors import SphereError, warn
 from ..fields.field import FRACTION, HEIGHT, sample
 from ..fields.parallel import in_blocks
 from ..fields.relief import Relief
 from ..files.features import Lines, Markers
 from ..files.paths import as_text
+from ..files.properties import Properties
 from ..mesh.arrays import Array, Bools, Floats, Ints, cross, dot, lengths
 from ..mesh.surface import ATTRIBUTES, Attribute, Surface, empty_surface
 from ..mesh.tiling import corner_table
@@ -21,6 +24,7 @@ from ..settings.sphere import FACE_LIMIT, Sphere
 from ..settings.types.solid_types import Icosphere
 from .faces import face_finder
 from .line_paths import traced
+from .scales import Scale, scale_of
 from .values import Data
 
 _LONGEST_STEP = np.radians(1)
@@ -48,7 +52,7 @@ class Ground:
         radii = self._radii_without_columns(up)
         if self._columns:
             fractions = self._columns.sampler(self.sphere.steps())(up)[FRACTION]
-            radii += self.front * self.sphere.data_height * np.maximum(fractions, 0)
+            radii += self.front * self.sphere.data_height * np.clip(fractions, 0, 1)
         return radii
 
     def dial_heights(self, up: Floats, repeats: int) -> Floats | None:
@@ -99,7 +103,7 @@ class Ground:
         return up * radii[:, None] * (self.sphere.radius * self.sphere.signed_scale())
 
 
-def _for_dials(surface: Surface, ground: Ground, up: Floats, middles: Floats) -> Surface:
+def for_dials(surface: Surface, ground: Ground, up: Floats, middles: Floats) -> Surface:
     """Add what lets the dials carry an overlay, with equally many vertices round each of its `middles`."""
     if not ground.sphere.dials:
         return surface
@@ -116,29 +120,73 @@ def _above_base(surface: Surface, sphere: Sphere) -> Surface:
     return replace(surface, positions=np.maximum(surface.positions, lowest))
 
 
-def _check_faces(sphere: Sphere, setting: str, faces: float) -> None:
+def check_faces(sphere: Sphere, setting: str, faces: float) -> None:
     if faces + sphere.faces_in_all() > FACE_LIMIT:
         raise SphereError(f"{setting} would add {int(faces):,} faces; the limit is {FACE_LIMIT:,} in all")
 
 
-def markers_on(ground: Ground, markers: Markers) -> Surface:
-    sphere, ball = ground.sphere, Icosphere(resolution=1).shape()
-    _check_faces(sphere, "markers", ball.face_count * len(markers.places))
-    up = directions(*markers.places.T)
-    if not (shown := ground.exists(up)).any():
-        return empty_surface()
-    centres = ground.placed(up[shown], ground.radii(up[shown])).astype(np.float32)
-    offsets = (ball.positions * (sphere.radius * sphere.marker_size / 2)).astype(np.float32)
+class Colors(NamedTuple):
+    """This record holds the value that colours each marker or each line."""
+
+    values: Floats
+    scale: Scale
+
+
+def colors_from(sphere: Sphere, properties: Properties | None, setting: str) -> Colors | None:
+    if not (properties and (field := getattr(sphere, setting))):
+        return None
+    name, values, classes = properties.column(setting, field)
+    return Colors(values, scale_of(sphere, values, name, classes=classes))
+
+
+def _shares(properties: Properties, setting: str, field: str) -> Floats:
+    """Return each value over the largest, or 0 for one that has no size."""
+    values = properties.numbers(setting, field)
+    if not (is_shown := values > 0).any():
+        raise SphereError(f"{properties.what} has no value above 0 as {field!r}, for {setting}")
+    if count := np.count_nonzero(~is_shown):
+        warn(f"{properties.what}: {count:,} have no value above 0 as {field!r}, and are left out")
+    return np.where(is_shown, values, 0) / values[is_shown].max()
+
+
+def marker_sizes(sphere: Sphere, markers: Markers) -> Floats:
+    """Return their widths in radii. A marker's area is in proportion to its value."""
+    if not sphere.marker_size_field:
+        return np.full(len(markers.places), sphere.marker_size)
+    return sphere.marker_size * np.sqrt(
+        _shares(markers.properties, "marker_size_field", sphere.marker_size_field)
+    )
+
+
+def _with_columns(
+    surface: Surface, numbers: Mapping[str, Floats], colors: Colors | None, rows: Ints
+) -> Surface:
+    """Return the surface with the numbers and the colour of the row that each vertex belongs to."""
     extras: dict[Attribute, Array] = {}
-    for name, numbers in markers.numbers.items():
+    for name, values in numbers.items():
         layer = as_text(name).replace("\0", "").lstrip("._").encode()[:56].decode(errors="ignore") or "number"
         while layer in _TAKEN or layer.upper() in (each.layer.upper() for each in extras):
             layer += "_"
-        extras[Attribute(layer, "POINT", "FLOAT")] = np.repeat(
-            np.clip(numbers[shown], -3e38, 3e38).astype(np.float32), len(offsets)
-        )
-    balls = repeated(ball, (centres[:, None] + offsets).reshape(-1, 3))
-    return _above_base(_for_dials(replace(balls, extras=extras), ground, up[shown], centres), sphere)
+        extras[Attribute(layer, "POINT", "FLOAT")] = np.clip(values, -3e38, 3e38).astype(np.float32)[rows]
+    fractions = (
+        colors and colors.scale.fractions(colors.values)[rows[surface.corner_verts[surface.face_starts[:-1]]]]
+    )
+    return replace(surface, extras=extras, value_fractions=fractions)
+
+
+def markers_on(ground: Ground, markers: Markers, colors: Colors | None = None) -> Surface:
+    sphere, sizes = ground.sphere, marker_sizes(ground.sphere, markers)
+    ball = Icosphere(resolution=2 if sphere.marker_size_field else 1).shape()  # Sized ones are larger.
+    check_faces(sphere, "markers", ball.face_count * len(markers.places))
+    up = directions(*markers.places.T)
+    if not len(shown := np.flatnonzero(ground.exists(up) & (sizes > 0))):
+        return empty_surface()
+    centres = ground.placed(up[shown], ground.radii(up[shown])).astype(np.float32)
+    offsets = (ball.positions * (sphere.radius * sphere.marker_size / 2)).astype(np.float32)
+    factors = (sizes[shown, None, None] / sphere.marker_size).astype(np.float32)
+    balls = repeated(ball, (centres[:, None] + offsets * factors).reshape(-1, 3))
+    balls = _with_columns(balls, markers.numbers, colors, np.repeat(shown, len(offsets)))
+    return _above_base(for_dials(balls, ground, up[shown], centres), sphere)
 
 
 def graticule_on(ground: Ground) -> Surface:
@@ -163,23 +211,28 @@ def _graticule_lines(spacing: float) -> Lines:
     )
 
 
-def lines_on(ground: Ground, lines: Lines) -> Surface:
-    return _tubes_on(ground, lines, ground.sphere.line_path, "lines")
+def lines_on(ground: Ground, lines: Lines, colors: Colors | None = None) -> Surface:
+    return _tubes_on(ground, lines, ground.sphere.line_path, "lines", colors)
 
 
-def _tubes_on(ground: Ground, lines: Lines, line_path: str, setting: str) -> Surface:
+def _tubes_on(
+    ground: Ground, lines: Lines, line_path: str, setting: str, colors: Colors | None = None
+) -> Surface:
     sphere = ground.sphere
     step = (
         _LONGEST_STEP
         if ground.is_even
         else min(_LONGEST_STEP, max(min(sphere.steps()) / 2, sphere.line_width / 2))
     )
-    up, line, along = traced(lines, line_path, step, lambda points: _check_faces(sphere, setting, 4 * points))
+    up, line, along = traced(lines, line_path, step, lambda points: check_faces(sphere, setting, 4 * points))
     firsts = np.flatnonzero(lines.is_first)
     length = np.maximum.reduceat(along, np.flatnonzero(np.diff(line, prepend=-1)))[line]
     arc = 4 * sphere.arc_height * along * (1 - along / np.maximum(length, 1e-12))
     lift = np.where(lines.is_polygon_border[firsts][line], 0, arc)
-    shown = np.flatnonzero(ground.exists(up))
+    rows, shares = None if lines.features is None else lines.features[firsts][line], np.ones(len(up))
+    if lines.properties and sphere.line_width_field:
+        shares = _shares(lines.properties, "line_width_field", sphere.line_width_field)[rows]
+    shown = np.flatnonzero(ground.exists(up) & (shares > 0))
     is_first = (np.diff(shown, prepend=-2) > 1) | (np.diff(line[shown], prepend=-1) > 0)
     is_alone = is_first & np.append(is_first[1:], True)
     if not len(shown := shown[~is_alone]):
@@ -194,8 +247,10 @@ def _tubes_on(ground: Ground, lines: Lines, line_path: str, setting: str) -> Sur
         heights = heights[supports] + clearance
     radii = ground.front * (heights + lift[shown])
     points = ground.placed(up, np.maximum(radii, 0.01))
-    surface = tubes(points, is_first, sphere.radius * sphere.line_width)
-    return _above_base(_for_dials(surface, ground, up[supports], points), sphere)
+    surface = tubes(points, is_first, sphere.radius * sphere.line_width * shares[shown, None])
+    if rows is not None:
+        surface = _with_columns(surface, lines.numbers, colors, np.repeat(rows[shown], 4))
+    return _above_base(for_dials(surface, ground, up[supports], points), sphere)
 
 
 def _highest_neighbours(heights: Floats, is_first: Bools) -> Ints:

@@ -9,6 +9,7 @@ class Tally:
     """A value's weight is its area for MEAN and MODE, and the fraction of it that counts for SUM."""
 
     def __init__(self, count: int, reduction: str) -> None:
+        reduction = "MEAN" if reduction == "AVERAGE" else reduction
         self._reduction, self._weights = reduction, np.zeros(count + 1)  # the first is for the face −1
         self._totals = np.full(count + 1, -np.inf if reduction == "MAX" else 0.0)
         self._classes: list[tuple[Ints, Floats, Floats]] = []
@@ -22,7 +23,7 @@ class Tally:
             np.maximum.at(self._totals, bins, values.astype(float))
         elif self._reduction == "MODE":
             # Neighbours are mostly alike, so joining them first leaves little to sort.
-            self._classes.append(_by_class(*_joined_runs(bins, values, weights)))
+            self._classes.append(by_class(*_joined_runs(bins, values, weights)))
         else:
             self._totals += np.bincount(bins, values * weights, len(self._totals))
 
@@ -44,14 +45,14 @@ class Tally:
         """Return the value with the most weight in each bin. Of equals, it is the least."""
         modes = np.zeros(len(self._weights))
         if self._classes:
-            bins, values, weights = _by_class(*map(np.concatenate, zip(*self._classes, strict=True)))
+            bins, values, weights = by_class(*map(np.concatenate, zip(*self._classes, strict=True)))
             order = np.lexsort([values, -weights, bins])
             winners = order[np.diff(bins[order], prepend=-1) != 0]
             modes[bins[winners]] = values[winners]
         return modes
 
 
-def _by_class(bins: Ints, values: Floats, weights: Floats) -> tuple[Ints, Floats, Floats]:
+def by_class(bins: Ints, values: Floats, weights: Floats) -> tuple[Ints, Floats, Floats]:
     """Return each distinct pair of a bin and a value, with the sum of its weights."""
     order = np.lexsort([values, bins])
     return _joined_runs(bins[order], values[order], weights[order])

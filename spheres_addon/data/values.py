@@ -16,6 +16,8 @@ from ..projection.coordinates import lat_lon
 from ..projection.seams import with_uv_seams
 from ..settings.sphere import Sphere
 from .faces import Faces
+from .scales import Scale, scale_of
+from .series import with_series
 
 VALUE = "value"  # the channel with the values themselves, which are NaN where there is none
 
@@ -26,31 +28,30 @@ class Data(Field):
     values: Floats  # by bin; NaN where there is none
     title: str = ""
     unit: str = ""
+    classes: tuple[str, ...] = ()  # if the values are indices into these
+    series: Floats | None = None  # (steps, bins) with `data_frames`. The values are its first step.
 
     @cached_property
     def bounds(self) -> Mapping[str, Bounds]:
         low, high = (float(np.nan_to_num(each.reduce(self.values))) for each in (np.fmin, np.fmax))
-        return {VALUE: Bounds(low, high), FRACTION: Bounds(-1.0, 1.0)}
+        return {VALUE: Bounds(low, high), FRACTION: Bounds(-1.0, max(float(self._fractions.max()), 1.0))}
 
     @property
     def finest(self) -> float:
         return min(self.faces.sphere.steps())
 
     @property
-    def range(self) -> tuple[float, float]:
-        """Return the values at the two ends of the colour map."""
-        given = self.faces.sphere.data_range
-        return given if any(given) else self.bounds[VALUE]
+    def all_values(self) -> Floats:
+        return self.values if self.series is None else self.series
+
+    @cached_property
+    def scale(self) -> Scale:
+        return scale_of(self.faces.sphere, self.all_values, self.title or "Value", self.unit, self.classes)
 
     @cached_property
     def _fractions(self) -> Floats:
-        """Return each bin's fraction of the range, or −1. One more −1 comes last, for the bin −1."""
-        low, high = self.range
-        if high > low:
-            fractions = np.clip((self.values - low) / (high - low), 0, 1)
-        else:
-            fractions = np.where(np.isnan(self.values), np.nan, 1)
-        return np.append(np.nan_to_num(fractions, nan=-1), -1).astype(np.float32)
+        """Return each bin's place on the scale, or −1. One more −1 comes last, for the bin −1."""
+        return np.append(self.scale.fractions(self.values), np.float32(-1))
 
     def sampler(self, steps: Steps) -> Sampler:
         values, fractions = np.append(self.values, np.nan), self._fractions
@@ -70,6 +71,8 @@ class Data(Field):
             bins = np.arange(shape.face_count) if shape.tile_ids is None else shape.tile_ids
         if self.faces.sphere.data_height and shape.tile_ids is None:  # so that a face's pieces rise together
             shape = replace(shape, tile_ids=np.arange(shape.face_count, dtype=np.int32))
+        if self.series is not None:
+            shape = with_series(shape, self.series, self.scale, bins)
         return replace(
             shape, values=self.values[bins].astype(np.float32), value_fractions=self._fractions[bins]
         )
@@ -79,7 +82,10 @@ def with_data_columns(surface: Surface, sphere: Sphere, outer_faces: int) -> Sur
     """Return the surface with each of its outer faces or tiles raised as a column, by its value."""
     assert surface.value_fractions is not None
     assert surface.tile_ids is not None
-    lifts, scale = surface.value_fractions * sphere.data_height, sphere.radius * sphere.signed_scale()
+    lifts, scale = (
+        np.minimum(surface.value_fractions, 1) * sphere.data_height,
+        sphere.radius * sphere.signed_scale(),
+    )
     rises = (lifts > 1e-5) & (np.arange(surface.face_count) < outer_faces)
     lifts = np.maximum(-lifts, -0.99) if sphere.inside else lifts
     surface = with_columns(

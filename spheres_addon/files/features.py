@@ -1,17 +1,18 @@
 """This module reads points and lines from CSV or GeoJSON. A place is a latitude and a longitude."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import SphereError, warn
-from ..mesh.arrays import Bools, Floats, starts_of
+from ..mesh.arrays import Bools, Floats, Ints, starts_of
 from .cache import cached_by_file
 from .column_names import columns_named
 from .geojson import LINES, POINTS, is_json, places_of, read_runs
-from .tables import NOT_UTF8, PLACE, ROUTE, SAVE_AS_UTF8, TILE, open_table, read_columns
+from .properties import Column, Properties, of_features, of_table
+from .tables import NOT_UTF8, PLACE, ROUTE, SAVE_AS_UTF8, TILE, open_table, read_rows
 
 MARKER_LIMIT, POINT_LIMIT = 1_000_000, 5_000_000
 _MAX_COLUMNS = 32
@@ -22,6 +23,7 @@ _JUMP = 350  # degrees of longitude: an edge this long is taken to cross the dat
 class Markers(NamedTuple):
     places: Floats
     numbers: dict[str, Floats]  # by column
+    properties: Properties
 
 
 class Lines(NamedTuple):
@@ -31,6 +33,9 @@ class Lines(NamedTuple):
     is_first: Bools  # of its line
     is_polygon_border: Bools
     are_routes: bool = False  # and not lines that were drawn on a map
+    features: Ints | None = None  # of each place, as an index into the next two
+    numbers: Mapping[str, Floats] = {}
+    properties: Properties | None = None
 
 
 class _GeoJsonPoints:
@@ -38,6 +43,7 @@ class _GeoJsonPoints:
         runs = read_runs(what, file, POINTS)
         self.places = places_of(what, runs)
         self._rows = [run.properties for run in runs for _ in run.positions]
+        self.properties = of_features(what, self._rows)
         self.names = list(dict.fromkeys(name for run in runs for name in run.properties))
         numeric = (
             name for run in runs for name, value in run.properties.items() if type(value) in (int, float)
@@ -62,49 +68,56 @@ def read_markers(setting: str, file: Path) -> Markers:
     what = f"{setting} {str(file)!r}"
     if is_json(file):
         points = _GeoJsonPoints(what, file)
-        places, names = points.places, points.numeric
+        places, names, properties = points.places, points.numeric, points.properties
         columns = [points.column(name) for name in names[:_MAX_COLUMNS]]
     else:
         table = open_table(what, file, PLACE)
         names = list(table.numeric)
-        latitudes, longitudes, *columns = read_columns(
+        (latitudes, longitudes, *columns), kept = read_rows(
             table, optional=list(table.numeric.values())[:_MAX_COLUMNS]
         )
+        properties = of_table(table, kept)
         places = np.stack([latitudes, longitudes], axis=1)
     if len(names) > _MAX_COLUMNS:
         warn(f"{what}: only its first {_MAX_COLUMNS} columns of numbers become attributes")
     _check_count(what, len(places), MARKER_LIMIT)
-    return Markers(places, dict(zip(names, columns, strict=False)))
+    return Markers(places, dict(zip(names, columns, strict=False)), properties)
+
+
+class PointValues(NamedTuple):
+    keys: Floats  # (2, rows) of latitudes and longitudes, or (1, rows) of tiles
+    column: Column
+    properties: Properties  # of the same rows
 
 
 @cached_by_file(1)
-def read_point_values(
-    setting: str, file: Path, field: str, is_count: bool, has_tiles: bool
-) -> tuple[Floats, str]:
-    """Return the columns, with the keys first and the values last, and the name of the values."""
-    what = f"{setting} {str(file)!r}"
+def read_point_values(setting: str, file: Path, field: str, reduction: str, has_tiles: bool) -> PointValues:
+    what, is_count = f"{setting} {str(file)!r}", reduction == "COUNT" and not field
     if is_json(file):
-        return _values_in_geojson(what, _GeoJsonPoints(what, file), field, is_count=is_count)
-    table = open_table(what, file, *((TILE, PLACE) if has_tiles else (PLACE, TILE)))
-    if is_count and not field:
-        keys = read_columns(table)
-        return np.vstack([keys, np.ones_like(keys[0])]), "Count"
-    index = _value_column(what, field, table.names, lambda: table.numeric)
-    return read_columns(table, [index]), table.names[index]
+        points = _GeoJsonPoints(what, file)
+        keys, properties = points.places.T, points.properties
+        if not (is_count or (field and reduction == "MODE")):
+            return PointValues(keys, _values_in_geojson(what, points, field), properties)
+    else:
+        table = open_table(what, file, *((TILE, PLACE) if has_tiles else (PLACE, TILE)))
+        if not (is_count or (field and reduction == "MODE")):
+            index = _value_column(what, field, table.names, lambda: table.numeric)
+            columns, kept = read_rows(table, [index])
+            return PointValues(columns[:-1], Column(table.names[index], columns[-1]), of_table(table, kept))
+        keys, kept = read_rows(table)
+        properties = of_table(table, kept)
+    column = Column("Count", np.ones(keys.shape[1])) if is_count else properties.column("data_field", field)
+    return PointValues(keys, column, properties)
 
 
-def _values_in_geojson(
-    what: str, points: _GeoJsonPoints, field: str, *, is_count: bool
-) -> tuple[Floats, str]:
-    if is_count and not field:
-        return np.vstack([points.places.T, np.ones(len(points.places))]), "Count"
+def _values_in_geojson(what: str, points: _GeoJsonPoints, field: str) -> Column:
     name = points.names[_value_column(what, field, points.names, lambda: points.numeric)]
     values = points.column(name)
     if (missing := np.count_nonzero(np.isnan(values))) == len(values):
         raise SphereError(f"{what} has no number as {name!r}: {_remedy(points.numeric)}")
     if missing:
         warn(f"{what}: {missing:,} of {len(values):,} points have no number as {name!r}, and are left out")
-    return np.vstack([points.places.T, values])[:, ~np.isnan(values)], name
+    return Column(name, values)
 
 
 def _value_column(what: str, field: str, names: Sequence[str], numeric: Callable[[], Collection[str]]) -> int:
@@ -125,7 +138,7 @@ def _value_column(what: str, field: str, names: Sequence[str], numeric: Callable
 
 def _remedy(numeric: Collection[str]) -> str:
     unquoted = "name a column as data_field, whose numbers must have no quotes in GeoJSON"
-    counting = "set data_reduce to COUNT"
+    counting = "set data_reduce to COUNT, or for text to MODE"
     return (
         f"data_field can be {', '.join(numeric)}; or {counting}" if numeric else f"{unquoted}; or {counting}"
     )
@@ -144,11 +157,21 @@ def read_lines(setting: str, file: Path) -> Lines:
 
 
 def _routes(what: str, file: Path) -> Lines:
-    places = read_columns(open_table(what, file, ROUTE)).T.reshape(-1, 2)
+    table = open_table(what, file, ROUTE)
+    columns, kept = read_rows(table, optional=list(table.numeric.values())[:_MAX_COLUMNS])
+    places, numbers = columns[:4].T.reshape(-1, 2), dict(zip(table.numeric, columns[4:], strict=False))
     _check_count(what, len(places), POINT_LIMIT)
     starts, ends = places[0::2, 1], places[1::2, 1]
     ends -= 360 * np.round((ends - starts) / 360)  # a route takes the shorter way round
-    return Lines(places, np.arange(len(places)) % 2 == 0, np.zeros(len(places), bool), are_routes=True)
+    return Lines(
+        places,
+        np.arange(len(places)) % 2 == 0,
+        np.zeros(len(places), bool),
+        True,
+        np.arange(len(places)) // 2,
+        numbers,
+        of_table(table, kept),
+    )
 
 
 def _lines_in_geojson(what: str, file: Path) -> Lines:
@@ -162,7 +185,18 @@ def _lines_in_geojson(what: str, file: Path) -> Lines:
     is_cut, turns = _are_cuts(places), _jumps(places) * ~is_first[1:]
     is_first[1:] |= is_cut & is_polygon_border[1:]
     places[1:, 1] -= 360 * np.cumsum(turns)
-    return Lines(places, is_first, is_polygon_border)
+    rows = {run.feature: run.properties for run in runs}
+    features = np.repeat(np.searchsorted(list(rows), [run.feature for run in runs]), sizes)
+    numeric = dict.fromkeys(
+        name for row in rows.values() for name, value in row.items() if type(value) in (int, float)
+    )
+    numbers = {
+        name: np.array([_number(row.get(name)) for row in rows.values()])
+        for name in list(numeric)[:_MAX_COLUMNS]
+    }
+    return Lines(
+        places, is_first, is_polygon_border, False, features, numbers, of_features(what, list(rows.values()))
+    )
 
 
 def _are_cuts(places: Floats) -> Bools:

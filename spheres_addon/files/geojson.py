@@ -11,9 +11,11 @@ import numpy as np
 
 from ..errors import SphereError, warn
 from ..mesh.arrays import Floats
+from .topojson import as_geojson
 
 POINTS = "Point", "MultiPoint"
-LINES = "LineString", "MultiLineString", "Polygon", "MultiPolygon"
+POLYGONS = "Polygon", "MultiPolygon"
+LINES = "LineString", "MultiLineString", *POLYGONS
 _MAX_BYTES = 500_000_000
 # This says how deeply each type nests its positions.
 _DEPTHS = dict(zip((*POINTS, *LINES), (0, 1, 1, 2, 2, 3), strict=True))
@@ -26,10 +28,12 @@ class Run(NamedTuple):
     positions: list
     properties: dict
     is_polygon_border: bool
+    feature: int = 0  # its feature's place in the file
+    is_hole: bool = False
 
 
 def is_json(file: Path) -> bool:
-    return file.suffix.lower() in (".json", ".geojson")
+    return file.suffix.lower() in (".json", ".geojson", ".topojson")
 
 
 def read_runs(what: str, file: Path, kinds: tuple[str, ...]) -> list[Run]:
@@ -37,16 +41,17 @@ def read_runs(what: str, file: Path, kinds: tuple[str, ...]) -> list[Run]:
     found: list[Run] = []
     others = []
     try:
-        for kind, geometry, properties in _geometries(what, _document(what, file), {}):
-            if kind in kinds:
-                found += _runs_of(what, kind, geometry.get("coordinates"), properties)
-            else:
-                others.append(kind or "empty")
+        for number, feature in enumerate(_features(what, _document(what, file), kinds)):
+            for kind, geometry, properties in _geometries(what, feature, {}):
+                if kind in kinds:
+                    found += _runs_of(what, kind, geometry.get("coordinates"), properties, number)
+                else:
+                    others.append(kind or "empty")
     except RecursionError:
         raise _no_geojson(what, "it is nested too deeply") from None
     if not found:
         raise SphereError(
-            f"{what} has no {' or '.join(kinds)}: points are for markers and data, and the rest for lines"
+            f"{what} has no {' or '.join(kinds)}: points are for markers and data, polygons for regions, and all but points for lines"
         )
     if others:
         warn(f"{what}: {len(others):,} geometries are left out: {', '.join(sorted(set(others)))}")
@@ -70,6 +75,20 @@ def _document(what: str, file: Path) -> Any:
         raise _no_geojson(what, "it has a number with thousands of digits") from None
 
 
+def _features(what: str, document: Any, kinds: tuple[str, ...]) -> list:
+    if isinstance(document, dict) and document.get("type") == "Topology":
+        try:
+            document, name = as_geojson(topology := document, kinds)
+        except (LookupError, TypeError, ValueError, AttributeError):
+            raise SphereError(f"{what} is not laid out as TopoJSON: export it again") from None
+        if len(topology["objects"]) > 1:
+            warn(f"{what} has several objects, and {name!r} is read")
+    is_collection = isinstance(document, dict) and document.get("type") == "FeatureCollection"
+    return (
+        document["features"] if is_collection and isinstance(document.get("features"), list) else [document]
+    )
+
+
 def _no_geojson(what: str, cause: str) -> SphereError:
     return SphereError(f"{what} is not laid out as GeoJSON: {cause}. Export it as GeoJSON, or as CSV")
 
@@ -91,14 +110,17 @@ def _geometries(what: str, item: Any, properties: dict) -> Iterator[tuple[str | 
             yield from _geometries(what, each, properties)
     elif kind == "Feature":
         own = item.get("properties")
-        yield from _geometries(what, item.get("geometry"), own if isinstance(own, dict) else {})
+        own = own if isinstance(own, dict) else {}
+        if "id" in item:  # It reads as a text, so that it becomes no attribute.
+            own = {"id": str(item["id"])} | own
+        yield from _geometries(what, item.get("geometry"), own)
     elif kind in _DEPTHS:
         yield kind, item, properties
     else:
-        raise _no_geojson(what, "it is TopoJSON" if kind == "Topology" else f"it holds the type {kind!r}")
+        raise _no_geojson(what, f"it holds the type {kind!r}")
 
 
-def _runs_of(what: str, kind: str, coordinates: Any, properties: dict) -> Iterator[Run]:
+def _runs_of(what: str, kind: str, coordinates: Any, properties: dict, feature: int) -> Iterator[Run]:
     """Yield each list of positions that is not empty. A polygon's rings are closed if they were open."""
     lists = [coordinates] if _DEPTHS[kind] else [[coordinates]]
     for depth in range(max(_DEPTHS[kind], 1)):
@@ -108,10 +130,18 @@ def _runs_of(what: str, kind: str, coordinates: Any, properties: dict) -> Iterat
                 what, f"the coordinates of a {kind} are missing, or are not nested as its type asks"
             )
     is_ring = kind.endswith("Polygon")
+    polygons = coordinates if kind == "MultiPolygon" else [coordinates]
+    outer_rings = {id(rings[0]) for rings in polygons if rings} if is_ring else set()
     for positions in lists:
         if positions and positions[0] not in ([], None):
             is_open_ring = is_ring and positions[0] != positions[-1]
-            yield Run(positions + positions[:1] if is_open_ring else positions, properties, is_ring)
+            yield Run(
+                positions + positions[:1] if is_open_ring else positions,
+                properties,
+                is_ring,
+                feature,
+                is_ring and id(positions) not in outer_rings,
+            )
 
 
 def places_of(what: str, runs: list[Run]) -> Floats:

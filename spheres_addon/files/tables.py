@@ -15,8 +15,8 @@ from typing import TextIO
 import numpy as np
 
 from ..errors import SphereError, warn
-from ..mesh.arrays import Bools, Floats
-from .column_names import key_of, note_of
+from ..mesh.arrays import Bools, Floats, Ints
+from .column_names import columns_named, key_of, note_of
 from .numbers import decimal_mark, degrees_in, is_blank, looks_like_number, number_in
 
 ROW_LIMIT = 20_000_000
@@ -90,18 +90,40 @@ class Table:
         return found
 
 
-def open_table(what: str, file: Path, *choices: tuple[str, ...]) -> Table:
-    """Find the table's header, which is the first row that has one of these sets of columns."""
+def _head(what: str, file: Path) -> list[str]:
     with _lines(file) as text:
         head = list(islice(iter(partial(text.readline, 1 << 16), ""), _HEAD))
     if any("\0" in line for line in head):
         raise SphereError(f"{what} is not plain text: save it as CSV, in UTF-8")
+    return head
+
+
+def _possible_headers(head: list[str]) -> Iterator[tuple[str, int, list[str]]]:
+    """Yield each way to read a header: its delimiter, the lines up to its end, and its names."""
     for start, delimiter in product(range(len(head)), ",;\t|"):
         reader = csv.reader(head[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
             names = [" ".join(each.split()) for each in next(reader)]
         except csv.Error:  # a title may hold anything
             continue
+        yield delimiter, start + reader.line_num, names
+
+
+def open_table_with(what: str, file: Path, name: str) -> Table:
+    """Find the header of a table that has no places, by the name of one of its columns."""
+    head = _head(what, file)
+    found = [each for each in _possible_headers(head) if columns_named(name, each[2])]
+    if not found:
+        raise SphereError(f"{what} has no header with the column {name!r}{_header_hint(head)}")
+    # A title may have the same word, but stands alone.
+    delimiter, lines, names = next((each for each in found if len(list(filter(None, each[2]))) > 1), found[0])
+    return Table(what, file, delimiter, lines, tuple(names), {})
+
+
+def open_table(what: str, file: Path, *choices: tuple[str, ...]) -> Table:
+    """Find the table's header, which is the first row that has one of these sets of columns."""
+    head = _head(what, file)
+    for delimiter, lines, names in _possible_headers(head):
         found = set(map(key_of, names))
         if keys := next((each for each in choices if set(each) <= found), None):
             if hemispheres := [each for each in names if key_of(each) in _HEMISPHERE_COLUMNS]:
@@ -110,7 +132,7 @@ def open_table(what: str, file: Path, *choices: tuple[str, ...]) -> Table:
                     "make south and west negative, and remove that column"
                 )
             indices = {key: _key_column(what, key, names) for key in keys}
-            return Table(what, file, delimiter, start + reader.line_num, tuple(names), indices)
+            return Table(what, file, delimiter, lines, tuple(names), indices)
     wanted = ", or ".join(" and ".join(keys) for keys in choices)
     raise SphereError(f"{what} has no header with the columns {wanted}{_header_hint(head)}")
 
@@ -142,16 +164,23 @@ def read_columns(table: Table, needed: Sequence[int] = (), optional: Sequence[in
 
     A row without a key or a needed number is left out.
     """
+    return read_rows(table, needed, optional)[0]
+
+
+def read_rows(table: Table, needed: Sequence[int] = (), optional: Sequence[int] = ()) -> tuple[Floats, Ints]:
+    """Return what `read_columns` does, and the indices of the rows that it keeps."""
     indices = [*table.keys.values(), *needed, *optional]
     required = len(table.keys) + len(needed)
     columns = _read_with_numpy(table, indices)
     if columns is None or not np.isfinite(columns[:required]).all() or _off_globe(table, columns).any():
-        columns = _read_cell_by_cell(table, indices, required)
+        columns, kept = _read_cell_by_cell(table, indices, required)
+    else:
+        kept = np.arange(columns.shape[1])
     if not columns.size:
         raise SphereError(f"{table.what} has no row under its header")
     if columns.shape[1] > ROW_LIMIT:
         raise SphereError(f"{table.what} has more rows than the limit, {ROW_LIMIT:,}")
-    return columns
+    return columns, kept
 
 
 def _off_globe(table: Table, columns: Floats) -> Bools:
@@ -189,7 +218,7 @@ def _read_with_numpy(table: Table, indices: list[int]) -> Floats | None:
     return np.stack([rows[str(column)] for column in indices])
 
 
-def _read_cell_by_cell(table: Table, indices: list[int], required: int) -> Floats:
+def _read_cell_by_cell(table: Table, indices: list[int], required: int) -> tuple[Floats, Ints]:
     width = len(table.names)
     lines, picked, named_total = [], [], []
     with table.rows() as rows:
@@ -201,7 +230,7 @@ def _read_cell_by_cell(table: Table, indices: list[int], required: int) -> Float
             )
             named_total.append(_is_named_total(row[0]))
     if not picked:
-        return np.empty((len(indices), 0))
+        return np.empty((len(indices), 0)), np.empty(0, int)
     columns = _numbers(table, list(zip(*picked, strict=True)), lines)
     is_total = np.array(named_total) & _sums_places(table, columns)
     columns[:, is_total] = np.nan
@@ -223,7 +252,7 @@ def _read_cell_by_cell(table: Table, indices: list[int], required: int) -> Float
         if not is_usable.any():
             raise SphereError(f"{table.what} has no row that can be used, {cause}")
         warn(f"{table.what}: {np.count_nonzero(~is_usable):,} of {len(lines):,} rows cannot be used, {cause}")
-    return columns[:, is_usable]
+    return columns[:, is_usable], np.flatnonzero(is_usable)
 
 
 def _fault_of(name: str, cell: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..errors import warn
 from ..mesh.arrays import Floats
 from ..settings.dials import dials_of
-from ..settings.groups.conditions import scatters
+from ..settings.groups.conditions import scatters, shows_terrain_under_data
 from ..settings.groups.look import TEXTURE_SETTINGS
 from ..settings.sphere import Sphere
 from .baked import BakedLook
@@ -86,4 +86,4 @@ def casts_shadow(sphere: Sphere) -> bool:
 
 def needs_terrain_attribute(sphere: Sphere) -> bool:
     look_type = _look_type(sphere)
-    return look_type is not None and look_type.reads_terrain
+    return shows_terrain_under_data(sphere) or (look_type is not None and look_type.reads_terrain)

@@ -16,6 +16,21 @@ _SAMPLES = {
 }
 
 
+# A class has the place `FIRST_CLASS` + its index, which lies beyond every colour map.
+FIRST_CLASS = 2
+CLASS_CODES = (
+    *("2f6db5", "ee8a2b", "3c9d4e", "d1403f", "8b66bd", "8c5a44", "e07fc0", "b5b52a", "22b5c9", "f5d547"),
+    *("a9c7ec", "fcc48f", "a2d99a", "f5a3a0", "cbb8e0", "14386b", "1d5c2c", "7d1a2b", "4b2a7a", "0e7a78"),
+)
+
+
+def class_stops() -> Stops:
+    """Return a ramp with each class's colour in the middle of an equal stretch."""
+    return stops(
+        " ".join(f"{(index + 0.5) / len(CLASS_CODES)} {code}" for index, code in enumerate(CLASS_CODES))
+    )
+
+
 def codes_of(colormap: str) -> list[str]:
     """Return its evenly spaced colours, as sRGB in hexadecimal."""
     return _SAMPLES[colormap].split()
@@ -41,4 +56,7 @@ def colors_of(fractions: Floats, colormap: str) -> Floats:
         np.interp(fractions, places, each, left=none)
         for each, none in zip(channels, no_value_color(colormap), strict=True)
     ]
-    return np.stack(found, axis=1, dtype=np.float32)
+    colors, is_class = np.stack(found, axis=1, dtype=np.float32), fractions >= FIRST_CLASS
+    indices = (fractions[is_class] - FIRST_CLASS).astype(int) % len(CLASS_CODES)
+    colors[is_class] = np.array(class_stops())[indices, 1:]
+    return colors

@@ -7,6 +7,7 @@ from .look import Modifier
 
 DIAL_HEIGHT = "dial_height"  # the attribute with the ground's height, from −1 to 1
 DIAL_OFFSET = "dial_offset"  # on a marker or a line: from its middle to each vertex
+STEP_PREFIX, STEP_COUNT = "data_step_", "data_steps"  # on faces: each step of data, and their number
 RELIEF_INPUTS = "Depth", "Height", "Built Sea Level"
 UNFOLD_OFFSET, UNFOLD_TURN = "unfold_offset", "unfold_turn"
 

@@ -1,11 +1,12 @@
 """A mapping says how a look's images lie on the sphere: through the UVs, or by direction."""
 
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any, Self
 
+from ..errors import SphereError
 from ..mesh.arrays import Array
 from ..projection.frame import MapFrame
-from ..projection.image_layouts import Projection, projection_named
+from ..projection.image_layouts import ASPECTS, Projection, projection_named
 from ..settings.groups.conditions import has_lat_lon_uvs
 from ..settings.sphere import Sphere
 from .recipes import frame_values
@@ -79,3 +80,13 @@ def image_projection(sphere: Sphere) -> Projection | None:
     if images.keys() == {"night_map"} and sphere.uv_layout in ("NONE", "TILE"):
         return projection_named("EQUIRECT", sphere.map_center)  # these UVs cannot show a map
     return None
+
+
+def by_direction(sphere: Sphere) -> Sphere:
+    """Return the sphere without a bake, and with the projection named that its images have in the UVs."""
+    if sphere.image_layout == "UV" and (sphere.images() or sphere.cloud_map) and sphere.material != "CUBEMAP":
+        layout = sphere.uv_layout if sphere.images() or sphere.uv_layout in ASPECTS else "EQUIRECT"
+        if layout not in ASPECTS or not sphere.map_frame().is_whole:
+            raise SphereError("it is not known how the images lie on the globe: set image_layout")
+        sphere = replace(sphere, image_layout=layout)
+    return replace(sphere, bake=0) if sphere.bake else sphere

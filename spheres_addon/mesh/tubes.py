@@ -6,7 +6,7 @@ from .arrays import Bools, Floats, cross, normalised
 from .surface import Surface, even_starts
 
 
-def tubes(points: Floats, is_first: Bools, width: float) -> Surface:
+def tubes(points: Floats, is_first: Bools, width: Floats | float) -> Surface:
     """Return a tube for each line, with one corner of its section pointing up.
 
     Each line must have two points or more, and none twice in a row.

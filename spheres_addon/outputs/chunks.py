@@ -14,6 +14,7 @@ from ..looks.baked import BakedLook
 from ..looks.catalogue import look_of
 from ..looks.look import FormatSupport, Look, PlainMaterial
 from ..looks.map_names import ALL_MAPS, COLOR_MAP, Maps
+from ..looks.mapping import by_direction
 from ..looks.painting import PaintSources, as_bytes, corners_of, paint_canvas
 from ..looks.texture_painting import TextureSources
 from ..mesh.arrays import Floats, as_float32, gather, normalised
@@ -24,7 +25,6 @@ from ..projection.charts import CUBE_FACES
 from ..projection.tangents import along_u
 from ..settings.sphere import Sphere
 from .maps import paint_sources
-from .world_maps import by_direction
 
 _USUAL_WIDTH = 512  # of a chunk's maps, without `bake`
 _MARGIN = 2  # texels round a chunk, so that filtering at its rim finds the ground beyond

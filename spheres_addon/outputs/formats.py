@@ -7,6 +7,7 @@ from pathlib import Path
 from ..errors import SphereError, warnings_to
 from ..looks.catalogue import look_of
 from ..looks.look import FormatSupport, Look
+from ..settings.dials import dials_of
 from ..settings.groups.conditions import has_uvs
 from ..settings.sphere import Sphere
 
@@ -81,7 +82,7 @@ def losses(sphere: Sphere, looks: Iterable[Look], file_format: Format) -> list[s
         if name in _NEEDS and _NEEDS[name] not in file_format.holds
         if getattr(sphere, name) not in (declared.default, _PLAINEST.get(name))
     ]
-    if sphere.dials and not file_format.support.nodes:
+    if (sphere.dials or "data_step" in dials_of(sphere)) and not file_format.support.nodes:
         lost.append("the dials: it shows the sphere with each at its default")
     if sphere.has_tiles and file_format is PLY:
         lost.append("tile_id")

@@ -80,6 +80,8 @@ def _best_place(sphere: Sphere, inputs: Inputs) -> Place:
 
 def _data_directions(inputs: Inputs) -> list[Floats]:
     found = [directions(*each.places.T) for each in (inputs.markers, inputs.lines) if each]
+    if inputs.regions:
+        found.append(directions(*np.array([rings[0][0] for rings in inputs.regions.rings]).T[::-1]))
     if inputs.data and (has_value := ~np.isnan(inputs.data.values)).mean() < 0.5:  # else it covers the globe
         found.append(inputs.data.faces.bin_centres()[has_value])
     return found

@@ -21,11 +21,12 @@ from ..looks.catalogue import look_of
 from ..looks.clouds import as_clouds
 from ..looks.look import Look
 from ..looks.map_names import COLOR_MAP, NORMAL_MAP, ROUGHNESS_MAP
+from ..looks.mapping import by_direction
 from ..looks.painting import RELIEF_TILT
 from ..looks.ramps import Stops
 from ..looks.texture_painting import TextureSources
 from ..mesh.arrays import BLOCK, Array, Floats, dot, normalised
-from ..projection.image_layouts import ASPECTS, projection_named
+from ..projection.image_layouts import projection_named
 from ..projection.pixels import encoded, pixel_middles
 from ..settings import choices
 from ..settings.declaration import Declared, setting
@@ -75,16 +76,6 @@ def _painted(
     textures = TextureSources(look.textures, sphere, images)
     painters = [textures.painter(step), *look.painters(paint_sources(sphere, inputs, images), step)]
     return lambda up: {name: each for painter in painters for name, each in painter(up).items()}
-
-
-def by_direction(sphere: Sphere) -> Sphere:
-    """Return the sphere without a bake, and with the projection named that its images have in the UVs."""
-    if sphere.image_layout == "UV" and (sphere.images() or sphere.cloud_map) and sphere.material != "CUBEMAP":
-        layout = sphere.uv_layout if sphere.images() or sphere.uv_layout in ASPECTS else "EQUIRECT"
-        if layout not in ASPECTS or not sphere.map_frame().is_whole:
-            raise SphereError("maps need to know how the images lie on the globe: set image_layout")
-        sphere = replace(sphere, image_layout=layout)
-    return replace(sphere, bake=0) if sphere.bake else sphere
 
 
 def _surface(sphere: Sphere, inputs: Inputs, look: Look | None, read: ImageReader, step: float) -> Layers:

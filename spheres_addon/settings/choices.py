@@ -51,6 +51,7 @@ MATERIALS = (
     Choice(8, "GAS", "Gas Giant", "Seeded bands and storms"),
     Choice(9, "STAR", "Star", "A seeded sun, with granules, spots and a darker limb"),
     Choice(10, "STARFIELD", "Starfield", "Seeded stars and a galactic band, to be seen from inside"),
+    Choice(11, "MAP", "Map", "As Auto, and else the plain colour, as a base for data"),
 )
 SEAMS = (
     Choice(0, "WRAP", "Wrap", "Keep faces whole and let u pass 1, for repeating textures"),
@@ -146,6 +147,12 @@ ENGINES = (
 )
 
 
+SCALES = (
+    Choice(0, "LINEAR", "Linear", "Equal steps of value are equal steps of colour"),
+    Choice(1, "LOG", "Logarithmic", "Equal ratios are equal steps of colour"),
+    Choice(2, "QUANTILE", "Quantile", "Each colour is used equally often"),
+    Choice(3, "CENTERED", "Centered", "Linear, and even about zero"),
+)
 REDUCTIONS = (
     Choice(0, "MEAN", "Mean", "The mean; of a grid, by area"),
     Choice(1, "SUM", "Sum", "The sum"),
@@ -157,6 +164,7 @@ REDUCTIONS = (
         "Most Common",
         "The value that covers the most area or rows, for classes such as land cover",
     ),
+    Choice(5, "AVERAGE", "Average", "The mean, also of the rows that a joined table has for one key"),
 )
 LINE_PATHS = (
     Choice(0, "AUTO", "Auto", "Straight for polygons and for edges along a parallel, and else great circles"),

@@ -65,6 +65,8 @@ class Affects(Flag):
     MARKERS = auto()
     LINES = auto()
     GRATICULE = auto()
+    REGIONS = auto()
+    LABELS = auto()
 
 
 def always(values: Any) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from .declaration import Setting
-from .groups.conditions import has_relief
+from .groups.conditions import has_relief, has_rows
 from .sphere import Sphere
 
 
@@ -19,14 +19,16 @@ DIALS = {
     "air_amount": _dial(1.0, "Air Amount", "A factor on the air's density", 0, 1000, 3),
     "night_amount": _dial(1.0, "Night Amount", "A factor on the night lights", 0, 1000, 3),
     "unfold": _dial(0.0, "Unfold", "At 1, the globe lies flat as its lat/lon map", 0, 1, 1),
+    "data_step": _dial(1.0, "Data Step", "The step in time that shows. Fractions blend", 1, 1e6, 365),
 }
 GROUND_DIALS = "relief_amount", "sea_level", "unfold"  # these move the ground, and all that is on it
 
 
 def dials_of(sphere: Sphere) -> dict[str, Setting]:
     """Return the dials that apply to a sphere, each with the default that leaves it as it was built."""
+    steps = {"data_step": DIALS["data_step"]} if sphere.data_frames and has_rows(sphere) else {}
     if not sphere.dials:
-        return {}
+        return steps
     is_cut = sphere.base or sphere.halves  # its flat face must stay flat, and has no map
     applies = {
         "relief_amount": has_relief(sphere) and not is_cut,
@@ -38,4 +40,4 @@ def dials_of(sphere: Sphere) -> dict[str, Setting]:
         "unfold": not (is_cut or sphere.has_flat_sides),
     }
     dials = DIALS | {"cloud_cover": replace(DIALS["cloud_cover"], default=sphere.clouds)}
-    return {name: dial for name, dial in dials.items() if applies[name]}
+    return {name: dial for name, dial in dials.items() if applies.get(name)} | steps

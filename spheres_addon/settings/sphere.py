@@ -25,6 +25,7 @@ from .groups.conditions import (
     has_ocean,
     has_relief,
     has_rings,
+    is_automatic,
     is_world,
     shows_data,
     takes_images,
@@ -32,6 +33,7 @@ from .groups.conditions import (
 )
 from .groups.data import DataSettings
 from .groups.directing import DirectingSettings
+from .groups.figures import FigureSettings
 from .groups.form import (
     AnimationSettings,
     GameSettings,
@@ -58,6 +60,7 @@ _UV_AREAS = {"CUBE_CROSS": 25.1, "CUBE_ATLAS": 13.6}
 class Sphere(
     GameSettings,
     AnimationSettings,
+    FigureSettings,
     DataSettings,
     LookSettings,
     ShellSettings,
@@ -248,7 +251,7 @@ class Sphere(
 
     def material_in_use(self) -> str:
         """Return the choice of material, with AUTO resolved."""
-        if self.material != "AUTO":
+        if not is_automatic(self):
             return self.material
         if self.data:
             return "DATA"
@@ -256,7 +259,7 @@ class Sphere(
             return "TERRAIN"
         if self.images():
             return "IMAGE"
-        return "FLAT" if self.bake else "NONE"
+        return "FLAT" if self.bake or self.material == "MAP" else "NONE"
 
     def map_frame(self) -> MapFrame:
         return MapFrame(self.map_center, self.uv_layout == "MERCATOR")

@@ -57,6 +57,10 @@ def export(
         for obj in (obj for level in levels for obj in level.assembly.objects.values()):
             obj.name = on_one_line(obj.name)
     for level in levels:
+        if not file_format.support.nodes:  # A legend follows a camera, which only Blender's own file can do.
+            level.assembly.remove(
+                key for key, part in level.assembly.built.items() if part.role is Role.LEGEND
+            )
         if not file_format.support.materials:  # the sky would be solid, and would hide the sphere
             level.assembly.remove(key for key, part in level.assembly.built.items() if part.role in SKY_ROLES)
         if half:
@@ -112,7 +116,7 @@ def _make_portable(levels: list[Level], name: str, asset: Asset, file_format: Fo
                     and not has_tangents(mesh)
                 ):
                     add_own_tangents(mesh)
-                fit_for_gltf(mesh, all_numbers=part.role is Role.MARKERS)
+                fit_for_gltf(mesh, all_numbers=part.role in (Role.MARKERS, Role.LINES))
     if len(levels) > 1 and asset.engine in ("UNITY", "UNREAL"):
         group_levels([each.assembly for each in levels], name)
 

@@ -13,20 +13,23 @@ from ...files.image_files import ImageData
 from ...looks.look import Look
 from ...settings.declaration import Affects
 from ...settings.sphere import Sphere
+from ..mesh.flat_shapes import triangulate, typeset
 from ..paths import resolved
 from . import datablocks
 from .height_maps import height_grid, mask_grid
 from .painted import held_image
 from .reading import read_image
 
-_SHAPING = Affects.MESH | Affects.MARKERS | Affects.LINES
+_SHAPING = Affects.MESH | Affects.MARKERS | Affects.LINES | Affects.REGIONS
 
 
 def inputs_for(sphere: Sphere, steps: Steps | None = None) -> Inputs:
     # The versions come first, so that a file which changes meanwhile is read again next time.
     versions = file_versions(sphere, _SHAPING)
     files = relief_files(sphere, height_grid(sphere) if sphere.height_map else None)
-    return replace(inputs_of(sphere, files, steps), file_versions=versions)
+    return replace(
+        inputs_of(sphere, files, steps), file_versions=versions, triangulate=triangulate, typeset=typeset
+    )
 
 
 def relief_files(sphere: Sphere, heights: HeightGrid | None) -> ReliefFiles:

@@ -1,6 +1,7 @@
 """This table gives each look the function that builds its nodes."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ...looks.atmosphere import AtmosphereLook
@@ -11,6 +12,7 @@ from ...looks.data import DataLook
 from ...looks.flat import FlatLook
 from ...looks.gas import GasLook
 from ...looks.image import ImageLook
+from ...looks.legend import LegendLook
 from ...looks.look import Look
 from ...looks.panorama import PanoramaLook
 from ...looks.rings import RingLook
@@ -23,7 +25,7 @@ from ..nodes.lookups import Images
 from .atmosphere import atmosphere_nodes
 from .baked import baked_nodes
 from .clouds import cloud_map_nodes, seeded_cloud_nodes
-from .data import data_nodes
+from .data import data_nodes, legend_nodes
 from .lit import lit_nodes
 from .panorama import panorama_nodes
 from .rings import ring_nodes
@@ -37,7 +39,10 @@ NODE_BUILDERS: dict[type[Look], Callable[[Graph, Any, Images], Value]] = {
     ImageLook: lit_nodes,
     CubeMapLook: lit_nodes,
     TerrainLook: terrain_nodes,
-    DataLook: data_nodes,
+    DataLook: partial(
+        data_nodes, base_nodes=lambda graph, look, images: NODE_BUILDERS[type(look)](graph, look, images)
+    ),
+    LegendLook: legend_nodes,
     PanoramaLook: panorama_nodes,
     SeededCloudLook: seeded_cloud_nodes,
     CloudMapLook: cloud_map_nodes,

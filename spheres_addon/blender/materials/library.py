@@ -89,6 +89,10 @@ def has_recipe_for(material: Material, look: Look) -> bool:
     for name, path in saved.get("images", {}).items():
         if _is_same_file_moved(path, look.textures.paths.get(name, "")):
             wanted["images"][name] = path
+    if "base" not in saved:  # Format 1 showed no base map under data.
+        wanted.pop("base", None)
+    elif "images" in saved["base"] and "base" in wanted:  # Those paths may have been mended.
+        wanted["base"]["images"] = saved["base"]["images"]
     ignored = {"image_sizes", "ramps"} | ownership.unrecorded_keys(material, wanted)
     return all(saved.get(key) == wanted.get(key) for key in {*saved, *wanted} - ignored)
 

@@ -1,6 +1,7 @@
 """These are the nodes of the modifier Dials."""
 
-from ...looks.dial_modifier import DIAL_HEIGHT, DialModifier, attribute_of
+from ...looks.data import FRACTION_ATTRIBUTE
+from ...looks.dial_modifier import DIAL_HEIGHT, STEP_COUNT, STEP_PREFIX, DialModifier, attribute_of
 from ...settings.dials import DIALS
 from .geometry import GeometryGraph
 from .graph import Value, ufunc
@@ -26,6 +27,8 @@ def dial_sockets(modifier: DialModifier) -> list[Socket]:
 
 
 def dial_nodes(graph: GeometryGraph, modifier: DialModifier, mesh: Value, inputs: dict[str, Value]) -> Value:
+    if "data_step" in modifier.dials:
+        mesh = _at_step(graph, mesh, inputs[DIALS["data_step"].label])
     if modifier.follows_relief:
         mesh = _raised(graph, modifier, mesh, inputs)
     if "unfold" in modifier.dials:
@@ -38,6 +41,28 @@ def dial_nodes(graph: GeometryGraph, modifier: DialModifier, mesh: Value, inputs
                 mesh, attribute_of(name), "FLOAT2", "POINT", graph.combine(inputs[DIALS[name].label], 1)
             )
     return mesh
+
+
+def _at_step(graph: GeometryGraph, mesh: Value, step: Value) -> Value:
+    with graph.frame("The two steps round the dial"):
+        count = graph.value(
+            "GeometryNodeSampleIndex", {0: mesh, "Value": graph.named(STEP_COUNT)}, domain="FACE"
+        )
+        step = graph.clamp(step, 1, ufunc.maximum(count, 1))
+
+        def stored_at(number: Value) -> Value:
+            digits = graph.value("FunctionNodeValueToString", {0: number})
+            name = graph.value("FunctionNodeReplaceString", {0: f"{STEP_PREFIX}#", 1: "#", 2: digits})
+            return graph.value("GeometryNodeInputNamedAttribute", {"Name": name}, data_type="FLOAT_VECTOR")
+
+        before, after = stored_at(ufunc.floor(step)), stored_at(graph.math("CEIL", step))
+    with graph.frame("Blend them. Where one has no value or a class, the nearer stands alone"):
+        blend, places = graph.math("FRACT", step), [graph.separate(each)[1] for each in (before, after)]
+        can_blend = (ufunc.minimum(*places) > -0.5) * (ufunc.maximum(*places) < 1.5)
+        blend = can_blend * blend + (1 - can_blend) * (blend > 0.5)
+        value, place, _ = graph.separate(before + graph.scaled(after - before, blend))
+        mesh = graph.stored(mesh, "value", "FLOAT", "FACE", value)
+        return graph.stored(mesh, FRACTION_ATTRIBUTE, "FLOAT", "FACE", place)
 
 
 def _raised(graph: GeometryGraph, modifier: DialModifier, mesh: Value, inputs: dict[str, Value]) -> Value:

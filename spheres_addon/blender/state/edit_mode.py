@@ -51,7 +51,7 @@ def _warn_of_what_is_left_out(sphere: Sphere) -> None:
         warn("a camera can be added only in Object Mode")
     if sphere.bake:
         warn("bake works only in Object Mode")
-    if sphere.dials:
+    if sphere.dials or sphere.data_frames:
         warn("dials work only in Object Mode")
     parts = parts_by_key(sphere).values()
     if others := [part.key for part in parts if part.geometry and part.role not in BODY_ROLES]:

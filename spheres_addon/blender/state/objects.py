@@ -10,6 +10,7 @@ from bpy.types import Mesh, Object
 from mathutils import Vector
 
 from ...building.part import Empty, Geometry, Part
+from ...settings.dials import dials_of
 from ...settings.framing import Framing
 from ...settings.sphere import Sphere
 from ..nodes import ownership
@@ -80,7 +81,9 @@ def match_objects(
                 update_camera(obj, framing, old_radius, discard=discard)
             case Empty(size):
                 _resize_empty(obj, cast(Empty, before.content).size if before else None, size)
-            case Geometry() if discard or sphere.dials or not before or before.modifiers != part.modifiers:
+            case Geometry() if (
+                discard or dials_of(sphere) or not before or before.modifiers != part.modifiers
+            ):
                 update_modifiers(
                     obj, assembly.root, {each: groups[each] for each in part.modifiers}, is_unedited
                 )

@@ -8,6 +8,7 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix, Vector
 
+from ...building.part import Role
 from ...errors import warn
 from ...looks.air import CENTRE_KEY
 from ...projection.coordinates import directions
@@ -23,8 +24,9 @@ _MARGIN = 1.08
 
 def reach_of(assembly: Assembly) -> float:
     """Return how far the sphere's meshes reach along any of its axes, in world units."""
+    meshes = [obj for key, obj in assembly.meshes.items() if assembly.built[key].role is not Role.LEGEND]
     centre = assembly.root.get(CENTRE_KEY, (0, 0, 0))
-    reach = max(np.abs(np.array(obj.bound_box) - centre).max() for obj in assembly.meshes.values())
+    reach = max(np.abs(np.array(obj.bound_box) - centre).max() for obj in meshes)
     return float(reach * np.abs(assembly.root.matrix_world.to_scale()[:]).max())
 
 

@@ -8,7 +8,7 @@ from bpy.types import Context, Event, Object, Operator
 from bpy_extras import view3d_utils
 from mathutils import Vector
 
-from ...building.part import SKY_ROLES
+from ...building.part import SKY_ROLES, Role
 from ...errors import SphereError
 from ...outputs.tiles import tile_at
 from ...settings.declaration import Setting
@@ -43,7 +43,7 @@ def picked(context: Context, origin: Vector, direction: Vector) -> Picked | None
         hit, point, _, _, obj, _ = context.scene.ray_cast(graph, origin, direction)
         if not hit:
             break
-        if stored.record_of(obj.original).role in SKY_ROLES:
+        if stored.record_of(obj.original).role in (*SKY_ROLES, Role.LEGEND):
             origin = point + direction * (1e-5 * max(point.length, 1))
             continue
         if placed := _placed(obj.original):

@@ -50,7 +50,13 @@ def draw_settings(
 
 def sections_of(sphere_type: type[Sphere], values: Any) -> dict[str, list[Setting]]:
     """Return the settings to show, by section. The first section says what this sphere is."""
-    first = "World" if has_seeded_body(values) else "Data" if has_data(values) else "Shape"
+    first = (
+        "World"
+        if has_seeded_body(values)
+        else "Data"
+        if has_data(values) or values.material == "MAP"
+        else "Shape"
+    )
     declared = sphere_type.settings()
     sections: dict[str, list[Setting]] = {first: [], "Shape": [declared["radius"]]}
     for name, setting in declared.items():

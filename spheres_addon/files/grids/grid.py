@@ -1,6 +1,6 @@
 """A grid is a value for each cell. One that is finer than needed is averaged as it is read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,6 +61,7 @@ class OpenGrid:
     quantity: Quantity
     read_rows: Callable[[slice], Floats]  # in single precision; whatever is not finite is no data
     stored_rows: int = 1  # the rows that the file compresses together
+    steps: Sequence[Callable[[slice], Floats]] = ()  # of a series: what reads the rows of each
 
     def read(self, what: str, finest: float) -> Grid:
         """Return the grid, with cells that are smaller than `finest` degrees averaged to about that."""

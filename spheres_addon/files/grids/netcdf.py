@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from .libraries import library
 from .netcdf_mappings import body_radius_of
 from .netcdf_places import Placer, geographic_kind, mapping_of
 from .netcdf_variables import Variable, is_numeric, named_by, text_of, values_of, variables_in
-from .slices import Dimension, Layer, indices_of, variable_of
+from .slices import Dimension, Layer, indices_of, time_of, variable_of
 
 _CLASSIC, _HDF5 = b"CDF", b"\x89HDF"
 
@@ -58,11 +59,12 @@ def _opened(what: str, variables: Mapping[str, Variable], layer: Layer) -> OpenG
         for name, size in zip(variable.dimensions, variable.shape, strict=True)
         if name not in (row_name, column_name)
     ]
-    indices = indices_of(what, layer, further)
+    time = time_of(what, layer, further) if layer.is_series else None
+    indices = indices_of(what, layer, [each for each in further if each != time])
     row_axis, column_axis = map(variable.dimensions.index, (row_name, column_name))
 
-    def read_rows(rows: slice) -> Floats:
-        wanted = {**indices, row_name: rows, column_name: slice(None)}
+    def read_rows(rows: slice, at: Mapping[str, int] | None = None) -> Floats:
+        wanted = {**indices, **(at or {}), row_name: rows, column_name: slice(None)}
         values = values_of(variable, tuple(wanted[name] for name in variable.dimensions), np.float32)
         values = values if row_axis < column_axis else values.T
         return values if column_order is None else values[:, column_order]
@@ -74,7 +76,8 @@ def _opened(what: str, variables: Mapping[str, Variable], layer: Layer) -> OpenG
         _is_depth(variable),
         body_radius_of(mapping_of(variable, variables)),
     )
-    return OpenGrid(cells, quantity, read_rows, chunks[row_axis] if isinstance(chunks, list) else 1)
+    steps = [partial(read_rows, at={time.name: step}) for step in range(time.size)] if time else []
+    return OpenGrid(cells, quantity, read_rows, chunks[row_axis] if isinstance(chunks, list) else 1, steps)
 
 
 def _grid_names(what: str, variables: Mapping[str, Variable]) -> list[str]:

@@ -82,8 +82,9 @@ def open_raster(what: str, file: Path, layer: Layer) -> Iterator[OpenGrid]:
             body_radius=projection.body_radius if projection else EARTH_RADIUS,
         )
         read_rows = partial(_read_rows, dataset, index + 1)
+        bands = [partial(_read_rows, dataset, band) for band in dataset.indexes]
         yield OpenGrid(
-            _cells_of(what, dataset, projection), quantity, read_rows, dataset.block_shapes[index][0]
+            _cells_of(what, dataset, projection), quantity, read_rows, dataset.block_shapes[index][0], bands
         )
 
 

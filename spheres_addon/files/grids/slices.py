@@ -15,6 +15,7 @@ class Layer(NamedTuple):
     field: str = ""
     band: int = 1
     at: str = ""
+    is_series: bool = False  # every step in time is wanted
 
 
 class Dimension(NamedTuple):
@@ -68,6 +69,17 @@ def indices_of(what: str, layer: Layer, dimensions: Sequence[Dimension]) -> dict
     if prod(sizes) > 1:
         _warn_of_slice(what, layer, [each for each in dimensions if each.size > 1], indices)
     return indices
+
+
+def time_of(what: str, layer: Layer, dimensions: Sequence[Dimension]) -> Dimension:
+    """Return the dimension that a series steps through: time, or else the only one that is left to choose."""
+    chosen = {_named(what, name, dimensions).name for name, _ in parsed_slice(layer.at)}
+    rest = [each for each in dimensions if each.name not in chosen and each.size > 1]
+    if len(found := [each for each in rest if "time" in (*each.aliases, each.name.casefold())] or rest) != 1:
+        raise SphereError(
+            f"{what} has no one dimension of time, for data_frames: name just the others in data_at"
+        )
+    return found[0]
 
 
 def _named(what: str, name: str, dimensions: Sequence[Dimension]) -> Dimension:

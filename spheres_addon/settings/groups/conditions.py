@@ -12,11 +12,36 @@ def has_uvs(values: Any) -> bool:
 
 
 def takes_images(values: Any) -> bool:
-    return values.material in ("AUTO", "IMAGE", "CUBEMAP", "RIPPLE") and not shows_data(values)
+    if shows_data(values):
+        return bool(values.texture)  # which is then its base map
+    return is_automatic(values) or values.material in ("IMAGE", "CUBEMAP", "RIPPLE")
+
+
+def is_automatic(values: Any) -> bool:
+    return values.material in ("AUTO", "MAP")
+
+
+def has_scales(values: Any) -> bool:
+    """Return whether anything is coloured by its value."""
+    return bool(
+        values.data
+        or (values.regions and (values.region_field or values.region_table))
+        or (values.markers and values.marker_color_field)
+        or (values.lines and values.line_color_field)
+    )
+
+
+def has_rows(values: Any) -> bool:
+    """Return whether it has values that may be reduced, and that may have steps in time."""
+    return bool(values.data or (values.regions and values.region_table))
+
+
+def shows_terrain_under_data(values: Any) -> bool:
+    return shows_data(values) and values.data_opacity < 1 and has_relief(values) and not values.texture
 
 
 def shows_data(values: Any) -> bool:
-    return values.material == "DATA" or (values.material == "AUTO" and has_data(values))
+    return values.material == "DATA" or (is_automatic(values) and has_data(values))
 
 
 def has_data(values: Any) -> bool:
@@ -71,7 +96,11 @@ def has_height_map(values: Any) -> bool:
 
 
 def may_show_terrain(values: Any) -> bool:
-    return values.material == "TERRAIN" or (values.material == "AUTO" and is_world(values))
+    return (
+        values.material == "TERRAIN"
+        or (is_automatic(values) and is_world(values))
+        or shows_terrain_under_data(values)
+    )
 
 
 def has_bump_map(values: Any) -> bool:

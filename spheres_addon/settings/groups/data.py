@@ -1,17 +1,22 @@
 """These settings bring values, places and routes from files."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...errors import SphereError
 from ...files.grids.slices import parsed_slice
 from .. import choices
-from ..declaration import Affects, color_setting, path_setting, setting
-from .conditions import has_data, has_lines, shows_data
+from ..declaration import Affects, color_setting, fraction_setting, path_setting, setting
+from .conditions import has_data, has_lines, has_rows, has_scales, shows_data
 from .group import Counts, SettingsGroup
 
 if TYPE_CHECKING:
     from ..sphere import Sphere
+
+
+def _field(label: str, purpose: str, source: str, affects: Affects) -> Any:
+    tooltip = f"The column or property that gives {purpose[0].lower()}{purpose[1:]}"
+    return setting("", label, tooltip, shown=lambda values: getattr(values, source), affects=affects)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,22 +39,36 @@ class DataSettings(SettingsGroup):
         "Reduce",
         "For the values that fall on one face or tile",
         choices=choices.REDUCTIONS,
-        shown=has_data,
+        shown=has_rows,
     )
     data_range: tuple[float, float] = setting(
         (0.0, 0.0),
         "Range",
         "The values at the ends of the colour map. 0, 0 means the least and the greatest",
         components=("From", "To"),
-        shown=has_data,
+        shown=has_scales,
         zero_means="auto",
     )
+    data_scale: str = setting(
+        "LINEAR", "Scale", "How values lie along the colour map", choices=choices.SCALES, shown=has_scales
+    )
+    data_opacity: float = fraction_setting(
+        1.0,
+        "Opacity",
+        "Of data and regions, over a texture or a terrain's colours",
+        shown=lambda values: values.data or values.regions,
+        affects=Affects.BAKE,
+    )
+    data_frames: bool = setting(
+        False, "Every Step", "Keep every step in time, for the dial Data Step", shown=has_rows
+    )
+    data_time_field: str = setting("", "Time Field", "The column with a table's step in time", shown=has_rows)
     colormap: str = setting(
         "VIRIDIS",
         "Colors",
         "The colour map",
         choices=choices.COLORMAPS,
-        shown=has_data,
+        shown=has_scales,
         affects=Affects.BAKE,
         affects_if=shows_data,
     )
@@ -74,6 +93,10 @@ class DataSettings(SettingsGroup):
         shown=lambda values: values.markers,
         affects=Affects.MARKERS,
     )
+    marker_size_field: str = _field(
+        "Size By", "A marker's area. The largest has the Marker Size", "markers", Affects.MARKERS
+    )
+    marker_color_field: str = _field("Color By", "A marker's colour", "markers", Affects.MARKERS)
     marker_color: tuple[float, float, float] = color_setting(
         (0.9, 0.08, 0.03), "Marker Color", shown=lambda values: values.markers, affects=Affects.NO_CACHE
     )
@@ -99,6 +122,10 @@ class DataSettings(SettingsGroup):
         affects=Affects.LINES,
         zero_means="off",
     )
+    line_width_field: str = _field(
+        "Width By", "A line's width. The widest has the Line Width", "lines", Affects.LINES
+    )
+    line_color_field: str = _field("Color By", "A line's colour", "lines", Affects.LINES)
     line_color: tuple[float, float, float] = color_setting(
         (1.0, 0.72, 0.12), "Line Color", shown=lambda values: values.lines, affects=Affects.NO_CACHE
     )
@@ -127,7 +154,7 @@ class DataSettings(SettingsGroup):
         "Embed",
         "Sink markers, lines and the graticule halfway into the mesh, for printing. An STL always has this",
         shown=lambda values: values.markers or has_lines(values),
-        affects=Affects.MARKERS | Affects.LINES | Affects.GRATICULE,
+        affects=Affects.MARKERS | Affects.LINES | Affects.GRATICULE | Affects.REGIONS,
     )
 
     @staticmethod
@@ -138,6 +165,10 @@ class DataSettings(SettingsGroup):
         low, high = sphere.data_range
         if low >= high and sphere.data_range != (0, 0):
             raise SphereError(f"data_range must go from a lower value to a higher, not {sphere.data_range}")
+        if sphere.data_scale == "LOG" and any(sphere.data_range) and low <= 0:
+            raise SphereError(f"data_range must be above 0 for data_scale LOG, not {sphere.data_range}")
+        if sphere.data_frames and sphere.data and sphere.bake:
+            raise SphereError("a bake holds one step of data: give data_frames or bake")
         if sphere.material == "DATA" and not sphere.data:
             raise SphereError("material DATA needs a file as data")
 
@@ -151,3 +182,7 @@ class DataSettings(SettingsGroup):
     @property
     def has_columns(self) -> bool:
         return bool(self.data and self.data_height)
+
+    @property
+    def takes_means(self) -> bool:
+        return self.data_reduce in ("MEAN", "AVERAGE")

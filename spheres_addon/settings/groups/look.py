@@ -7,7 +7,15 @@ from ...errors import SphereError
 from ...files.image_sets import FACE
 from .. import choices
 from ..declaration import Affects, Kind, fraction_setting, path_setting, setting
-from .conditions import has_bump_map, has_lat_lon_uvs, has_uvs, may_show_terrain, ripples, takes_images
+from .conditions import (
+    has_bump_map,
+    has_lat_lon_uvs,
+    has_uvs,
+    may_show_terrain,
+    ripples,
+    shows_data,
+    takes_images,
+)
 from .group import SettingsGroup
 
 if TYPE_CHECKING:
@@ -20,7 +28,9 @@ IMAGE_SETTINGS = *TEXTURE_SETTINGS, "height_map", "night_map", "cloud_map"
 
 
 def _image(label: str, tooltip: str) -> Any:
-    return path_setting(label, tooltip, shown=takes_images, affects=Affects.BAKE)
+    return path_setting(
+        label, tooltip, shown=lambda values: takes_images(values) or shows_data(values), affects=Affects.BAKE
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +56,7 @@ class LookSettings(SettingsGroup):
         least=0,
         soft=(0, 1),
         kind=Kind.COLOR,
-        shown=lambda values: values.material in ("FLAT", "RIPPLE", "GAS", "STAR"),
+        shown=lambda values: values.material in ("FLAT", "MAP", "RIPPLE", "GAS", "STAR"),
         affects=Affects.BAKE,
     )
     turbulence: float = fraction_setting(
@@ -107,7 +117,9 @@ class LookSettings(SettingsGroup):
         False,
         "Per Pixel",
         "Look up latitude and longitude for each pixel, so that a coarse mesh does not bend the image",
-        shown=lambda values: has_lat_lon_uvs(values) and values.material in ("AUTO", "IMAGE", "RIPPLE"),
+        shown=lambda values: (
+            has_lat_lon_uvs(values) and values.material in ("AUTO", "MAP", "IMAGE", "RIPPLE")
+        ),
         affects=Affects.NO_CACHE,
     )
     ripple_period: float = setting(
