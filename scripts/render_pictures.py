@@ -1,6 +1,9 @@
 """Render the images of the docs with Spheres itself. This needs the bpy wheel and the group `pictures`."""
 
 import os
+import re
+import shlex
+import subprocess
 import sys
 import tempfile
 from importlib.resources import files
@@ -17,6 +20,7 @@ sys.path.insert(0, str(ROOT))
 
 import spheres_addon as spheres  # noqa: E402
 from spheres_addon.blender.export.preview import render_preview  # noqa: E402
+from spheres_addon.cli.main import main  # noqa: E402
 from spheres_addon.outputs.previews import Preview  # noqa: E402
 from spheres_addon.projection.image_layouts import ASPECTS  # noqa: E402
 from spheres_addon.settings.presets import PRESETS  # noqa: E402
@@ -178,6 +182,8 @@ def in_sunlight(size: int) -> Image.Image:
 def worlds() -> None:
     images = {}
     for name, preset in PRESETS.items():
+        if name == "globe":
+            continue
         root = add(f"world_{name}")
         images[preset.label] = photo(root, size=340) if name == "starfield" else in_sunlight(340)
     sheet("worlds.jpg", 4, images, (0, 0, 0), (200, 200, 200))
@@ -272,6 +278,32 @@ def painted() -> None:
         mask.save(file := f"{folder}/mask.png")
         world = shaded(maps_of(add("world_terra", ocean=1, land_mask=file), 1600)).reduce(2)
     sheet("painted.jpg", 2, {"The paint": mask.convert("RGBA"), "Its world": world})
+
+
+def descent() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(
+            [sys.executable, ROOT / "examples" / "descent.py", "--", folder, "9", "480"], check=True
+        )
+        frames = sorted(Path(folder).glob("descent_*.png"))
+        heights = "16,600 km", "2,300 km", "310 km", "42 km", "5.8 km", "790 m", "110 m", "15 m", "2 m"
+        images = {
+            height: Image.open(each).convert("RGBA") for height, each in zip(heights, frames, strict=True)
+        }
+    sheet("descent.jpg", 3, images, (0, 0, 0), (200, 200, 200))
+
+
+def data() -> None:
+    """Run the three commands of the page on data globes, in a folder that has their files."""
+    commands = re.findall(
+        r"```sh\nspheres (.*?)```", (ROOT / "docs" / "data.md").read_text("utf-8"), re.DOTALL
+    )
+    images = {}
+    for caption, command in zip(("Income", "Earthquakes", "Sea temperature"), commands, strict=False):
+        words = shlex.split(command.replace("\\\n", ""))
+        main([*words, "--preview-size", "1000", "620"])
+        images[caption] = Image.open(words[words.index("--preview") + 1]).crop((0, 0, 820, 620))
+    sheet("data.jpg", 3, images)
 
 
 def rings() -> None:
@@ -388,6 +420,7 @@ if __name__ == "__main__":
         earth,
         worlds,
         sky,
+        descent,
         terra,
         stamps,
         painted,
@@ -403,4 +436,6 @@ if __name__ == "__main__":
     ):
         if draw.__name__ in sys.argv[1:] or not sys.argv[1:]:
             draw()
+    if "data" in sys.argv[1:]:  # only when asked for, since it needs public files
+        data()
     os._exit(0)  # some wheels hang in a normal exit

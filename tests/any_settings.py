@@ -23,8 +23,24 @@ _NARROWER = {
     "gap": (0, 0.3),
     "ring_span": (2.5, 4),
     "body_radius": (1e6, 1e7),
+    "edge_angle": (20, 20),
+    "altitude": (0.1, 2),
+    "label_size": (0.02, 0.1),
 }
-_NAMES_IN_FILES = {"data_field": ["size"], "elevation_field": ["height"], "data_at": ["time=1"]}
+_NAMES_IN_FILES = {
+    "data_field": ["size"],
+    "elevation_field": ["height"],
+    "data_at": ["time=1"],
+    "region_key": ["code"],
+}
+_NAMES_IN_FILES |= {
+    f"{name}_field": ["size"]
+    for name in ("marker_size", "marker_color", "line_width", "line_color", "region", "label", "data_time")
+}
+
+
+def _feature(geometry):
+    return {"type": "Feature", "geometry": geometry, "properties": {"size": 2, "code": "A"}}
 
 
 class Files:
@@ -34,7 +50,10 @@ class Files:
         self._folder, self._pictures = folder, {}
         (folder / "places.csv").write_text("lat,lon,size\n10,20,3\n-50,170,8\n0,-90,5\n60,-30,1\n")
         route = {"type": "LineString", "coordinates": [[0, 0], [30, 20], [-170, -40]]}
-        (folder / "route.geojson").write_text(json.dumps(route))
+        (folder / "route.geojson").write_text(json.dumps(_feature(route)))
+        region = {"type": "Polygon", "coordinates": [[[0, 0], [9, 0], [9, 9], [0, 0]]]}
+        (folder / "region.geojson").write_text(json.dumps(_feature(region)))
+        (folder / "sizes.csv").write_text("code,size\nA,4\n")
         heights = directions_in("EQUIRECT", 4)
         np.save(folder / "metres.npy", 4000 * heights[..., 1])
         np.save(folder / "bands.npy", np.tile(np.moveaxis(heights, -1, 0), (4, 1, 1)))
@@ -46,6 +65,8 @@ class Files:
             "data": ["places.csv", "bands.npy"],
             "markers": ["places.csv"],
             "lines": ["route.geojson"],
+            "regions": ["region.geojson"],
+            "region_table": ["sizes.csv"],
         }
         if name in others:
             return str(self._folder / chance.choice(others[name]))
@@ -104,7 +125,7 @@ def draw(cls, seed, files):
         chance = random.Random(f"{cls.type_name} {seed} {name}")
         if name in cls.density:
             values[name] = setting.least + chance.randint(0, _DENSITY_STEPS.get(name, 3))
-        elif chance.random() > _CHANCE:
+        elif chance.random() > _CHANCE and name != "edge_angle":  # Its default is slow.
             continue
         elif setting.is_path:  # Files come last, since they must suit the layout.
             values[name] = files.choose(name, values, chance)

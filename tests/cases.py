@@ -7,6 +7,7 @@ from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
 # The types that are one whole sphere in one mesh.
 WHOLE = [cls for name, cls in SPHERE_TYPES.items() if name not in ("panorama", "planet")]
+WITH_SHELLS = [cls for cls in WHOLE if "thickness" in cls.settings()]  # They have columns and lightmaps too.
 
 
 def by_name(value):
@@ -36,8 +37,12 @@ def mixtures(cls, count, seed=1):
     for _ in range(count):
         layout = chance.choice(["EQUIRECT"] * len(layouts) + layouts)
         yield cls(
-            **chance.choice(all_shapes),
-            **{name: chance.random() < 0.5 for name in ("split_seams", "triangulate", "inside")},
+            **{name: value for name, value in chance.choice(all_shapes).items() if name != "origin"},
+            **{
+                name: chance.random() < 0.5
+                for name in ("split_seams", "triangulate", "inside")
+                if name in cls.settings()
+            },
             radius=chance.choice([0.001, 1.0, 2.5, 6_371_000.0]),
             axis_scale=chance.choice([(1, 1, 1), (1, 1, 0.9), (2, 0.5, 1.25)]),
             uv_layout=layout,

@@ -47,7 +47,11 @@ def add(type_name, **settings):
 
 
 def add_sphere(sphere):
-    return add(sphere.type_name, **sphere.values())
+    values = sphere.values()
+    for name, setting in sphere.settings().items():
+        if setting.record:
+            values[name] = [{"name": "", **each.values()} for each in values[name]]
+    return add(sphere.type_name, **values)
 
 
 def census():

@@ -18,6 +18,7 @@ import cases
 import data_cases
 import descent_cases
 import directing_cases
+import figure_cases
 import limit_cases
 import live_cases
 import picture_cases
@@ -40,6 +41,7 @@ SUBJECTS = (
     descent_cases,
     asset_cases,
     data_cases,
+    figure_cases,
     print_cases,
     live_cases,
 )

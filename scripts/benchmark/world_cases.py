@@ -16,7 +16,7 @@ from spheres_addon.blender.nodes.graph import Graph
 from spheres_addon.settings.presets import PRESETS
 
 TERRAINS = "MOUNTAINS", "CONTINENTS", "CRATERS", "ROCK"
-PAINTED = [name for name, preset in PRESETS.items() if "terrain" not in preset.values]
+PAINTED = "gas_giant", "ringed_giant", "star", "starfield"
 
 
 def noise_displaced() -> None:

@@ -6,12 +6,13 @@ from typing import cast
 
 import numpy as np
 
-from ..data.labels import Anchors, labels_on, middles_of
+from ..data.labels import Anchors, Typesetter, labels_on, middles_of
 from ..data.legend import legend_surface
 from ..data.overlays import Ground, graticule_on, lines_on, marker_sizes, markers_on
-from ..data.regions import Filled, filled_regions, lifts_of, regions_on
+from ..data.regions import Filled, Triangulator, filled_regions, lifts_of, regions_on
 from ..errors import SphereError
 from ..files.features import Lines, Markers
+from ..files.regions import Regions
 from ..looks.data import DataLook
 from ..looks.flat import FlatLook
 from ..looks.legend import InFrontOfCamera, LegendLook
@@ -30,7 +31,9 @@ _GRATICULE_COLOR = (0.5, 0.5, 0.5)
 
 def figure_parts(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
     ground = Ground(sphere, inputs.relief, inputs.data)
-    filled = cache(lambda: filled_regions(ground, inputs.regions, inputs.triangulate))
+    # Parts that are made only to be compared have no inputs, and are never built.
+    regions, typeset = cast(Regions, inputs.regions), cast(Typesetter, inputs.typeset)
+    filled = cache(partial(filled_regions, ground, regions, cast(Triangulator, inputs.triangulate)))
 
     def part(role: Role, affecting: Affects, look: Look, build: Callable[[], Surface]) -> Part:
         geometry = Geometry(build, geometry_digest(sphere, inputs, Affects.MESH | affecting))
@@ -63,14 +66,14 @@ def figure_parts(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
             Role.REGIONS,
             Affects.REGIONS,
             look,
-            lambda: regions_on(ground, inputs.regions, filled(), inputs.region_values),
+            lambda: regions_on(ground, regions, filled(), inputs.region_values),
         )
     if sphere.has_labels:
         yield part(
             Role.LABELS,
             Affects.LABELS | Affects.MARKERS | Affects.REGIONS,
-            FlatLook(color=sphere.label_color),
-            lambda: labels_on(ground, _anchors(ground, inputs, filled), inputs.typeset),
+            DataLook(colormap="GREY"),
+            lambda: labels_on(ground, _anchors(ground, inputs, filled), typeset),
         )
     if sphere.show_legend and sphere.has_scales:
         yield _legend(sphere, inputs)
@@ -101,7 +104,9 @@ def _anchors(ground: Ground, inputs: Inputs, filled: Callable[[], Filled]) -> An
 def _legend(sphere: Sphere, inputs: Inputs) -> Part:
     digest = geometry_digest(sphere, inputs, Affects.MESH | Affects.MARKERS | Affects.LINES | Affects.REGIONS)
     geometry = Geometry(
-        lambda: legend_surface(inputs.scales(), sphere.colormap, sphere.legend_title, inputs.typeset),
+        lambda: legend_surface(
+            inputs.scales(), sphere.colormap, sphere.legend_title, cast(Typesetter, inputs.typeset)
+        ),
         f"{digest} {sphere.colormap} {sphere.legend_title}",
     )
     return Part(

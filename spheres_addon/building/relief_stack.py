@@ -57,7 +57,7 @@ def relief_of(sphere: Sphere, files: ReliefFiles, steps: Steps) -> Relief | None
         field = Eroded(field, nature.ground, sphere.erosion)
         detail = min(detail, step_of(GRID_SIDE))  # larger bumps would dam the rivers
     if sphere.fine_relief:
-        field = FineRelief(field, detail, sphere.fine_relief, sphere.seed, nature.rivers)
+        field = FineRelief(field, detail, sphere.fine_relief, sphere.seed, nature.rivers, sphere.has_sea)
     stacked = replace(
         source,
         field=field,

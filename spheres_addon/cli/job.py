@@ -101,6 +101,9 @@ class Job:
             self.outputs.check_output(Path(self.outputs.output), self.sphere)
         for key, ending in _ENDINGS.items():
             check_ending(key, self.path(key), ending)
+        for key, path in self.outputs.values().items():
+            if found := re.search(r"\{(chunk|lod|map|name|part|seed)s\}", str(path)):
+                raise SphereError(f"the {key} has {found[0]}: did you mean {{{found[1]}}}?")
         if self.outputs.variants > 1:
             self._check_seed_in_paths()
         if self.outputs.legend and not self.sphere.has_scales:

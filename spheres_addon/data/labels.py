@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..mesh.arrays import Floats, Ints, cross, dot, lengths, normalised
+from ..mesh.arrays import Bools, Floats, Ints, cross, dot, lengths, normalised
 from ..mesh.surface import Attribute, Surface, empty_surface
 from ..mesh.topology import from_faces
 from ..projection.coordinates import east_and_north
@@ -15,10 +15,12 @@ from .overlays import Ground, check_faces, for_dials
 from .regions import Filled
 
 # This returns a text's flat points and triangles, for letters of size 1 that are centred on the origin.
-Typesetter = Callable[[str], tuple[Floats, Ints]]
+# The number says how far their outlines move outward.
+Typesetter = Callable[[str, float], tuple[Floats, Ints]]
 
 _LINE, _SPACE = 1.05, 0.3  # the room that a label takes: its height, and beside its ends
 _CLEARANCE = 0.003  # radii
+_BOLDNESS, _HALO = 0.01, 0.06  # of the black letters, and of the white ones under them
 _LONGEST = 80  # letters
 
 
@@ -55,7 +57,7 @@ def middles_of(filled: Filled, count: int) -> tuple[Floats, Floats]:
 
 def _are_apart(
     offsets: Floats, axes: Floats, half: Floats, other_axes: Floats, other_halves: Floats
-) -> Floats:
+) -> Bools:
     """Return whether a line along one of the first box's sides parts it from each other box."""
     reaches = np.abs(other_axes @ axes.swapaxes(-1, -2)) * other_halves[..., None]
     return (np.abs((axes @ offsets[..., None])[..., 0]) > half + reaches.sum(axis=-2)).any(axis=-1)
@@ -79,30 +81,39 @@ def labels_on(ground: Ground, anchors: Anchors, typeset: Typesetter) -> Surface:
     halves, kept, shapes, faces = np.zeros((len(candidates), 2)), np.empty(0, int), [], 0
     for index, (centre, axes) in enumerate(zip(centres, all_axes, strict=True)):
         text = anchors.texts[candidates[index]]
-        points, triangles = typeset(text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…")
+        text = text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+        points, triangles = typeset(text, _BOLDNESS)
         halves[index] = size * (np.abs(points[:, 0]).max(initial=0) + _SPACE / 2), size * _LINE / 2
         near = kept[dot(centres[kept], centre) > 0]
         offsets = centres[near] - centre
         is_apart = _are_apart(offsets, axes, halves[index], all_axes[near], halves[near])
         if len(triangles) and is_apart.all():
             kept = np.append(kept, index)
-            shapes.append((normalised(centre + points * size @ axes), triangles))
-            check_faces(ground.sphere, "labels", faces := faces + len(triangles))
+            for flat, corners in (points, triangles), typeset(text, _HALO):
+                shapes.append((normalised(centre + flat * size @ axes), corners))
+            check_faces(ground.sphere, "labels", faces := faces + 2 * len(triangles))
+    kept = np.repeat(kept, 2)
     return _on_ground(ground, shapes, centres[kept], anchors.lifts[candidates[kept]], candidates[kept])
 
 
 def _on_ground(
     ground: Ground, shapes: list[tuple[Floats, Ints]], centres: Floats, lifts: Floats, numbers: Ints
 ) -> Surface:
+    """Return the labels as one mesh. Each has two shapes: its letters, and then their halo."""
     if not shapes:
         return empty_surface()
     counts = [len(points) for points, _ in shapes]
     starts, up = np.cumsum([0, *counts[:-1]]), np.concatenate([points for points, _ in shapes])
     # A label is level, above the highest ground that it covers.
-    radii = ground.front * (np.maximum.reduceat(ground.front * ground.radii(up), starts) + lifts + _CLEARANCE)
+    is_halo = np.arange(len(shapes)) % 2 == 1
+    highest = np.repeat(np.maximum.reduceat(ground.front * ground.radii(up), starts[::2]), 2)
+    radii = ground.front * (
+        highest + lifts + _CLEARANCE + np.where(is_halo, 0, ground.sphere.label_size / 60)
+    )
     triangles = np.concatenate([each + start for (_, each), start in zip(shapes, starts, strict=True)])
     surface = from_faces(ground.placed(up, np.repeat(radii, counts)).astype(np.float32), triangles)
-    labels = np.repeat(numbers, [len(each) for _, each in shapes]).astype(np.int32)
-    surface = replace(surface, extras={Attribute("label", "FACE", "INT"): labels})
+    sizes = [len(each) for _, each in shapes]
+    labels, greys = np.repeat(numbers, sizes).astype(np.int32), np.repeat(is_halo, sizes).astype(np.float32)
+    surface = replace(surface, value_fractions=greys, extras={Attribute("label", "FACE", "INT"): labels})
     middles = np.repeat(ground.placed(centres, radii), counts, axis=0)
     return for_dials(surface, ground, np.repeat(centres, counts, axis=0), middles)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
@@ -101,7 +101,7 @@ def _linear(codes: Sequence[str]) -> Floats:
 def legend_surface(scales: Sequence[Scale], colormap: str, title: str, typeset: Typesetter) -> Surface:
     """Return the legend in widths of a frame, from its lower left corner. What lies on the page is nearer."""
     boxes, texts = _layout(scales, colormap, title)
-    pieces = []
+    pieces: list[tuple[Floats, Any, Floats]] = []
     for index, (x, y, width, height, codes) in enumerate(boxes):
         colors = _linear(codes if len(codes) > 1 else [codes[0]] * 2)
         across = np.repeat(np.linspace(x, x + width, len(colors)), 2)
@@ -111,11 +111,11 @@ def legend_surface(scales: Sequence[Scale], colormap: str, title: str, typeset: 
         triangles = (2 * np.arange(len(colors) - 1)[:, None] + [0, 2, 3, 0, 3, 1]).reshape(-1, 3)
         pieces.append((points, triangles, np.repeat(colors, 2, axis=0)))
     for text, x, y, is_centred in texts:
-        flat, triangles = typeset(_shortened(text, _LONGEST_TITLE))
+        flat, corners = typeset(_shortened(text, _LONGEST_TITLE), 0.008)
         flat = flat * (1.2 * _FONT_SIZE, -1.2 * _FONT_SIZE)
         left = x if is_centred else x - flat[:, 0].min(initial=0)
         points = np.column_stack([flat + np.array([left, y - 0.35 * _FONT_SIZE]), np.ones(len(flat))])
-        pieces.append((points, triangles, np.repeat(_linear(["000000"]), len(flat), axis=0)))
+        pieces.append((points, corners, np.repeat(_linear(["000000"]), len(flat), axis=0)))
     all_points, all_triangles, all_colors = zip(*pieces, strict=True)
     starts = np.cumsum([0, *map(len, all_points)])
     positions = (np.concatenate(all_points) - (0, boxes[0].height, 0)) * (1, -1, 1) * (_FRAME_SHARE / WIDTH)

@@ -68,10 +68,12 @@ class Ground:
     def _radii_without_columns(self, up: Floats) -> Floats:
         sphere = self.sphere
         radii = sphere.true_radii(self._relief, up)
+        if not sphere.has_exact_counts:  # Its mesh is the true surface, wherever that is seen.
+            return radii
         if sphere.embed_overlays:
             on_mesh = self._of_mesh(up)
             radii = np.where(np.isnan(on_mesh), radii, on_mesh)
-        elif (self._relief or sphere.inside) and not (sphere.has_gaps or sphere.is_seen_up_close):
+        elif (self._relief or sphere.inside) and not sphere.has_gaps:
             radii = self.front * np.fmax(self.front * radii, self.front * self._of_mesh(up))
         return radii
 
@@ -229,7 +231,8 @@ def _tubes_on(
     length = np.maximum.reduceat(along, np.flatnonzero(np.diff(line, prepend=-1)))[line]
     arc = 4 * sphere.arc_height * along * (1 - along / np.maximum(length, 1e-12))
     lift = np.where(lines.is_polygon_border[firsts][line], 0, arc)
-    rows, shares = None if lines.features is None else lines.features[firsts][line], np.ones(len(up))
+    rows = None if lines.features is None else lines.features[firsts][line]
+    shares: Floats = np.ones(len(up))
     if lines.properties and sphere.line_width_field:
         shares = _shares(lines.properties, "line_width_field", sphere.line_width_field)[rows]
     shown = np.flatnonzero(ground.exists(up) & (shares > 0))

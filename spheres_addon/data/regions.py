@@ -15,7 +15,7 @@ from .joining import RegionValues
 from .overlays import Ground, check_faces, for_dials
 from .series import with_series
 
-# This takes points and the edges between them. It returns the points, with any crossings, and their triangles.
+# This takes points and the edges between them. It returns the points, with any crossings, and triangles.
 Triangulator = Callable[[Floats, Ints], tuple[Floats, Ints]]
 
 _LONGEST_STEP, _SHORTEST_STEP = 1.5, 0.25  # degrees
@@ -60,7 +60,7 @@ def _are_inside(places: Floats, points: Floats, edges: Ints) -> Bools:
 
 
 def _filled(rings: list[Floats], step: float, triangulate: Triangulator) -> tuple[Floats, Ints]:
-    """Return one region's places and triangles, by the even-odd rule. Points within let it follow the globe."""
+    """Return one region's places and triangles, by the even-odd rule. Inner points let it curve."""
     if not (rings := [ring for ring in rings if len(ring) > 3]):
         return np.empty((0, 2)), np.empty((0, 3), int)
     points, edges = _border(rings, step)
@@ -95,7 +95,7 @@ def filled_regions(ground: Ground, regions: Regions, triangulate: Triangulator) 
 
 
 def _welded(latitudes: Floats, longitudes: Floats, owners: Ints) -> Ints:
-    """Return for each vertex the first of its region that is the same point, at a pole or on the date line."""
+    """Return each vertex's first twin in its region. Twins lie at a pole or on the date line."""
     is_pole = np.abs(latitudes) > 90 - 1e-4
     chosen = np.flatnonzero(is_pole | (np.abs(np.abs(longitudes) - 180) < 1e-4))
     keys = np.stack(
@@ -141,7 +141,7 @@ def regions_on(ground: Ground, regions: Regions, filled: Filled, values: RegionV
 
 
 def _clear_of_ground(ground: Ground, up: Floats, triangles: Ints) -> Floats:
-    """Return the vertices' radii, negated if the sphere is inside out. No ridge comes through between them."""
+    """Return the vertices' radii, negated on an inside-out sphere. No ridge comes through between them."""
     heights = ground.front * ground.radii(up)
     if not ground.is_even:
         corners = up[triangles]

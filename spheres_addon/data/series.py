@@ -17,8 +17,8 @@ _MOST_VALUES, _MOST_STEPS = 100_000_000, 5000
 def check_series(what: str, steps: int, count: int) -> None:
     if steps > _MOST_STEPS or steps * count > _MOST_VALUES:
         raise SphereError(
-            f"{what} has {steps:,} steps for {count:,} faces, and data_frames holds {_MOST_STEPS:,} steps and "
-            f"{_MOST_VALUES:,} values: use fewer steps, or a coarser sphere"
+            f"{what} has {steps:,} steps for {count:,} faces, and data_frames holds "
+            f"{_MOST_STEPS:,} steps and {_MOST_VALUES:,} values: use fewer steps, or a coarser sphere"
         )
 
 

@@ -15,6 +15,7 @@ from .parallel import in_blocks
 _MOST_OCTAVES = 7
 _FINEST = 2.0**-17  # radians: what single precision holds
 _ROUGHNESS_SIDE = 64
+_SHALLOWS = 0.01
 
 
 def _roughness(source: Field, steps: Steps, reach: float) -> ArraySampler:
@@ -61,6 +62,8 @@ class FineRelief(Field):
     seed: int
     rivers: Field | None = None  # which samples that are close enough to show their beds leave smooth
 
+    has_sea: bool = False
+
     is_costly = True
 
     @property
@@ -94,6 +97,8 @@ class FineRelief(Field):
             amount = roughness(directions) * (1 - values.get(LEVEL, 0)) * (1.8 * self.start * self.strength)
             if water:
                 amount *= ramp(water(directions)[:, 0], 0.5, 0)
+            if self.has_sea:  # Detail may fray a coast, but raises no island from the deep.
+                amount = amount * ramp(values[HEIGHT], -_SHALLOWS, 0)
             heights = values[HEIGHT] + _ridges(lattices, as_points(directions, steps)) * amount
             return values | {HEIGHT: np.clip(heights, *limits)}
 

@@ -51,7 +51,8 @@ def read_runs(what: str, file: Path, kinds: tuple[str, ...]) -> list[Run]:
         raise _no_geojson(what, "it is nested too deeply") from None
     if not found:
         raise SphereError(
-            f"{what} has no {' or '.join(kinds)}: points are for markers and data, polygons for regions, and all but points for lines"
+            f"{what} has no {' or '.join(kinds)}: points are for markers and data, "
+            "polygons for regions, and all but points for lines"
         )
     if others:
         warn(f"{what}: {len(others):,} geometries are left out: {', '.join(sorted(set(others)))}")

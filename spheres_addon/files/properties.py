@@ -1,4 +1,4 @@
-"""The properties of features, or the columns of a table's rows, are read by name: as numbers or as classes."""
+"""The properties of features and the columns of a table are read by name: as numbers or as classes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -70,7 +70,7 @@ class Properties:
         return column.values
 
     def steps(self, field: str) -> tuple[Ints, int]:
-        """Return each row's step in time from 0, or −1, and their number. Names keep the order of the file."""
+        """Return each row's step in time from 0, or −1, and their number. Names keep the file's order."""
         texts = self.texts("data_time_field", field)
         known = list(dict.fromkeys(each for each in texts if each))
         if all(map(looks_like_number, known)):

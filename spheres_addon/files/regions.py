@@ -1,4 +1,4 @@
-"""Polygons are read as closed rings on a flat map of longitude and latitude, which may go on past the date line."""
+"""Polygons are read as closed rings on a flat lat/lon map, which may go on past the date line."""
 
 from itertools import groupby
 from pathlib import Path
@@ -49,15 +49,15 @@ def _on_one_map(rings: list[tuple[Run, Floats]]) -> list[Floats]:
     result, middle = [], 0.0
     for run, places in rings:
         ring = _unwrapped(places)
-        own = (ring[:, 0].min() + ring[:, 0].max()) / 2
-        turns = np.round((own - (middle if run.is_hole else 0)) / 360)
+        own = float(ring[:, 0].min() + ring[:, 0].max()) / 2
+        turns = round((own - (middle if run.is_hole else 0)) / 360)
         middle = middle if run.is_hole else own - 360 * turns
-        result.append(ring - (360 * turns, 0))
+        result.append(ring - np.array([360 * turns, 0]))
     return result
 
 
 def _unwrapped(ring: Floats) -> Floats:
-    """Return the ring without jumps at the date line. One that goes round the globe encloses the nearer pole."""
+    """Return the ring without jumps at the date line. One round the globe encloses the nearer pole."""
     eastward, northward = np.diff(ring, axis=0).T
     if not (is_jump := np.abs(eastward) > _JUMP).any():
         return ring

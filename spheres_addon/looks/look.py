@@ -69,6 +69,11 @@ class Modifier(ABC):
         return {}
 
     @property
+    def scene_inputs(self) -> Mapping[str, str]:
+        """Return the inputs that follow the scene, each with the path of its property there."""
+        return {}
+
+    @property
     def driven_dials(self) -> tuple[str, ...]:
         """Return the dials that drive its inputs. Each input has its dial's label."""
         return ()

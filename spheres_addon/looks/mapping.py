@@ -85,7 +85,7 @@ def image_projection(sphere: Sphere) -> Projection | None:
 def by_direction(sphere: Sphere) -> Sphere:
     """Return the sphere without a bake, and with the projection named that its images have in the UVs."""
     if sphere.image_layout == "UV" and (sphere.images() or sphere.cloud_map) and sphere.material != "CUBEMAP":
-        layout = sphere.uv_layout if sphere.images() or sphere.uv_layout in ASPECTS else "EQUIRECT"
+        layout = "EQUIRECT" if sphere.uv_layout in ("NONE", "TILE") else sphere.uv_layout
         if layout not in ASPECTS or not sphere.map_frame().is_whole:
             raise SphereError("it is not known how the images lie on the globe: set image_layout")
         sphere = replace(sphere, image_layout=layout)

@@ -128,6 +128,10 @@ class Sphere(
         """Return the least angles from one vertex to the next, which its relief is read for."""
         return self.steps()
 
+    def is_fitted_to(self, latitude: float, longitude: float, altitude: float) -> bool:
+        """Return whether it is as fine for an eye there as it is meant to be."""
+        return True
+
     def focus_axes(self) -> Floats | None:
         """Return the rows east, north and up, if a place on its ground lies at its objects' origin."""
         return None

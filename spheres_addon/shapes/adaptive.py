@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..fields.parallel import in_blocks
-from ..mesh.arrays import Bools, Floats, Ints, dot, normalised
+from ..mesh.arrays import Bools, Floats, Ints, blocks, dot, normalised
 from ..mesh.surface import Surface, even_starts
 
 MARGIN = 1.5  # edge lengths from a triangle's middle, which its own and its neighbours' edges lie within
@@ -175,8 +174,10 @@ def _to_halve(level: _Level, points: Floats, criterion: Criterion, *, is_forced:
     partners = level.neighbours[1]
     if is_forced or not criterion.eyes:
         return np.full(len(partners), is_forced)
-    wanted = in_blocks(
-        len(partners),
-        lambda block: criterion.wanted([points.take(each[block], axis=0) for each in level.corners]),
+    wanted = np.concatenate(
+        [
+            criterion.wanted([points.take(each[block], axis=0) for each in level.corners])
+            for block in blocks(len(partners))
+        ]
     )
     return (wanted | wanted.take(partners)) & (partners >= 0)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cases import WHOLE, by_name, mixtures
+from cases import WITH_SHELLS, by_name, mixtures
 from checks import corner_points, fans, unit, uv_areas
 
 from spheres_addon import Planet, build
@@ -12,7 +12,7 @@ from spheres_addon.building.parts import parts_of
 from spheres_addon.building.relief_stack import ReliefFiles
 
 
-@pytest.mark.parametrize("cls", WHOLE, ids=by_name)
+@pytest.mark.parametrize("cls", WITH_SHELLS, ids=by_name)
 def test_a_lightmap_has_margins_and_no_overlap(cls):
     for number, sphere in enumerate(each for each in mixtures(cls, 8) if each.uv_layout != "NONE"):
         surface = build(replace(sphere, lightmap=True, thickness=sphere.radius / 10 * (number % 2)))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import trimesh
-from cases import WHOLE, by_name, mixtures
+from cases import WITH_SHELLS, by_name, mixtures
 from checks import check_edges, check_seams, corner_points, fans, following, lat_lon, per_face, volume
 
 from spheres_addon import (
@@ -64,7 +64,7 @@ def check_solid(surface, sphere):
     return mesh
 
 
-@pytest.mark.parametrize("cls", [*WHOLE, Planet], ids=by_name)
+@pytest.mark.parametrize("cls", [*WITH_SHELLS, Planet], ids=by_name)
 def test_any_cut_is_a_closed_solid(cls):
     chance = random.Random(2)
     for sphere in mixtures(cls, 40):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cases import WHOLE, by_name, mixtures
+from cases import WHOLE, WITH_SHELLS, by_name, mixtures
 from checks import check_closed, check_edges, corner_points, lat_lon, unit, volume
 from rendering import direction
 
@@ -103,7 +103,7 @@ def test_healpix_is_looked_up_at_any_size():
         build(Healpix(nside=2048))
 
 
-@pytest.mark.parametrize("cls", WHOLE, ids=by_name)
+@pytest.mark.parametrize("cls", WITH_SHELLS, ids=by_name)
 def test_columns_are_closed_and_as_high_as_their_values(cls, tmp_path):
     for sphere in (each for each in mixtures(cls, 4) if not each.inside):
         values = np.random.default_rng(1).choice([np.nan, 0, 5, 10], sphere.counts().faces)

@@ -2,7 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
-from cases import WHOLE, by_name, mixtures
+from cases import WHOLE, WITH_SHELLS, by_name, mixtures
 from checks import check_closed, check_edges, check_seams, check_split, face_vectors, per_corner, unit, volume
 from rendering import map_directions
 
@@ -96,7 +96,7 @@ def test_impossible_relief_is_refused(settings, named):
         build(Icosphere(**settings), [[-1, 0.5]])
 
 
-@pytest.mark.parametrize("cls", WHOLE, ids=by_name)
+@pytest.mark.parametrize("cls", WITH_SHELLS, ids=by_name)
 def test_a_shell_is_the_sphere_less_a_smaller_one(cls):
     for sphere in mixtures(cls, 25, seed=5):
         shell = build(cls(**sphere.values() | {"thickness": sphere.radius / 4}))

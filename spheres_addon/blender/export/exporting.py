@@ -57,12 +57,7 @@ def export(
         for obj in (obj for level in levels for obj in level.assembly.objects.values()):
             obj.name = on_one_line(obj.name)
     for level in levels:
-        if not file_format.support.nodes:  # A legend follows a camera, which only Blender's own file can do.
-            level.assembly.remove(
-                key for key, part in level.assembly.built.items() if part.role is Role.LEGEND
-            )
-        if not file_format.support.materials:  # the sky would be solid, and would hide the sphere
-            level.assembly.remove(key for key, part in level.assembly.built.items() if part.role in SKY_ROLES)
+        _remove_unfit_parts(level.assembly, file_format)
         if half:
             _lay_down(level.assembly, half)
     if asset.has_collider:
@@ -77,6 +72,13 @@ def export(
             fuse_overlays(levels[0].assembly)
         with silenced():
             EXPORTERS[file_format](draft, levels[0].sphere, collection.name if collection else "")
+
+
+def _remove_unfit_parts(assembly: Assembly, file_format: Format) -> None:
+    unfit = set() if file_format.support.nodes else {Role.LEGEND}  # which must follow a camera
+    if not file_format.support.materials:  # The sky would be solid, and would hide the sphere.
+        unfit |= set(SKY_ROLES)
+    assembly.remove(key for key, part in assembly.built.items() if part.role in unfit)
 
 
 def _warn_of_losses(levels: list[Level], asset: Asset, file_format: Format) -> None:

@@ -79,7 +79,7 @@ def _copies(look: Look, sphere: Sphere, to: Destination) -> Images:
     """Return the images whose files can go as they are."""
     if look.textures.mapping.has_six_files:
         return {}
-    paths, names = look.textures.paths, {COLOR_MAP}
+    paths, names = look.textures.paths, {COLOR_MAP} - set(look.painted_maps)
     if not to.green_down:
         names.add(NORMAL_MAP)
     if GLOW_MAP not in look.maps and not look.textures.night_black:

@@ -81,7 +81,8 @@ def fit_for_gltf(mesh: Mesh, *, all_numbers: bool) -> None:
             attributes.write(mesh, f"_{name}", "FLOAT", domain, np.nan_to_num(values))
             if np.isnan(values).any():  # which glTF forbids
                 attributes.write(mesh, f"_HAS_{name}", "FLOAT", domain, ~np.isnan(values))
-    if (region := mesh.attributes.get("region")) and region.data_type == "INT":
+    region: Any = mesh.attributes.get("region")
+    if region and region.data_type == "INT":
         region.name = "_REGION"
     if "tile_id" in mesh.attributes:
         if (ids := attributes.read(mesh, "tile_id")).max(initial=0) > EXACT_FLOATS:

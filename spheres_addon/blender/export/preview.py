@@ -40,6 +40,8 @@ def render_preview(root: Object, path: Path, preview: Preview) -> None:
     view = preview.view_of(sphere, inputs_for(sphere))
     if sphere.inside and preview.sun_place:
         warn("sun is left out: a sphere that is inside out is lit from its centre")
+    if view.altitude and not sphere.is_fitted_to(view.latitude, view.longitude, view.altitude):
+        warn("the view is far from every viewpoint, where the ground is coarse")
     in_space = not sphere.inside and bool(
         scatters(sphere)
         or has_rings(sphere)

@@ -37,6 +37,17 @@ def set_inputs(modifier: NodesModifier, wanted: Modifier, root: Object) -> None:
         owner, path = modifier_input(modifier, DIALS[dial].label)
         if not any(each.startswith(owner.path_from_id()) and each.endswith(path) for each in animated):
             drive(owner, path, root, {_VARIABLE: dial})
+    for name in wanted.scene_inputs.keys() & names.keys():
+        _follow_scene(*modifier_input(modifier, name), wanted.scene_inputs[name])
+
+
+def _follow_scene(owner: Any, path: str, scene_path: str) -> None:
+    """Drive an input of a modifier. A driver within its node group would be too late for a render."""
+    owner.driver_remove(path)
+    driver = owner.driver_add(path).driver
+    driver.type, variable = "SUM", driver.variables.new()
+    variable.name, variable.type, target = _VARIABLE, "CONTEXT_PROP", variable.targets[0]
+    target.context_property, target.data_path, target.use_fallback_value = "ACTIVE_SCENE", scene_path, True
 
 
 def _dial_drivers(obj: Any) -> list[FCurve]:

@@ -1,33 +1,30 @@
-"""These nodes hold a mesh in the lower left corner of the scene camera's frame. Drivers read its lens."""
+"""These nodes hold a mesh in the lower left corner of the scene camera's frame."""
 
 from ...looks.legend import InFrontOfCamera
 from .geometry import GeometryGraph
 from .graph import Value
+from .groups import Socket
 
 _MARGIN = 0.02  # of the frame's width
-# Blender numbers the fits AUTO, HORIZONTAL and VERTICAL from 0, and the type ORTHO as 1.
-_WIDTH = "(scale if kind == 1 else 3 * near * (tall if fit == 2 else wide) / max(lens, 0.001))"
-_FIT = "(x / y if fit == 2 or (fit == 0 and y > x) else 1)"
-_SIZE = {"x": "render.resolution_x", "y": "render.resolution_y"}
-_LENS = {
-    "scale": "ortho_scale",
-    "kind": "type",
-    "near": "clip_start",
-    "tall": "sensor_height",
-    "wide": "sensor_width",
-    "fit": "sensor_fit",
-    "lens": "lens",
-}
+_ORTHO, _VERTICAL = 1, 2  # as Blender numbers a camera's type and its sensor's fit. The fit AUTO is 0.
+
+
+def legend_sockets(modifier: InFrontOfCamera) -> list[Socket]:
+    return [
+        Socket(name, "Float", f"Follows the scene's {path}") for name, path in modifier.scene_inputs.items()
+    ]
 
 
 def legend_nodes(
     graph: GeometryGraph, modifier: InFrontOfCamera, mesh: Value, inputs: dict[str, Value]
 ) -> Value:
-    lens = {name: f"camera.data.{path}" for name, path in _LENS.items()}
     with graph.frame("The frame, just beyond the near clip"):
-        width = graph.driven("Width", f"{_WIDTH} * {_FIT}", **lens, **_SIZE)
-        distance = graph.driven("Distance", "3 * near", near=lens["near"])
-        shape = graph.driven("Height over Width", "y / x", **_SIZE)
+        distance, shape = inputs["Near"] * 3, inputs["Y"] / inputs["X"]
+        is_vertical = inputs["Fit"] > _VERTICAL - 0.5
+        sensor = graph.either(is_vertical, inputs["Sensor Height"], inputs["Sensor Width"])
+        is_ortho = abs(inputs["Type"] - _ORTHO) < 0.5
+        span = graph.either(is_ortho, inputs["Ortho Scale"], distance * sensor / inputs["Lens"])
+        width = graph.either(is_vertical + (inputs["Fit"] < 0.5) * (shape > 1), span / shape, span)
     with graph.frame("In the camera's space"):
         x, y, z = graph.separate(graph.position())
         point = graph.combine(

@@ -18,7 +18,7 @@ from .dials import dial_nodes, dial_sockets
 from .drivers import remove_dial_drivers, set_inputs, user_animated_paths
 from .graph import Graph, Value
 from .groups import Group, Socket
-from .legend import legend_nodes
+from .legend import legend_nodes, legend_sockets
 from .ownership import GROUP_SUBJECT
 from .ripple import ripple_nodes
 
@@ -32,7 +32,7 @@ class _Nodes(NamedTuple):
 
 _NODES: dict[type[Modifier], _Nodes] = {
     Ripple: _Nodes("Rings that travel from the north pole", ripple_nodes),
-    InFrontOfCamera: _Nodes("Holds the legend in front of the scene's camera", legend_nodes),
+    InFrontOfCamera: _Nodes("Holds the legend in front of the scene's camera", legend_nodes, legend_sockets),
     DialModifier: _Nodes("Carries out the sphere's dials, which drive its inputs", dial_nodes, dial_sockets),
 }
 _GEOMETRY = Socket("Geometry", "Geometry", "")

@@ -56,7 +56,9 @@ def _list_properties(setting: Setting, **extra: Any) -> dict[str, Any]:
             description=setting.tooltip,
             options=set(),
         ),
-        index: make.IntProperty(name="Active Item", min=0, options=hidden),
+        index: make.IntProperty(
+            name="Active Item", description="The item whose fields show", min=0, options=hidden
+        ),
         f"{name}_add": make.BoolProperty(name="Add", description="Add an item", set=add, **button),
         f"{name}_remove": make.BoolProperty(
             name="Remove", description="Remove the active item", set=remove, **button

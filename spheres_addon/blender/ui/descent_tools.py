@@ -117,7 +117,9 @@ def _viewpoints(
     places = zip(latitudes, longitudes, lengths(eyes) - grounds, strict=True)
     for (frame, (_, rays)), (latitude, longitude, altitude) in zip(path.items(), places, strict=True):
         if altitude <= 0:
-            raise SphereError(f"at frame {frame} the camera is {-altitude:.3g} under the ground")
+            raise SphereError(
+                f"at frame {frame} the camera is {float(f'{-altitude:.3g}'):,g} under the ground"
+            )
         axes = Viewpoint(latitude, longitude, altitude).axes()
         heading, field = (0, 360) if rays is None else _heading_and_field(rays @ axes.T)
         viewpoint = Viewpoint(

@@ -78,9 +78,6 @@ class FigureSettings(SettingsGroup):
         shown=_has_labels,
         affects=Affects.LABELS,
     )
-    label_color: tuple[float, float, float] = color_setting(
-        (0.005, 0.005, 0.005), "Label Color", shown=_has_labels, affects=Affects.NO_CACHE
-    )
     show_legend: bool = setting(
         False,
         "Legend",

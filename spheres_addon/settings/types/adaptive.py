@@ -68,7 +68,7 @@ class AdaptiveSphere(Sphere):
     density = ("resolution",)
     is_seen_up_close = True
     fixed = frozenset(
-        {"cage", "inside", "data_height", "lightmap", "embed_overlays"}
+        {"cage", "inside", "data_height", "lightmap"}
         | {name for name, each in Sphere.settings().items() if each.group == "Shell"}
     )
 
@@ -163,6 +163,11 @@ class AdaptiveSphere(Sphere):
 
     def relief_steps(self) -> Steps:
         return FINEST_STEP, FINEST_STEP
+
+    def is_fitted_to(self, latitude: float, longitude: float, altitude: float) -> bool:
+        eye = Viewpoint(latitude, longitude, altitude).axes()[2] * (self.radius + altitude)
+        gaps = (each.axes()[2] * (self.radius + each.altitude) - eye for each in self.viewpoints)
+        return any(np.linalg.norm(gap) < 10 * altitude for gap in gaps) or altitude > self.radius / 10
 
     def focus_axes(self) -> Floats | None:
         return self.viewpoints[-1].axes() if self.origin == "FOCUS" and self.viewpoints else None

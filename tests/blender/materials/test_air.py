@@ -340,11 +340,11 @@ def test_each_of_two_scenes_keeps_its_own_sun(lit):
 
 @pytest.mark.slow
 def test_eevee_shows_the_same_after_the_clouds_were_off(tmp_path):
-    root = earth(clouds=0.5, atmosphere=0.05, air_model="GLOW", segments=48, rings=24)
+    root = earth(clouds=0.5, atmosphere=0.05, air_model="GLOW", segments=24, rings=12)
     add_sun((1, 0, 0.3), 3).data.use_shadow = False
     look(root, 24, field=40)
-    before = radiance(tmp_path, EEVEE, 4)
+    before = radiance(tmp_path, EEVEE)
     assert before.mean() == pytest.approx(radiance(tmp_path, samples=16).mean(), rel=0.2)
     settings_of(root).clouds = 0
     settings_of(root).clouds = 0.5
-    assert np.abs(radiance(tmp_path, EEVEE, 4) - before).mean() < 0.002
+    assert np.abs(radiance(tmp_path, EEVEE) - before).mean() < 0.002

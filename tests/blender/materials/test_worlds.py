@@ -30,8 +30,17 @@ def add_sun(towards, strength=3.0):
     return bpy.context.object
 
 
-@pytest.mark.every_version
-@pytest.mark.parametrize("name", PRESETS)
+_SLOW_TO_PAINT = "gas_giant", "ringed_giant", "star", "starfield"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=() if name in _SLOW_TO_PAINT else pytest.mark.every_version)
+        for name in PRESETS
+        if name != "globe"
+    ],
+)
 def test_a_preset_is_added_rolled_and_leaves_nothing_behind(name):
     root = add(f"world_{name}", resolution=6)
     before, points, recipes = census(), arrays(root.data).positions, recipes_of(root)

@@ -24,7 +24,7 @@ from scipy.spatial import KDTree
 
 from spheres_addon.blender.export import fusing
 from spheres_addon.blender.state.edits import edits_of
-from spheres_addon.blender.state.stored import as_built, as_set
+from spheres_addon.blender.state.stored import as_built, as_set, quietly
 from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -68,11 +68,26 @@ def assign(root, sphere):
         before = None
         while (now := as_set(root)) != before:
             for name, value in values.items():
-                if getattr(now, name) != value:
+                if getattr(now, name) == value:
+                    continue
+                if sphere.settings()[name].record:
+                    assign_records(root, name, value)
+                else:
                     setattr(settings_of(root), name, value)
             before = now
         if now == sphere:
             return
+
+
+def assign_records(root, name, records):
+    items = getattr(settings_of(root), name)
+    with quietly():
+        items.clear()
+        for record in records:
+            item = items.add()
+            for key, value in record.values().items():
+                setattr(item, key, value)
+    settings_of(root).radius = settings_of(root).radius  # Only an assignment rebuilds.
 
 
 def check_as_if_new(root, sphere):
@@ -93,7 +108,11 @@ def export(sphere, path):
     before = census()
     bpy.ops.spheres.export(filepath=str(path))
     assert census() == before, changed(sphere)
-    return {key: obj for key, obj in parts_of(root).items() if obj.type == "MESH" and obj.data.polygons}
+    return {
+        key: obj
+        for key, obj in parts_of(root).items()
+        if obj.type == "MESH" and obj.data.polygons and key != "Legend"
+    }
 
 
 def has_vertices_of(obj, points):

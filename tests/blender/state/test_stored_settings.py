@@ -22,7 +22,7 @@ def test_assigning_rebuilds_in_place_what_a_fresh_add_builds(cls):
     obj = add(cls.type_name, location=(1, 2, 3), tangents=True)
     group = getattr(obj.spheres, cls.type_name)
     assert (obj.spheres.type, obj.spheres.version) == (cls.type_name, 1)
-    assert all(group.is_property_set(name) for name in cls.settings())
+    assert all(group.is_property_set(name) for name, each in cls.settings().items() if not each.record)
     for name, value in changes.items():
         setattr(group, name, value)
     assert obj.spheres.error == ""
