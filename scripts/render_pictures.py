@@ -301,9 +301,9 @@ def data() -> None:
     images = {}
     for caption, command in zip(("Income", "Earthquakes", "Sea temperature"), commands, strict=False):
         words = shlex.split(command.replace("\\\n", ""))
-        main([*words, "--preview-size", "1000", "620"])
-        images[caption] = Image.open(words[words.index("--preview") + 1]).crop((0, 0, 820, 620))
-    sheet("data.jpg", 3, images)
+        main([*words, "--preview-size", "1200", "620"])
+        images[caption] = Image.open(words[words.index("--preview") + 1]).crop((0, 0, 920, 620))
+    sheet("data.jpg", 2, images)
 
 
 def rings() -> None:

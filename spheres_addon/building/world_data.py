@@ -15,7 +15,7 @@ from ..mesh.surface import Attribute, Surface
 from ..projection.coordinates import lat_lon
 from ..settings.sphere import Sphere
 
-COLOR_ATTRIBUTE = "color"
+COLOR_ATTRIBUTE = "terrain_color"  # Cycles keeps the names `color` and `temperature` for volumes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +67,8 @@ def with_world_attributes(bare: Surface, sphere: Sphere, relief: Relief) -> Surf
     world, (latitude, longitude) = world_of(sphere, relief, bare.positions), lat_lon(bare.positions)
     colors = np.ones((len(bare.positions), 4), np.float32)
     colors[:, :3] = terrain_colors(sphere, relief, bare.positions)
-    numbers = {name: getattr(world, name) for name in ("height", "slope", "flow", "temperature", "rain")}
-    numbers |= {"latitude": latitude, "longitude": longitude}
+    numbers = {name: getattr(world, name) for name in ("height", "slope", "flow", "rain")}
+    numbers |= {"air_temperature": world.temperature, "latitude": latitude, "longitude": longitude}
     extras = {
         **{Attribute(name, "POINT", "FLOAT"): values.astype(np.float32) for name, values in numbers.items()},
         Attribute("is_land", "POINT", "BOOLEAN"): world.is_land,

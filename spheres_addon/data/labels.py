@@ -20,7 +20,7 @@ Typesetter = Callable[[str, float], tuple[Floats, Ints]]
 
 _LINE, _SPACE = 1.05, 0.3  # the room that a label takes: its height, and beside its ends
 _CLEARANCE = 0.003  # radii
-_BOLDNESS, _HALO = 0.01, 0.06  # of the black letters, and of the white ones under them
+_BOLDNESS, _HALO = 0.014, 0.055  # of the black letters, and of the white ones under them
 _LONGEST = 80  # letters
 
 

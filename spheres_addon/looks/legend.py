@@ -6,7 +6,7 @@ from typing import Any
 
 from .look import Look, Modifier
 
-LEGEND_COLOR = "color"
+LEGEND_COLOR = "legend_color"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -166,9 +166,12 @@ def test_attributes_hold_what_world_at_gives():
     colors = attributes.read(root.data, root.data.color_attributes.active_color_name)
     assert (colors[:, 2] > colors[:, 0])[world.biome == BIOMES.index("SEA")].mean() > 0.99
     settings_of(root).palette = "LAVA"
-    assert attributes.read(root.data, "color")[:, 0].mean() > attributes.read(root.data, "color")[:, 2].mean()
+    assert (
+        attributes.read(root.data, "terrain_color")[:, 0].mean()
+        > attributes.read(root.data, "terrain_color")[:, 2].mean()
+    )
     settings_of(root).terrain_attributes = False
-    assert not {"color", "biome"} & set(root.data.attributes.keys())
+    assert not {"terrain_color", "biome"} & set(root.data.attributes.keys())
     assert orphans() == []
 
 

@@ -42,7 +42,7 @@ def set_inputs(modifier: NodesModifier, wanted: Modifier, root: Object) -> None:
 
 
 def _follow_scene(owner: Any, path: str, scene_path: str) -> None:
-    """Drive an input of a modifier. A driver within its node group would be too late for a render."""
+    """Drive an input of a modifier by a property of whichever scene shows it."""
     owner.driver_remove(path)
     driver = owner.driver_add(path).driver
     driver.type, variable = "SUM", driver.variables.new()
