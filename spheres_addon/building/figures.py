@@ -26,6 +26,7 @@ from .inputs import Inputs
 from .part import Geometry, Part, Role, geometry_digest
 
 WITHOUT_UVS = Icosphere(uv_layout="NONE")
+_ABOVE_ANY_AREA = 100  # as a weight, which puts markers' labels before regions'
 _GRATICULE_COLOR = (0.5, 0.5, 0.5)
 
 
@@ -87,7 +88,7 @@ def _anchors(ground: Ground, inputs: Inputs, filled: Callable[[], Filled]) -> An
         sizes, texts = marker_sizes(sphere, markers), markers.properties.texts("label_field", field)
         texts = [text if size > 0 else "" for text, size in zip(texts, sizes, strict=True)]
         lifts = np.full(len(sizes), sphere.marker_size / 2 + sphere.region_height * bool(regions))
-        found.append(Anchors(texts, directions(*markers.places.T), 100 + sizes, lifts, sizes / 2))
+        found.append(Anchors(texts, directions(*markers.places.T), _ABOVE_ANY_AREA + sizes, lifts, sizes / 2))
     if regions and (regions.properties.has(field) or not markers) and len(filled().triangles):
         up, areas = middles_of(filled(), count := len(regions.rings))
         texts = regions.properties.texts("label_field", field)

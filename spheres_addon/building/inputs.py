@@ -81,8 +81,8 @@ def inputs_of(sphere: Sphere, files: ReliefFiles, steps: Steps | None = None) ->
         data_from(face_finder(sphere), resolve(sphere.data)) if sphere.data else None,
         markers,
         lines,
-        regions,
-        regions and values_of_regions(sphere, regions, table),
-        colors_from(sphere, markers and markers.properties, "marker_color_field"),
-        colors_from(sphere, lines and lines.properties, "line_color_field"),
+        regions=regions,
+        region_values=values_of_regions(sphere, regions, table) if regions else None,
+        marker_colors=colors_from(sphere, markers and markers.properties, "marker_color_field"),
+        line_colors=colors_from(sphere, lines and lines.properties, "line_color_field"),
     )

@@ -15,12 +15,10 @@ from ..files.paths import check_readable
 from ..mesh.arrays import Floats
 from .faces import Faces
 from .grid_binning import sample_step, series_by_face, values_by_face
-from .series import check_series, reduced
+from .series import check_series, reduced, warn_of_marks
 from .values import Data
 
 _POINT_FILES = ".csv", ".tsv", ".txt", ".json", ".geojson"
-
-_NO_DATA_MARKS = -999, -999.9, -9999, -9999.9, -99999
 
 
 def data_from(faces: Faces, file: Path) -> Data:
@@ -60,8 +58,8 @@ def _from_table(faces: Faces, what: str, rows: PointValues) -> Data:
         )
     else:
         bins = columns[0].astype(int)
-    if sphere.data_reduce != "COUNT" and (least := np.fmin.reduce(values)) in _NO_DATA_MARKS:
-        warn(f"{what} has the value {least:g}, which counts as data: if it is none, leave it blank")
+    if sphere.data_reduce != "COUNT":
+        warn_of_marks(what, values)
     steps, step_count = np.zeros(len(bins), int), 1
     if sphere.data_frames:
         if not sphere.data_time_field:
@@ -70,7 +68,7 @@ def _from_table(faces: Faces, what: str, rows: PointValues) -> Data:
             )
         steps, step_count = rows.properties.steps(sphere.data_time_field)
         check_series(what, step_count, count)
-    series = reduced(bins, steps, (max(step_count, 1), count), values, sphere.data_reduce)
+    series = reduced(bins, steps, (step_count, count), values, sphere.data_reduce)
     title = "Count" if sphere.data_reduce == "COUNT" else name
     return Data(faces, series[0], title, classes=classes, series=series if sphere.data_frames else None)
 
@@ -110,4 +108,7 @@ def _from_grid(faces: Faces, what: str, grid: Grid) -> Data:
 def _from_grids(faces: Faces, what: str, count: int, grids: Iterator[Grid]) -> Data:
     check_series(what, count, faces.sphere.counts().faces)
     series, first = series_by_face(faces, grids)
-    return Data(faces, series[0].astype(float), first.quantity.name, first.quantity.unit, series=series)
+    name, unit = (
+        ("Count", "") if faces.sphere.data_reduce == "COUNT" else (first.quantity.name, first.quantity.unit)
+    )
+    return Data(faces, series[0].astype(float), name, unit, series=series)

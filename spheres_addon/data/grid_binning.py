@@ -68,6 +68,7 @@ def series_by_face(faces: Faces, grids: Iterator[Grid]) -> tuple[Floats, Grid]:
     """Return each step's values by face, and the first grid. The cells are shared out only once."""
     first, sphere = next(grids), faces.sphere
     count, division = sphere.counts().faces, _division(first.cells, sphere)
+    # The cells' numbers are shared out as if they were values, which tells each face its cells.
     numbers = np.arange(first.values.size, dtype=float).reshape(first.values.shape)
     blocks = list(_blocks(first.cells.shape, max(max(2 * BLOCK, count) // prod(division), 1)))
     faces.expect(numbers.size * prod(division))

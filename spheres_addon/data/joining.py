@@ -13,9 +13,9 @@ from ..files.tables import open_table_with
 from ..mesh.arrays import Floats
 from ..settings.sphere import Sphere
 from .scales import Scale, scale_of
-from .series import check_series, reduced
+from .series import check_series, reduced, warn_of_marks
 
-_MOST_NAMED = 4
+_MOST_NAMED = 6
 
 
 class RegionValues(NamedTuple):
@@ -44,11 +44,9 @@ def _key(text: str) -> str:
 def _joined(sphere: Sphere, regions: Regions, file: Path) -> tuple[Column, Floats]:
     own_name, _, other_name = (each.strip() for each in sphere.region_key.partition("="))
     other_name = other_name or own_name
+    own_texts = regions.properties.texts("region_key, before its =,", own_name)
     rows = of_table(open_table_with(f"region_table {str(file)!r}", file, other_name))
-    own_texts, row_texts = (
-        regions.properties.texts("region_key", own_name),
-        rows.texts("region_key", other_name),
-    )
+    row_texts = rows.texts("region_key", other_name)
     column = _value_column(sphere, rows, len(row_texts))
     steps, step_count = np.zeros(len(row_texts), int), 1
     if sphere.data_frames:
@@ -75,6 +73,7 @@ def _joined(sphere: Sphere, regions: Regions, file: Path) -> tuple[Column, Float
         [each for each, found in zip(row_texts, bins, strict=True) if found < 0],
         [each for each in own_texts if not each or _key(each) not in row_keys],
     )
+    warn_of_marks(rows.what, column.values)
     check_series(rows.what, step_count, len(numbers))
     reduction = "MODE" if column.classes else sphere.data_reduce
     by_key = reduced(bins, steps, (step_count, len(numbers) + 1), column.values, reduction)
@@ -90,12 +89,14 @@ def _value_column(sphere: Sphere, rows: Properties, count: int) -> Column:
 
 
 def _check_repeats(sphere: Sphere, what: str, column: Column, keys: list[tuple[str, int]]) -> None:
-    """Refuse a key that one step has twice. The default reduction is no decision of the user's."""
+    """Refuse a key that one step has twice. MEAN is the default, and so does not count as a choice."""
     if sphere.data_reduce == "MODE" or (sphere.data_reduce != Sphere.data_reduce and not column.classes):
         return
     counts = Counter((_key(text), step) for text, step in keys)
     if repeated := [text for text, step in keys if counts[_key(text), step] > 1]:
         remedies = "MODE" if column.classes else "AVERAGE, SUM, MAX, MODE or COUNT"
+        if not sphere.data_frames:
+            remedies += ", or for steps in time turn on data_frames"
         raise SphereError(
             f"{what} has several rows for {_first_few(repeated)}: set data_reduce to {remedies}"
         )

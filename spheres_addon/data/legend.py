@@ -45,9 +45,9 @@ def _layout(scales: Sequence[Scale], colormap: str, title: str) -> tuple[list[_B
     """Return the boxes from back to front, and the texts. The first box is the whole page."""
     boxes, texts, top = [], [], 0
     for scale in scales:
-        name, title = title or scale.title or "Value", ""
-        has_unit = not scale.unit or f"({scale.unit})" in name
-        texts.append(_Text(name if has_unit else f"{name} ({scale.unit})", _LEFT, top + 20))
+        name = title if title and scale is scales[0] else scale.title
+        lacks_unit = scale.unit and f"({scale.unit})" not in name
+        texts.append(_Text(f"{name} ({scale.unit})" if lacks_unit else name, _LEFT, top + 20))
         if scale.classes:
             entries = [
                 (name, CLASS_CODES[index % len(CLASS_CODES)]) for index, name in enumerate(scale.classes)

@@ -45,10 +45,16 @@ class Scale:
         if high <= low:
             values = [low]
         elif self.kind == "QUANTILE":
-            values = sorted({float(f"{each:.2g}") for each in self.knots[:: _QUANTILES // 4]})
+            values = _rounded_apart(np.unique(self.knots[:: _QUANTILES // 4]))
         else:
             values = (self.kind == "LOG" and _powers(low, high)) or _multiples(low, high)
         return list(zip(self.fractions(np.array(values)).tolist(), map(_as_text, values), strict=True))
+
+
+def _rounded_apart(values: Floats) -> list[float]:
+    """Round each of some ascending values to a tenth of its distance from the nearest other."""
+    gaps = np.minimum(np.diff(values, prepend=-np.inf), np.diff(values, append=np.inf))
+    return [round(value, 1 - floor(log10(gap))) for value, gap in zip(values.tolist(), gaps, strict=True)]
 
 
 def _multiples(low: float, high: float) -> list[float]:

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import SphereError
+from ..errors import SphereError, warn
 from ..looks.dial_modifier import STEP_COUNT, STEP_PREFIX
 from ..mesh.arrays import Floats, Ints
 from ..mesh.surface import Attribute, Surface
 from .scales import Scale
 from .tally import Tally
 
+_NO_DATA_MARKS = -999, -999.9, -9999, -9999.9, -99999
 _MOST_VALUES, _MOST_STEPS = 100_000_000, 5000
 
 
@@ -20,6 +21,11 @@ def check_series(what: str, steps: int, count: int) -> None:
             f"{what} has {steps:,} steps for {count:,} faces, and data_frames holds "
             f"{_MOST_STEPS:,} steps and {_MOST_VALUES:,} values: use fewer steps, or a coarser sphere"
         )
+
+
+def warn_of_marks(what: str, values: Floats) -> None:
+    if (least := np.fmin.reduce(values)) in _NO_DATA_MARKS:
+        warn(f"{what} has the value {least:g}, which counts as data: if it is none, leave it blank")
 
 
 def reduced(bins: Ints, steps: Ints, shape: tuple[int, int], values: Floats, reduction: str) -> Floats:

@@ -158,8 +158,13 @@ def read_lines(setting: str, file: Path) -> Lines:
 
 def _routes(what: str, file: Path) -> Lines:
     table = open_table(what, file, ROUTE)
-    columns, kept = read_rows(table, optional=list(table.numeric.values())[:_MAX_COLUMNS])
-    places, numbers = columns[:4].T.reshape(-1, 2), dict(zip(table.numeric, columns[4:], strict=False))
+    columns, kept = read_rows(table)
+    places, properties, numbers = columns.T.reshape(-1, 2), of_table(table, kept), {}
+    for name in list(table.numeric)[:_MAX_COLUMNS]:
+        try:
+            numbers[name] = properties.numbers("an attribute", name)
+        except SphereError as error:  # The routes do not need it.
+            warn(f"a column is left out: {error}")
     _check_count(what, len(places), POINT_LIMIT)
     starts, ends = places[0::2, 1], places[1::2, 1]
     ends -= 360 * np.round((ends - starts) / 360)  # a route takes the shorter way round
@@ -170,7 +175,7 @@ def _routes(what: str, file: Path) -> Lines:
         True,
         np.arange(len(places)) // 2,
         numbers,
-        of_table(table, kept),
+        properties,
     )
 
 

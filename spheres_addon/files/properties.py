@@ -1,12 +1,13 @@
 """The properties of features and the columns of a table are read by name: as numbers or as classes."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import SphereError, about
+from ..errors import SphereError, about, warn
 from ..mesh.arrays import Floats, Ints
 from .column_names import columns_named
 from .numbers import decimal_mark, is_blank, looks_like_number, number_in
@@ -26,6 +27,7 @@ class Properties:
     what: str
     names: Sequence[str]
     cells_of: Callable[[int], list[Any]]  # by the index of a name
+    may_group_by_points: bool = False  # as a table with semicolons does, whose decimal mark is mostly a comma
 
     def index_of(self, setting: str, field: str) -> int:
         matches = columns_named(field, self.names)
@@ -55,14 +57,27 @@ class Properties:
         name, texts = self.names[self.index_of(setting, field)], self.texts(setting, field)
         filled = {each for each in set(texts) if not is_blank(each)}
         if 2 * sum(map(looks_like_number, filled)) < len(filled):
-            classes = sorted(filled, key=lambda each: (each.casefold(), each))
+            # Among other texts, NA is North America or Namibia.
+            classes = sorted(filled | ({"NA"} & set(texts)), key=lambda each: (each.casefold(), each))
             by_text = {each: float(index) for index, each in enumerate(classes)}
             return Column(name, np.array([by_text.get(each, np.nan) for each in texts]), tuple(classes))
         with about(f"{self.what}, {name}"):
-            mark = decimal_mark(texts)
+            mark = decimal_mark(texts) or self._usual_mark(filled)
             by_text = {each: number_in(each, mark) for each in filled}
         values = np.array([by_text.get(each, np.nan) for each in texts])
+        if odd := [each for each in sorted(filled) if np.isnan(by_text[each])]:
+            warn(f"{self.what}: {len(odd):,} texts as {name!r} are no numbers, such as {odd[0]!r}")
         return Column(name, np.where(np.isfinite(values), values, np.nan))
+
+    def _usual_mark(self, texts: set[str]) -> str:
+        """Return the decimal mark of the other columns, for one that leaves it in doubt."""
+        doubtful = [each for each in texts if re.search(r"\d[.,]\d{3}(?!\d)", each)]
+        if not (doubtful and self.may_group_by_points):
+            return ""
+        mark = decimal_mark(cell for index in range(len(self.names)) for cell in self.cells_of(index))
+        if not mark:
+            raise SphereError(f"{min(doubtful)} may be a decimal or thousands: write it without grouping")
+        return mark
 
     def numbers(self, setting: str, field: str) -> Floats:
         if (column := self.column(setting, field)).classes:
@@ -77,7 +92,9 @@ class Properties:
             mark = decimal_mark(known)
             known.sort(key=lambda each: number_in(each, mark))
         elif all(each[:4].isdigit() for each in known):  # dates, with the year first
-            known.sort()
+            known.sort(key=lambda each: [int(digits) for digits in re.findall(r"\d+", each)])
+        if not known:
+            raise SphereError(f"{self.what} has no step in time as {field!r}")
         numbers = {each: number for number, each in enumerate(known)}
         return np.array([numbers.get(each, -1) for each in texts]), len(known)
 
@@ -102,4 +119,4 @@ def of_table(table: Table, kept: Ints | None = None) -> Properties:
             cells = [row[index] if index < len(row) else "" for _, row in rows]
         return cells if kept is None else list(map(cells.__getitem__, kept.tolist()))
 
-    return Properties(table.what, table.names, cells_of)
+    return Properties(table.what, table.names, cells_of, may_group_by_points=table.delimiter == ";")

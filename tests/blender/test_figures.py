@@ -23,6 +23,7 @@ from spheres_addon.blender.mesh import attributes
 from spheres_addon.blender.state.edits import edits_of
 from spheres_addon.cli.main import main
 from spheres_addon.data.scales import scale_of
+from spheres_addon.files.properties import of_features
 
 pytestmark = pytest.mark.usefixtures("scene")
 
@@ -302,3 +303,23 @@ def test_a_joined_table_has_steps_too():
         assert by_region(root, "value_share", evaluated(parts_of(root)["Regions"]))[:2] == pytest.approx(
             shares
         )
+
+
+def test_odd_columns_are_read_with_care(capfd):
+    Path("l.csv").write_text('start_lat,start_lon,end_lat,end_lon,n\n0,0,0,10,"1,200"\n')
+    assert "Lines" in parts_of(add("icosphere", lines="l.csv"))
+    assert "a column is left out" in capfd.readouterr().out
+    rows = of_features("rows", [{"t": f"2020-{month}", "c": code} for month, code in ((10, "NA"), (2, "EU"))])
+    assert rows.steps("t")[0].tolist() == [1, 0]
+    assert rows.column("field", "c").classes == ("EU", "NA")
+    ticks = scale_of(Icosphere(data_scale="QUANTILE"), np.linspace(1001, 1041, 50), "v").ticks()
+    assert [text for _, text in ticks] == ["1001", "1011", "1021", "1031", "1041"]
+
+
+def test_thousands_in_a_table_with_semicolons_are_not_taken_for_decimals():
+    join = {"regions": "r.json", "region_table": "t.csv", "region_key": "code", "region_field": "x"}
+    Path("t.csv").write_text("code;x;y\nAA;48.718;3,1\nBB;950;2\n")
+    assert by_region(add("icosphere", **join))[:2].tolist() == [48718, 950]
+    Path("t.csv").write_text("code;x\nAA;48.718\nBB;950\n")
+    with pytest.raises(RuntimeError, match="may be a decimal or thousands"):
+        add("icosphere", **join)

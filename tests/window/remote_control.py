@@ -36,7 +36,7 @@ def answer():
     return 0.05
 
 
-SPHERE_TYPES["spotted"] = Spotted  # no type of the add-on has a list of records to click on
+SPHERE_TYPES["spotted"] = Spotted  # a plain type whose list of records is at the top of its panel
 spheres_addon.register()
 bpy.context.preferences.view.show_splash = False
 bpy.context.preferences.view.smooth_view = 0

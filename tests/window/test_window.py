@@ -245,3 +245,26 @@ def test_a_node_is_added_from_the_editor_s_menu(window):
     window.point_at(300, 200)
     window.do("key shift+a", "type Fibonacci", "key Return", "mousemove 400 300", "click 1")
     window.expect("editor.spaces[0].edit_tree.nodes.active.node_tree.name", "Fibonacci Points")
+
+
+def test_a_click_places_a_stamp_and_paint_makes_land(window):
+    window.ask("bpy.data.batch_remove(list(bpy.data.objects)); layer = bpy.context.view_layer; 0")
+    window.ask("bpy.ops.spheres.add_icosphere(radius=3, terrain='PLATES', ocean=1, resolution=24); 0")
+    in_panel = "with bpy.context.temp_override(window=main, area=area('PROPERTIES')): "
+    window.ask("main = bpy.context.window_manager.windows[0]; 0")
+    highest = "max(each.co.length for each in layer.objects.active.data.vertices) > 3.001"
+    x, y = window.ask("r = area('VIEW_3D').regions[-1]; r.x + r.width // 2, r.y + r.height // 2")
+    window.point_at(x, HEIGHT - y)
+    assert window.ask(in_panel + "started = bpy.ops.spheres.pick('INVOKE_DEFAULT', stamp=True); started") == [
+        "RUNNING_MODAL"
+    ]
+    window.do("click 1")
+    window.expect("len(layer.objects.active.spheres.icosphere.stamps)", 1)
+    window.ask("layer.objects.active.spheres.icosphere.stamps_remove = True; 0")
+    window.expect(highest, False)
+    window.ask(in_panel + "bpy.ops.spheres.paint_land(); 0")
+    # Debian's Blender has no brushes to make a stroke with.
+    window.ask("image = bpy.context.scene.tool_settings.image_paint.canvas; image.pixels = [1] * 2**23; 0")
+    window.ask(in_panel + "bpy.ops.spheres.reload(); 0")
+    window.expect(highest, True)
+    assert window.ask("layer.objects.active.mode") == "TEXTURE_PAINT"

@@ -89,16 +89,16 @@ class SPHERES_OT_pick(Operator):
         return self.invoke(context, None)
 
     def invoke(self, context: Context, event: Event | None) -> set[Any]:
-        if context.area is None or context.area.type != "VIEW_3D":
+        if _view(context) is None:
             self.report({"ERROR"}, "pick needs a 3D view; scripts can use position_to_lat_lon")
             return {"CANCELLED"}
         context.window.cursor_modal_set("EYEDROPPER")
-        context.area.header_text_set(self._hint)
+        _view(context).header_text_set(self._hint)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Context, event: Event) -> set[Any]:
-        if context.area is None or (event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS"):
+        if _view(context) is None or (event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS"):
             self.cancel(context)
             return {"CANCELLED"}
         # With Alt, the left button navigates where a three-button mouse is emulated.
@@ -109,9 +109,9 @@ class SPHERES_OT_pick(Operator):
         try:
             found = picked(context, *ray)
         except SphereError as error:
-            context.area.header_text_set(str(error))
+            _view(context).header_text_set(str(error))
             return {"PASS_THROUGH"}
-        context.area.header_text_set(f"{found or 'No sphere here'}   |   {self._hint}")
+        _view(context).header_text_set(f"{found or 'No sphere here'}   |   {self._hint}")
         if not (clicked and found):
             return {"RUNNING_MODAL" if clicked else "PASS_THROUGH"}
         self.cancel(context)
@@ -135,16 +135,24 @@ class SPHERES_OT_pick(Operator):
 
     def cancel(self, context: Context) -> None:
         context.window.cursor_modal_restore()
-        if context.area:
-            context.area.header_text_set(None)
-            context.area.tag_redraw()
+        if _view(context):
+            _view(context).header_text_set(None)
+            _view(context).tag_redraw()
+
+
+def _view(context: Context) -> Any:
+    """Return the 3D view that it was started in. A button in another editor uses the screen's largest."""
+    if context.area is None or context.area.type == "VIEW_3D":
+        return context.area
+    views = (each for each in context.screen.areas if each.type == "VIEW_3D")
+    return max(views, key=lambda each: each.width * each.height, default=None)
 
 
 def _ray_under_mouse(context: Context, event: Event) -> tuple[Vector, Vector] | None:
     """Return the ray, or None over the sidebar or a header, which lie on top of the view."""
     under = [
         region
-        for region in context.area.regions
+        for region in _view(context).regions
         if 0 <= event.mouse_x - region.x < region.width and 0 <= event.mouse_y - region.y < region.height
     ]
     if [region.type for region in under] != ["WINDOW"]:

@@ -149,12 +149,10 @@ class SPHERES_PT_sphere(Panel):
 def _draw_buttons(layout: UILayout, sphere: Sphere) -> None:
     if sphere.is_seeded:
         layout.operator("spheres.new_seed", icon="RNDCURVE")
-    row = layout.row(align=True)
-    row.operator("spheres.frame_view", icon="VIEW_CAMERA")
-    if sphere.is_seen_up_close:
-        row.operator("spheres.fit_to_camera")
-    elif has_relief(sphere):
-        row.operator("spheres.make_adaptive")
+    if sphere.is_seen_up_close or sphere.is_seeded or sphere.atmosphere or has_relief(sphere):
+        row = layout.row(align=True)
+        row.operator("spheres.frame_view", icon="VIEW_CAMERA")
+        row.operator("spheres.fit_to_camera" if sphere.is_seen_up_close else "spheres.make_adaptive")
     if sphere.base or sphere.mark_struts:
         layout.operator("spheres.export_struts", icon="MOD_WIREFRAME")
     if sphere.paths():

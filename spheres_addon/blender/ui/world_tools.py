@@ -73,6 +73,15 @@ class SPHERES_OT_paint_land(RefusingOperator):
         make_active(context, [root])
         bpy.ops.object.mode_set(mode="TEXTURE_PAINT")
         show_solid()
+        _take_white(context.scene.tool_settings)
+
+
+def _take_white(tools: Any) -> None:
+    """Give the brush white for land, and black as its second colour."""
+    # Blender 5.0 moved the shared colours from the tool settings to each mode.
+    shared = getattr(tools.image_paint, "unified_paint_settings", None) or tools.unified_paint_settings
+    for owner in filter(None, (shared, tools.image_paint.brush)):
+        owner.color, owner.secondary_color = (1, 1, 1), (0, 0, 0)
 
 
 def _blank_mask(root: Object) -> Any:

@@ -55,8 +55,8 @@ class DataSettings(SettingsGroup):
     data_opacity: float = fraction_setting(
         1.0,
         "Opacity",
-        "Of data and regions, over a texture or a terrain's colours",
-        shown=lambda values: values.data or values.regions,
+        "Of data and coloured regions, over a texture or a terrain's colours",
+        shown=lambda values: values.data or (values.regions and values.region_field),
         affects=Affects.BAKE,
     )
     data_frames: bool = setting(
