@@ -79,6 +79,8 @@ def main() -> int:
         return pytest(launcher, ["tests/window", *arguments], SPHERES_TEST_BLENDER=options.window)
     if options.blender:
         return in_blender(options.blender, arguments)
+    if len(sys.argv) == 1:  # The whole suite is long, and uses several cores.
+        arguments = ["--numprocesses", "auto", "--maxprocesses", "4"]
     failed = []
     versions = list(WHEELS) if options.matrix else options.wheel or [DEFAULT_WHEEL]
     for version in versions:

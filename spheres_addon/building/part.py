@@ -10,7 +10,7 @@ import numpy as np
 from ..looks.catalogue import needs_terrain_attribute
 from ..looks.look import Look, Modifier
 from ..mesh.arrays import Floats, as_float32
-from ..mesh.surface import Surface
+from ..mesh.surface import Surface, remapped
 from ..mesh.topology import transformed
 from ..settings.declaration import Affects, as_json, non_default_settings
 from ..settings.framing import Framing
@@ -102,7 +102,9 @@ class Part:
 
 def at_focus(surface: Surface, matrix: Floats) -> Surface:
     moved = transformed(surface, matrix)
-    return replace(moved, positions=as_float32(moved.positions))
+    return remapped(
+        moved, {"DIRECTION": as_float32, "NORMAL": as_float32}, positions=as_float32(moved.positions)
+    )
 
 
 def geometry_digest(sphere: Sphere, inputs: Inputs, affecting: Affects = Affects.MESH) -> str:

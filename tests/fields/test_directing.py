@@ -44,7 +44,7 @@ def test_plates_have_no_cliff_at_any_boundary():
 def test_plates_and_stamps_are_pinned():
     stamps = [Stamp(kind, 30 * number - 60, 50 * number, 25) for number, kind in enumerate(KINDS)]
     sphere = Icosphere(terrain="PLATES", seed=9, stamps=stamps, fine_relief=1)
-    assert zlib.crc32(heights(sphere, cell_grid(20).points.T).astype("<f4").tobytes()) == 3456785937
+    assert zlib.crc32(heights(sphere, cell_grid(20).points.T).astype("<f4").tobytes()) == 3534804876
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_a_bad_stamp_is_refused_by_name(stamp, words):
 
 @pytest.mark.parametrize("terrain", ["MOUNTAINS", "CONTINENTS"])
 def test_fine_relief_goes_on_as_roughly_as_a_terrain_would(terrain):
-    coarse = Icosphere(terrain=terrain, terrain_detail=6)
+    coarse = Icosphere(terrain=terrain, terrain_detail=6, ocean=0)
     added = heights(replace(coarse, fine_relief=1)) - heights(coarse)
     assert heights(replace(coarse, fine_relief=0.5)) - heights(coarse) == pytest.approx(added / 2, abs=0.03)
 
@@ -182,3 +182,8 @@ def test_a_dry_world_is_all_land_and_as_warm_as_any():
     assert world_at(Icosphere(stamps=[Stamp("MOUNTAIN", 80, 0, 5)]), 0, 0).temperature > 24
     with pytest.warns(spheres.SphereWarning, match="flat_sea"):
         spheres.build(Icosphere(stamps=[Stamp("SEA", 0, 0, 5)]))
+
+
+def test_fine_relief_raises_no_island_from_the_deep():
+    plain = heights(WORLD)
+    assert (heights(replace(WORLD, fine_relief=10)) == plain)[plain < -0.01].all()

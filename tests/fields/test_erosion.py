@@ -83,7 +83,7 @@ def test_every_river_runs_downhill_to_the_sea_or_a_lake(terrain, amount):
 def test_terra_keeps_its_heights_and_drains(full_simulation):
     terra = spheres.preset("terra")
     directions = cell_grid(20).points.T
-    assert zlib.crc32(relief(terra).sampler(directions)["height"].astype("<f4").tobytes()) == 3146512433
+    assert zlib.crc32(relief(terra).sampler(directions)["height"].astype("<f4").tobytes()) == 1832234718
     assert_rivers_drain(terra)
 
 

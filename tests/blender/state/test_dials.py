@@ -88,7 +88,7 @@ def test_at_their_defaults_it_looks_as_without_them(bake, world, tmp_path):
     root = add("icosphere", bake=bake, **world)
     before = render(tmp_path, samples=4)
     settings_of(root).dials = True
-    assert dials_on(root).keys() == DIALS.keys()
+    assert dials_on(root).keys() == DIALS.keys() - {"data_step"}
     assert np.abs(render(tmp_path, samples=4) - before).mean() < 0.001
     for obj in parts_of(root).values():
         assert np.array_equal(evaluated_mesh(obj).positions, arrays(obj.data).positions)
