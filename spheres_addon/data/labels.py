@@ -20,7 +20,7 @@ Typesetter = Callable[[str, float], tuple[Floats, Ints]]
 
 _LINE, _SPACE = 1.05, 0.3  # the room that a label takes: its height, and beside its ends
 _CLEARANCE = 0.003  # radii
-_BOLDNESS, _HALO = 0.014, 0.055  # of the black letters, and of the white ones under them
+_HALO = 0.04  # how far the white letters reach beyond the black ones on top of them
 _LONGEST = 80  # letters
 
 
@@ -82,7 +82,7 @@ def labels_on(ground: Ground, anchors: Anchors, typeset: Typesetter) -> Surface:
     for index, (centre, axes) in enumerate(zip(centres, all_axes, strict=True)):
         text = anchors.texts[candidates[index]]
         text = text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
-        points, triangles = typeset(text, _BOLDNESS)
+        points, triangles = typeset(text, 0)
         halves[index] = size * (np.abs(points[:, 0]).max(initial=0) + _SPACE / 2), size * _LINE / 2
         near = kept[dot(centres[kept], centre) > 0]
         offsets = centres[near] - centre

@@ -111,7 +111,7 @@ def legend_surface(scales: Sequence[Scale], colormap: str, title: str, typeset: 
         triangles = (2 * np.arange(len(colors) - 1)[:, None] + [0, 2, 3, 0, 3, 1]).reshape(-1, 3)
         pieces.append((points, triangles, np.repeat(colors, 2, axis=0)))
     for text, x, y, is_centred in texts:
-        flat, corners = typeset(_shortened(text, _LONGEST_TITLE), 0.008)
+        flat, corners = typeset(_shortened(text, _LONGEST_TITLE), 0)
         flat = flat * (1.2 * _FONT_SIZE, -1.2 * _FONT_SIZE)
         left = x if is_centred else x - flat[:, 0].min(initial=0)
         points = np.column_stack([flat + np.array([left, y - 0.35 * _FONT_SIZE]), np.ones(len(flat))])
