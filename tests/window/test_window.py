@@ -175,7 +175,7 @@ def test_both_panels_hold_their_changes_and_rebuild_asks_first(window):
 
 def test_selecting_a_planet_s_empty_selects_all_of_it(window):
     window.ask("bpy.data.batch_remove(list(bpy.data.objects)); 0")
-    add_from_menu(window, "Up", "Up", "Up", "Up")  # past Procedural, Worlds and Spotted
+    add_from_menu(window, *["Up"] * 5)  # past Procedural, Worlds, Spotted and Adaptive Sphere
     window.do("key alt+a")
     window.ask("bpy.data.objects['Planet'].select_set(True); 0")
     window.expect("len(bpy.context.view_layer.objects.selected)", 25)
@@ -199,7 +199,7 @@ def test_the_export_dialog_writes_a_file_and_adds_no_undo_step(window, tmp_path)
 
 def test_a_list_of_records_is_edited_in_the_redo_panel_and_in_the_sphere_panel(window):
     reach = "round(max(each.co.length for each in bpy.context.view_layer.objects.active.data.vertices), 2)"
-    add_from_menu(window, *["Down"] * 10)
+    add_from_menu(window, *["Down"] * 11)
     window.click("VIEW_3D", "HUD", 14, 12)
     window.click("VIEW_3D", "HUD", 275, 112)  # the list's plus
     window.expect(reach, 1.5)
