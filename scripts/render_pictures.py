@@ -20,6 +20,8 @@ sys.path.insert(0, str(ROOT))
 
 import spheres_addon as spheres  # noqa: E402
 from spheres_addon.blender.export.preview import render_preview  # noqa: E402
+from spheres_addon.blender.ui.menus import PRESET_PICTURES  # noqa: E402
+from spheres_addon.blender.versions import ensure_node_tree  # noqa: E402
 from spheres_addon.cli.main import main  # noqa: E402
 from spheres_addon.outputs.previews import Preview  # noqa: E402
 from spheres_addon.projection.image_layouts import ASPECTS  # noqa: E402
@@ -168,15 +170,8 @@ def in_sunlight(size: int) -> Image.Image:
     bpy.ops.object.camera_add(location=eye * 8 * reach, rotation=eye.to_track_quat("Z", "Y").to_euler())
     scene.camera = bpy.context.object
     scene.camera.data.angle = 0.275
-    scene.render.engine = "CYCLES"
-    scene.view_settings.view_transform = "Standard"
-    scene.cycles.samples, scene.cycles.max_bounces = 2, 0
-    scene.cycles.use_denoising = False
-    scene.render.resolution_x = scene.render.resolution_y = 2 * size
-    with tempfile.TemporaryDirectory() as folder:
-        scene.render.filepath = str(Path(folder, "a.png"))
-        bpy.ops.render.render(write_still=True)
-        return Image.open(scene.render.filepath).resize((size, size), Image.Resampling.LANCZOS)
+    scene.cycles.max_bounces = 0
+    return rendered((2 * size, 2 * size), 4).resize((size, size), Image.Resampling.LANCZOS)
 
 
 def worlds() -> None:
@@ -189,14 +184,29 @@ def worlds() -> None:
     sheet("worlds.jpg", 4, images, (0, 0, 0), (200, 200, 200))
 
 
+def presets() -> None:
+    """Render the pictures of the Worlds menu."""
+    PRESET_PICTURES.mkdir(exist_ok=True)
+    for name in PRESETS:
+        root = add(f"world_{name}")
+        image = photo(root, size=128) if name in ("starfield", "globe") else in_sunlight(256).reduce(2)
+        Image.alpha_composite(Image.new("RGBA", image.size, "black"), image).convert("RGB").save(
+            PRESET_PICTURES / f"{name}.png", optimize=True
+        )
+
+
+def preview(root: Any, view: dict[str, Any]) -> Image.Image:
+    with tempfile.TemporaryDirectory() as folder:
+        render_preview(root, Path(folder, "a.png"), Preview(preview_size=(560, 315), **view))
+        return Image.open(Path(folder, "a.png")).convert("RGBA")
+
+
 def shots(name: str, columns: int, views: dict[str, dict[str, Any]]) -> None:
     """Render a preview for each caption. A view is of the Earth-like preset, unless it names another."""
     images = {}
     for caption, view in views.items():
         root = add(f"world_{view.pop('preset', 'earth_like')}")
-        with tempfile.TemporaryDirectory() as folder:
-            render_preview(root, Path(folder, "a.png"), Preview(preview_size=(560, 315), **view))
-            images[caption] = Image.open(Path(folder, "a.png")).convert("RGBA")
+        images[caption] = preview(root, view)
     sheet(name, columns, images, (0, 0, 0), (200, 200, 200))
 
 
@@ -206,14 +216,95 @@ def near(altitude: float, heading: float, pitch: float) -> dict[str, float]:
 
 def sky() -> None:
     views = {
-        "The day side": {"view": (20, -40), "sun": (25, -75)},
-        "A crescent": {"view": (10, -40), "sun": (20, 105)},
-        "Sunrise from 400 km": {"view": (10, -40), "sun": (0, 68.3)} | near(0.063, 90, -17),
-        "Afternoon from 400 km": {"view": (5, 20), "sun": (0, -30)} | near(0.063, 100, -32),
-        "Noon": {"view": (22, -62), "sun": (30, -45)} | near(0.0006, 270, 4),
-        "Sunset": {"view": (5, -20), "sun": (0, -108)} | near(0.0002, 270, 10),
+        "From afar": {"view": (22, -45), "sun": (20, -70)},
+        "Sunrise from 400 km": {"view": (10, -40), "sun": (0, 68.3)} | near(0.063, 90, -19),
+        "Minutes later": {"view": (10, -40), "sun": (0, 58)} | near(0.063, 92, -21),
+        "A coast from 400 km": {"view": (9, -40), "sun": (25, 15)} | near(0.063, 255, -33),
+        "Afternoon at sea": {"view": (22, -30), "sun": (0, -75)} | near(0.0002, 20, 14),
+        "Sunset": {"view": (22, -30), "sun": (69, 150)} | near(0.0002, 0, 12),
     }
     shots("sky.jpg", 3, views)
+
+
+def rendered(size: tuple[int, int], samples: int) -> Image.Image:
+    """Render the open scene through its camera."""
+    scene = bpy.context.scene
+    scene.render.engine, scene.view_settings.view_transform = "CYCLES", "Standard"
+    scene.cycles.samples, scene.cycles.use_denoising = samples, False
+    scene.render.resolution_x, scene.render.resolution_y = size
+    with tempfile.TemporaryDirectory() as folder:
+        scene.render.filepath = str(Path(folder, "a.png"))
+        bpy.ops.render.render(write_still=True)
+        return Image.open(scene.render.filepath).convert("RGBA")
+
+
+def props() -> None:
+    root = add(
+        "adaptive",
+        radius=6371,
+        atmosphere=0.0157,
+        material="FLAT",
+        color=(0.16, 0.15, 0.1),
+        viewpoints=[{"name": "", "latitude": 0, "longitude": 0, "altitude": 0.2, "heading": 0, "field": 360}],
+        origin="FOCUS",
+    )
+    cubes, images = [], {}
+    for east, north, size in (0.15, 2, 0.5), (-3.2, 12, 1.2), (9, 28, 2.4), (-24, 60, 5):
+        bpy.ops.mesh.primitive_cube_add(
+            size=size, location=(east, north, size / 2 - north**2 / 12742), rotation=(0, 0, 0.7)
+        )
+        cubes.append(bpy.context.object)
+    for each in cubes:
+        each.select_set(True)
+    bpy.context.view_layer.objects.active = root
+    bpy.ops.spheres.put_in_air()
+    bpy.ops.spheres.frame_view(altitude=0.3, pitch=2)
+    bpy.context.scene.camera.data.lens = 32
+    for caption, elevation, strength in ("By day", 40, 4.5), ("At sunset", 3, 9):
+        bpy.ops.spheres.aim_sun(elevation=elevation, azimuth=110)
+        bpy.data.lights[0].energy = strength
+        images[caption] = rendered((560, 315), 32)
+    sheet("props.jpg", 2, images, (0, 0, 0), (200, 200, 200))
+
+
+def skybox() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        flags = "--preset earth-like --view 22 -30 --view-altitude 0.0002 --sun 0 30 --map-width 1536"
+        main([*flags.split(), "--sky", path := str(Path(folder, "sky.exr"))])
+        ball = add("icosphere", resolution=32, material="FLAT")
+        inputs = ball.active_material.node_tree.nodes["Principled BSDF"].inputs
+        inputs["Metallic"].default_value, inputs["Roughness"].default_value = 1, 0.05
+        bpy.ops.mesh.primitive_monkey_add(location=(2.5, 0, 0), rotation=(0, 0, 0.4))
+        bpy.ops.object.camera_add(location=(1.2, -9, 0), rotation=(1.63, 0, 0))
+        scene = bpy.context.scene
+        scene.camera, scene.world = bpy.context.object, bpy.data.worlds.new("Sky")
+        tree = ensure_node_tree(scene.world)
+        texture = tree.nodes.new("ShaderNodeTexEnvironment")
+        texture.image = bpy.data.images.load(path)
+        tree.links.new(texture.outputs[0], tree.nodes["Background"].inputs[0])
+        scene.view_settings.exposure = 0.7
+        lit = rendered((630, 315), 32)
+        scene.camera.data.type, scene.camera.data.panorama_type = "PANO", "EQUIRECTANGULAR"
+        scene.camera.location.z, scene.camera.rotation_euler = 1000, (np.pi / 2, 0, -np.pi / 2)
+        images = {"The HDRI": rendered((630, 315), 8), "Lit by it alone": lit}
+    sheet("skybox.jpg", 2, images, (0, 0, 0), (200, 200, 200))
+
+
+def real_earth() -> None:
+    """Render the pictures of the working folder beside Earth-like."""
+    images = {}
+    views = {
+        "by day": {"view": (10, 5), "sun": (10, -20)},
+        "at dusk": {"view": (25, 25), "sun": (0, -70)},
+        "from 400 km": {"view": (3, 1), "sun": (10, -55)} | near(0.063, 60, -33),
+    }
+    for name, kind, settings in (
+        ("The Earth", "from_pictures", {"directory": str(Path.cwd())}),
+        ("Earth-like", "world_earth_like", {}),
+    ):
+        root = add(kind, **settings)
+        images |= {f"{name} {when}": preview(root, view) for when, view in views.items()}
+    sheet("real_earth.jpg", 3, images, (0, 0, 0), (200, 200, 200))
 
 
 def maps_of(root: Any, width: int) -> dict[str, Image.Image]:
@@ -294,16 +385,16 @@ def descent() -> None:
 
 
 def data() -> None:
-    """Run the three commands of the page on data globes, in a folder that has their files."""
-    commands = re.findall(
-        r"```sh\nspheres (.*?)```", (ROOT / "docs" / "data.md").read_text("utf-8"), re.DOTALL
-    )
-    images = {}
-    for caption, command in zip(("Income", "Earthquakes", "Sea temperature"), commands, strict=False):
+    """Run the commands of the page on data globes, in a folder that has their files. Films are cut short."""
+    page, images = (ROOT / "docs" / "data.md").read_text("utf-8"), []
+    for command in re.findall(r"```sh\nspheres (.*?)```", page, re.DOTALL):
         words = shlex.split(command.replace("\\\n", ""))
-        main([*words, "--preview-size", "1200", "620"])
-        images[caption] = Image.open(words[words.index("--preview") + 1]).crop((0, 0, 920, 620))
-    sheet("data.jpg", 2, images)
+        main([*words, "--preview-size", "640", "640", "--film-seconds", "0.1"])
+        images.append(Image.open(words[words.index("--preview") + 1]))
+    picture = Image.new("RGB", (3 * 650 - 10, 2 * 650 - 10), "white")
+    for index, image in enumerate(images):
+        picture.paste(image, (index % 3 * 650 + index // 3 * 325, index // 3 * 650))
+    picture.save(ROOT / "docs" / "pictures" / "data.jpg", quality=88)
 
 
 def rings() -> None:
@@ -419,7 +510,10 @@ if __name__ == "__main__":
         layouts,
         earth,
         worlds,
+        presets,
         sky,
+        props,
+        skybox,
         descent,
         terra,
         stamps,
@@ -436,6 +530,7 @@ if __name__ == "__main__":
     ):
         if draw.__name__ in sys.argv[1:] or not sys.argv[1:]:
             draw()
-    if "data" in sys.argv[1:]:  # only when asked for, since it needs public files
-        data()
+    for draw in data, real_earth:  # only when asked for, since they need public files
+        if draw.__name__ in sys.argv[1:]:
+            draw()
     os._exit(0)  # some wheels hang in a normal exit

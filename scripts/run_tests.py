@@ -36,11 +36,17 @@ def environment(name: str, python: str, *packages: str) -> Path:
 def pytest(python: Path, arguments: list[str], **variables: str) -> int:
     with tempfile.TemporaryDirectory() as configuration:
         variables = {**os.environ, "BLENDER_USER_RESOURCES": configuration, **variables}
+        variables.pop(
+            "PYTHONDONTWRITEBYTECODE", None
+        )  # Many tests start a process, which would compile anew.
         return subprocess.run([python, "-m", "pytest", *arguments], cwd=ROOT, env=variables).returncode
 
 
 def on_wheel(version: str, arguments: list[str]) -> int:
-    return pytest(environment(version, WHEELS[version], f"bpy=={version}.*", "--group", "test"), arguments)
+    newest = ["--upgrade-package", "numpy"] if version == max(WHEELS) else []
+    lacking = ["OpenImageIO", "numpy<2"] if version == "4.2" else []  # The other wheels bring their own.
+    python = environment(version, WHEELS[version], f"bpy=={version}.*", "--group", "test", *newest, *lacking)
+    return pytest(python, arguments)
 
 
 def in_blender(blender: str, arguments: list[str]) -> int:
@@ -57,7 +63,8 @@ def in_blender(blender: str, arguments: list[str]) -> int:
     uv("pip", "install", *target, "--only-binary", ":all:", "--group", "test", f"numpy=={numpy}")
     launcher = environment("pytest-blender", sys.executable, "pytest>=8,<9", "pytest-blender")
     # The launcher must not see libraries that are built for another Python, so Blender adds them itself.
-    add_libraries = "import os, sys; sys.path.append(os.environ['SPHERES_TEST_LIBRARIES'])"
+    # It adds the checkout too, since pytest imports our warning before it sets its own path.
+    add_libraries = "import os, sys; sys.path += [os.getcwd(), os.environ['SPHERES_TEST_LIBRARIES']]"
     for_blender = "--factory-startup", "--python-exit-code", "1", "--python-expr", add_libraries
     return pytest(
         launcher,
@@ -76,7 +83,12 @@ def main() -> int:
     options, arguments = parser.parse_known_args()
     if options.window:
         launcher = environment("window", sys.executable, "pytest>=8,<9")
-        return pytest(launcher, ["tests/window", *arguments], SPHERES_TEST_BLENDER=options.window)
+        # This Python has no NumPy, and so cannot import our warning for the usual filters.
+        return pytest(
+            launcher,
+            ["tests/window", "-o", "filterwarnings=", *arguments],
+            SPHERES_TEST_BLENDER=options.window,
+        )
     if options.blender:
         return in_blender(options.blender, arguments)
     if len(sys.argv) == 1:  # The whole suite is long, and uses several cores.

@@ -1,17 +1,19 @@
 """Spheres makes round, fast spheres with clean seams and poles. Only what is named here is public."""
 
-import sys
-from pathlib import Path
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from .building.inputs import Inputs, inputs_of
+from . import layers
+from .building.inputs import Inputs
 from .building.parts import one_piece
-from .building.relief_stack import ReliefFiles, all_sea
 from .building.world_data import World, world_of
+from .cli.saving import files_here, save
 from .errors import SphereError, SphereWarning
-from .fields.climate import BIOMES
-from .fields.height_map import HeightGrid
-from .files.paths import resolve_path
+from .fields.ground.climate import BIOMES
+from .fields.ground.height_map import HeightGrid
+from .fields.ground.relief_stack import all_sea
+from .layers.ground.height_map import GIVEN_ARRAY
+from .layers.ground.stamps import Stamp
 from .mesh.arrays import Floats, lengths
 from .mesh.surface import Surface
 from .outputs.image_conversion import convert
@@ -26,7 +28,6 @@ from .projection.public_coordinates import (
     uv_to_lat_lon,
     uv_to_position,
 )
-from .settings.groups.directing import Stamp
 from .settings.presets import preset_named
 from .settings.sphere import Sphere
 from .settings.types.adaptive import AdaptiveSphere, Viewpoint
@@ -35,6 +36,7 @@ from .settings.types.planet import Planet
 from .settings.types.point_types import Fibonacci
 from .settings.types.solid_types import CubeSphere, Icosphere, Octasphere
 from .settings.types.tile_types import Goldberg, Healpix
+from .version import VERSION
 
 if TYPE_CHECKING:
     from bmesh.types import BMesh
@@ -69,12 +71,14 @@ __all__ = [
     "convert",
     "lat_lon_to_position",
     "lat_lon_to_uv",
+    "layers",
     "node_group",
     "position_to_lat_lon",
     "position_to_uv",
     "preset",
     "radius_at",
     "register",
+    "save",
     "tile_at",
     "tile_data",
     "unregister",
@@ -83,12 +87,17 @@ __all__ = [
     "world_at",
 ]
 
+__version__ = VERSION
+
 # Blender is imported on first use, so that the rest works without it.
 
 
 def build(sphere: Sphere, heights: "ArrayLike | None" = None) -> Surface:
     """Return the finished mesh as arrays. `heights`, with north in its first row, replaces `height_map`."""
-    return one_piece(sphere, _inputs(sphere, heights))
+    inputs = _inputs(sphere, heights)
+    for site in inputs.sites:  # A fault in any layer's file is refused, though only the body is built.
+        site.source(site.layer)
+    return one_piece(inputs)
 
 
 def tile_data(sphere: Sphere, heights: "ArrayLike | None" = None) -> Tiles:
@@ -110,29 +119,26 @@ def world_at(
 ) -> World:
     """Return the height, slope, climate, biome and flow at each place. It builds no mesh."""
     up = directions(*checked_lat_lon(latitude, longitude))
-    found = world_of(sphere, _inputs(sphere, heights).relief or all_sea(sphere), up.reshape(-1, 3))
+    found = world_of(sphere, _inputs(sphere, heights).relief or all_sea(sphere.steps()), up.reshape(-1, 3))
     return World(**{name: values.reshape(up.shape[:-1]) for name, values in vars(found).items()})
 
 
 def preset(name: str, **settings: Any) -> Sphere:
     """Return a preset's sphere, with these settings on top."""
     found = preset_named(name)
-    return found.sphere_type(**found.values | settings)
+    return found.sphere_type(**found.values_under(settings))
 
 
 def _inputs(sphere: Sphere, heights: "ArrayLike | None") -> Inputs:
-    grid = None if heights is None else HeightGrid(heights, "heights")
-    reads_image = sphere.land_mask or (sphere.height_map and not grid)
-    may_have_blend_paths = "bpy" in sys.modules and sphere.paths() and not grid
-    if not (reads_image or may_have_blend_paths):
-        return inputs_of(sphere, ReliefFiles(lambda path: resolve_path(path, Path.cwd()), grid))
-    try:
-        from .blender.images.inputs import inputs_for, relief_files
-    except ModuleNotFoundError:
-        if sphere.land_mask:
-            raise SphereError("reading land_mask needs Blender") from None
-        raise SphereError("reading height_map needs Blender: without it, pass the array as heights") from None
-    return inputs_of(sphere, relief_files(sphere, grid)) if grid else inputs_for(sphere)
+    files = files_here(sphere)
+    if heights is not None:
+        grid, read = HeightGrid(heights, "heights"), files.height_grid
+        sphere = sphere.changed({"height_map": GIVEN_ARRAY})
+        files = replace(
+            files,
+            height_grid=lambda name, path, *more: grid if path == GIVEN_ARRAY else read(name, path, *more),
+        )
+    return Inputs(sphere, files)
 
 
 def add_to_bmesh(bm: "BMesh", sphere: Sphere, matrix: "Matrix | None" = None) -> None:

@@ -4,7 +4,9 @@ import json
 import random
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 
+import bpy
 import numpy as np
 from pictures import directions_in, saved_in
 
@@ -26,12 +28,18 @@ _NARROWER = {
     "edge_angle": (20, 20),
     "altitude": (0.1, 2),
     "label_size": (0.02, 0.1),
+    "classes": (2, 9),
 }
 _NAMES_IN_FILES = {
     "data_field": ["size"],
     "elevation_field": ["height"],
     "data_at": ["time=1"],
     "region_key": ["code"],
+    "time": ["3"],
+    "colors": ["#000 #f80"],
+    "breaks": ["1 4"],
+    "encoding": ["cp1250"],
+    "no_data": ["none"],
 }
 _NAMES_IN_FILES |= {
     f"{name}_field": ["size"]
@@ -54,6 +62,7 @@ class Files:
         region = {"type": "Polygon", "coordinates": [[[0, 0], [9, 0], [9, 9], [0, 0]]]}
         (folder / "region.geojson").write_text(json.dumps(_feature(region)))
         (folder / "sizes.csv").write_text("code,size\nA,4\n")
+        (folder / "winds.csv").write_text("lat,lon,u,v\n10,20,3,4\n")
         heights = directions_in("EQUIRECT", 4)
         np.save(folder / "metres.npy", 4000 * heights[..., 1])
         np.save(folder / "bands.npy", np.tile(np.moveaxis(heights, -1, 0), (4, 1, 1)))
@@ -67,7 +76,10 @@ class Files:
             "lines": ["route.geojson"],
             "regions": ["region.geojson"],
             "region_table": ["sizes.csv"],
+            "arrows": ["winds.csv"],
         }
+        if name == "font":
+            return str(Path(bpy.utils.system_resource("DATAFILES", path="fonts"), "DejaVuSansMono.woff2"))
         if name in others:
             return str(self._folder / chance.choice(others[name]))
         layout = values.get("image_layout", "UV")

@@ -23,3 +23,9 @@ def glb_json(path):
     if path.suffix == ".gltf":
         return json.loads(data)
     return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
+
+
+def read_3mf(path):
+    """Return each object's mesh by its name, as trimesh reads it."""
+    scene = trimesh.load(path, force="scene", process=False)
+    return {name: scene.geometry[scene.graph[name][1]] for name in scene.graph.nodes_geometry}

@@ -1,6 +1,7 @@
 import itertools
 import os
 import sys
+from functools import cache, partial
 
 import pytest
 
@@ -27,23 +28,33 @@ def scene(add_on):
 
 @pytest.fixture(autouse=True, scope="session")
 def _small_simulation():
-    """Worlds are simulated on few cells, unless a test asks for `full_simulation`."""
+    """Worlds have few cells and airs one table, unless a test asks for `full_simulation` or `true_air`."""
     try:
-        from spheres_addon.building import relief_stack
+        from spheres_addon.fields.air import medium, table, weather
+        from spheres_addon.fields.ground import relief_stack
         from spheres_addon.looks import nature_maps
     except ModuleNotFoundError:  # The window's tests run without NumPy.
         yield
         return
+    any_table = cache(partial(table.air_table, medium.EARTH))
     with pytest.MonkeyPatch.context() as patch:
-        side = relief_stack.GRID_SIDE
+        full = relief_stack.GRID_SIDE, table.air_table, weather.ROWS
+        patch.setattr(table, "air_table", lambda _: any_table())
+        patch.setattr(weather, "ROWS", 128)
         patch.setattr(relief_stack, "GRID_SIDE", 48)
         patch.setattr(nature_maps, "_RIVER_ROWS", 256)
-        yield side
+        yield full
 
 
 @pytest.fixture
 def full_simulation(_small_simulation, monkeypatch):
-    monkeypatch.setattr("spheres_addon.building.relief_stack.GRID_SIDE", _small_simulation)
+    monkeypatch.setattr("spheres_addon.fields.ground.relief_stack.GRID_SIDE", _small_simulation[0])
+
+
+@pytest.fixture
+def true_air(_small_simulation, monkeypatch):
+    monkeypatch.setattr("spheres_addon.fields.air.table.air_table", _small_simulation[1])
+    monkeypatch.setattr("spheres_addon.fields.air.weather.ROWS", _small_simulation[2])
 
 
 @pytest.fixture
@@ -54,10 +65,10 @@ def no_memory_for_mesh(monkeypatch):
     def arm(number):
         write, calls = MeshWriter.write, itertools.count(1)
 
-        def write_or_fail(writer, mesh):
+        def write_or_fail(writer, mesh, **options):
             if next(calls) == number:
                 raise MemoryError
-            write(writer, mesh)
+            write(writer, mesh, **options)
 
         monkeypatch.setattr(MeshWriter, "write", write_or_fail)
 

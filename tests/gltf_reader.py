@@ -50,6 +50,7 @@ class Glb:
     def picture(self, name, slot):
         material = self.material(name)
         texture = self.json["textures"][(material | material["pbrMetallicRoughness"])[slot]["index"]]
+        texture = texture.get("extensions", {}).get("EXT_texture_webp", texture)
         return (
             np.asarray(
                 Image.open(io.BytesIO(self._view(self.json["images"][texture["source"]]["bufferView"])))

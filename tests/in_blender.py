@@ -24,7 +24,7 @@ def arrays(mesh):
         positions=column(mesh.vertices, "co", 3),
         corner_verts=column(mesh.loops, "vertex_index", dtype=np.int32),
         corner_edges=column(mesh.loops, "edge_index", dtype=np.int32),
-        face_starts=np.append(column(mesh.polygons, "loop_start", dtype=np.int32), len(mesh.loops)),
+        face_starts=np.append(column(mesh.polygons, "loop_start", dtype=np.int32), np.int32(len(mesh.loops))),
         edges=column(mesh.edges, "vertices", 2, np.int32),
         seams=column(mesh.edges, "use_seam", dtype=bool),
         smooth=column(mesh.polygons, "use_smooth", dtype=bool),
@@ -55,8 +55,16 @@ def add_sphere(sphere):
 
 
 def census():
-    kinds = "objects", "meshes", "materials", "images", "node_groups", "cameras", "collections"
-    return {kind: sorted(block.name for block in getattr(bpy.data, kind)) for kind in kinds}
+    kinds = "objects", "meshes", "materials", "images", "volumes", "node_groups", "cameras", "collections"
+    # In the background, Solid view's picture goes at each change and comes back at the next save.
+    return {
+        kind: sorted(
+            block.name
+            for block in getattr(bpy.data, kind)
+            if not (block.name.startswith("Solid View") and block.users)
+        )
+        for kind in kinds
+    }
 
 
 def run_script(script, *arguments, **options):

@@ -1,12 +1,14 @@
 """What a sphere has put into the scene, read through Blender's ordinary properties."""
 
+import json
+
 import bpy
 import numpy as np
 from in_blender import column
 
 from spheres_addon.blender.nodes.ownership import recipe_of
 
-_BLOCKS = "objects", "meshes", "materials", "images", "node_groups", "cameras"
+_BLOCKS = "objects", "meshes", "materials", "images", "volumes", "node_groups", "cameras"
 _LAYOUT = {  # of the values in each type of attribute
     "FLOAT": ("value", 1, np.float32),
     "INT": ("value", 1, np.int32),
@@ -64,6 +66,16 @@ def meshes_of(root):
     return {key: mesh_arrays(obj.data) for key, obj in parts_of(root).items() if obj.type == "MESH"}
 
 
+def as_released(meshes):
+    """Return the meshes without what version 0.1.0 lacked or drew otherwise: prisms' attributes, and text."""
+    assert all(len(meshes[key]["faces"]) for key in meshes.keys() & {"Labels", "Legend"})
+    return {
+        key: {name: each for name, each in arrays.items() if name not in ("data_shade", "data_rise")}
+        for key, arrays in meshes.items()
+        if key not in ("Labels", "Legend")
+    }
+
+
 def assert_same_meshes(found, expected, label="", tolerance=1e-6):
     """Compare two results of `meshes_of`. Blender stores custom normals coarsely, so they get more room."""
     assert found.keys() == expected.keys(), label
@@ -87,6 +99,34 @@ def modifiers_of(root):
     }
 
 
+def _recipe(material):
+    return (recipe := recipe_of(material)) and recipe.replace('"outdated": true, ', "")
+
+
 def recipes_of(root):
     """Return what the materials of each mesh were made from. Two worlds share none, even if those agree."""
-    return {key: [recipe_of(each) for each in slots] for key, slots in materials_of(root).items()}
+    return {key: [_recipe(each) for each in slots] for key, slots in materials_of(root).items()}
+
+
+def assert_same_materials(found, expected):
+    """Compare two spheres' recipes, and the pixels of their images. Each Blender packs those otherwise."""
+    assert materials_of(found).keys() == materials_of(expected).keys()
+    for key, slots in materials_of(expected).items():
+        for one, other in zip(materials_of(found)[key], slots, strict=True):
+            recipes = [
+                json.loads(recipe_of(each)) | {"image_sizes": None, "outdated": None} for each in (one, other)
+            ]
+            assert recipes[0] == recipes[1], (expected.name, key)
+            if "weather" in recipes[0] and json.loads(recipe_of(other)).get("outdated"):
+                continue  # Saved clouds keep their own picture.
+            for pixels, wanted in zip(_pixels_in(one), _pixels_in(other), strict=True):
+                np.testing.assert_allclose(pixels, wanted, atol=1.5 / 255, err_msg=f"{expected.name} {key}")
+
+
+def _pixels_in(material):
+    images = {node.label: node.image for node in material.node_tree.nodes if getattr(node, "image", None)}
+    images.pop("Solid View", None)
+    for _, image in sorted(images.items()):
+        pixels = np.empty(len(image.pixels), np.float32)
+        image.pixels.foreach_get(pixels)
+        yield pixels

@@ -1,23 +1,24 @@
 """This sphere type has a list of records, for the tests of such settings. Importing it adds it to no menu."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from spheres_addon import Icosphere
-from spheres_addon.settings.declaration import Choice, Declared, records_setting, required_setting, setting
+from spheres_addon.form.declaration import Choice, Declared, records_setting, required_setting, setting
+from spheres_addon.frozen import frozen
 
 KINDS = Choice(0, "BUMP", "Bump", "Raises it"), Choice(1, "DENT", "Dent", "Lowers it")
 
 
-@dataclass(frozen=True)
+@frozen()
 class Spot(Declared):
     kind: str = required_setting("BUMP", "Kind", "What it does", choices=KINDS)
     vertex: int = required_setting(0, "Vertex", "Which one", least=0, most=11)
     height: float = setting(0.5, "Height", "How far", least=0, most=0.9)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Spotted(Icosphere):
     """An icosphere with some vertices moved"""
 

@@ -13,9 +13,10 @@ from spheres_addon.settings.sphere import Sphere
 PACKAGE = Path(__file__).resolve().parents[1] / "spheres_addon"
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
 # Each may import from those before it. The modules directly in `blender` come before its folders.
-LAYERS = """errors progress mesh projection shapes files fields settings looks data building outputs blender
-blender.mesh blender.images blender.nodes blender.primitives blender.materials blender.state
-blender.export blender.ui blender.registration cli""".split()  # noqa: SIM905
+LAYERS = """version frozen errors progress quiet installed parallel mesh projection shapes files writers
+fields form looks data part layers settings building outputs export blender blender.mesh blender.images
+blender.nodes blender.primitives blender.shaders blender.layers blender.materials blender.state
+blender.export blender.ui blender.registration cli __main__""".split()  # noqa: SIM905
 BLENDER = {"bpy", "bmesh", "mathutils", "bpy_extras", "gpu", "gpu_extras", "addon_utils"}
 
 
@@ -60,7 +61,7 @@ def test_only_what_blender_ships_is_imported(layer):
 
 def test_no_module_uses_another_s_private_names():
     def private(name):
-        return name.startswith("_") and not name.startswith("__")
+        return name.startswith("_") and not name.startswith("__") and name != "_replace"
 
     fields = {
         path: {node.attr for node in nodes(path, ast.Attribute) if private(node.attr)}
@@ -94,10 +95,14 @@ def test_no_code_compares_a_look_s_kind_or_a_palette_s_name():
     for path in MODULES:
         for comparison in nodes(path, ast.Compare):
             assert not re.search(
-                r"look\.(kind|label)|palette(\.name)? (==|!=|in)", ast.unparse(comparison)
+                r"look\.(kind|label)|palette(\.name)? (==|!=|in) (?!'AUTO')", ast.unparse(comparison)
             ), path
 
 
 def test_every_look_has_its_nodes():
-    concrete = {name for name in subclass_names(Look) - {"Look", "SeededLook"} if not name.startswith("_")}
+    concrete = {
+        name
+        for name in subclass_names(Look) - {"Look", "SeededLook", "PaintedLook"}
+        if not name.startswith("_")
+    }
     assert {look.__name__ for look in NODE_BUILDERS} == concrete

@@ -3,11 +3,15 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
+from zipfile import ZipFile
 
 import bpy
 import pytest
 import trimesh
 from in_blender import ROOT, run_script
+
+from spheres_addon.settings.presets import PRESETS
 
 INSTALL_AND_ADD = """
 import bpy, os, sys
@@ -23,8 +27,15 @@ os._exit(0)
 def test_the_zip_installs_and_adds_a_sphere(tmp_path):
     blender = bpy.app.binary_path
     build = [sys.executable, ROOT / "scripts" / "build_extension.py", "--output-dir", tmp_path]
-    subprocess.run(build + (["--blender", blender] if blender else []), check=True)
+    subprocess.run(
+        build + (["--blender", blender, "--without-readers"] if blender else ["--platform", "linux-x64"]),
+        check=True,
+    )
     (archive,) = tmp_path.glob("*.zip")
+    pictures = {Path(name).stem for name in ZipFile(archive).namelist() if name.endswith((".png", ".jpg"))}
+    assert pictures == PRESETS.keys()  # Only these are CC0.
+    # Debian's Blender has no pip.
+    assert blender or any(name.startswith("wheels/openpyxl") for name in ZipFile(archive).namelist())
     (script := tmp_path / "install.py").write_text(INSTALL_AND_ADD)
     (tmp_path / "clean").mkdir()
     clean = {"cwd": tmp_path, "env": os.environ | {"BLENDER_USER_RESOURCES": str(tmp_path / "clean")}}

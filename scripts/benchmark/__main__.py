@@ -19,6 +19,7 @@ import data_cases
 import descent_cases
 import directing_cases
 import figure_cases
+import file_cases
 import limit_cases
 import live_cases
 import picture_cases
@@ -40,6 +41,7 @@ SUBJECTS = (
     sky_cases,
     descent_cases,
     asset_cases,
+    file_cases,
     data_cases,
     figure_cases,
     print_cases,

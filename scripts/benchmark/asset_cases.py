@@ -1,7 +1,7 @@
-"""These cases measure baking, beside Cycles."""
+"""These cases measure exports, and baking beside Cycles."""
 
 import sys
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,10 @@ from workloads import SCRATCH
 
 from spheres_addon import register
 from spheres_addon.blender.nodes.graph import Graph, Value
-from spheres_addon.blender.quiet import silenced
 from spheres_addon.blender.versions import ensure_node_tree
 from spheres_addon.files.cache import clear_file_caches
 from spheres_addon.mesh.arrays import normalised
+from spheres_addon.quiet import silenced
 
 sys.path.append(str(Path(__file__).parents[2] / "tests"))  # for its reader of glTF
 _WIDTH = 2048
@@ -86,9 +86,29 @@ def errors_of_cycles() -> np.ndarray:
     return _errors(path, "Cycles")
 
 
+def add_world(*, dials: bool) -> None:
+    bpy.ops.spheres.add_world_earth_like(dials=dials)
+    if dials:
+        for name, value in {"sea_level": 0.1, "relief_amount": 2.0, "cloud_turn": 30.0}.items():
+            bpy.context.object[name] = value
+        bpy.context.object.update_tag()
+
+
+def export() -> None:
+    bpy.ops.spheres.export(filepath=f"{SCRATCH.name}/world.glb")
+
+
 CASES = {"bake 2048": Case(baked, settings), "Cycles bake 2048": Case(baked_by_cycles, settings)}
 CASES["bake 4096"] = Case(lambda: bpy.ops.spheres.add_icosphere(bake=2 * _WIDTH, **settings()), settings)
+CASES["export"] = Case(export, partial(add_world, dials=False))
+CASES["export with dials"] = Case(export, partial(add_world, dials=True))
 TARGETS = [
+    Target(
+        "Exports: Earth-like with turned dials, time over that without",
+        "≤",
+        1.3,
+        times("export with dials", "export"),
+    ),
     Target(
         "Baking: mean error at 1024 on the worst of three levels, in degrees",
         "≤",

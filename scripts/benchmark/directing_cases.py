@@ -10,11 +10,11 @@ from figures import Target, times
 from measuring import Case
 from workloads import assign
 
-from spheres_addon.fields.climate import Climate
-from spheres_addon.fields.erosion import Ground
-from spheres_addon.fields.rivers import Rivers, network_of
-from spheres_addon.fields.terrain import Terrain
-from spheres_addon.settings import choices
+from spheres_addon.fields.ground.climate import Climate
+from spheres_addon.fields.ground.erosion import Bedrock
+from spheres_addon.fields.ground.rivers import Rivers, network_of
+from spheres_addon.fields.ground.terrain import Terrain
+from spheres_addon.form import choices
 
 _numbers = itertools.count(1)
 
@@ -22,7 +22,7 @@ _numbers = itertools.count(1)
 def simulate(side: int) -> None:
     """Simulate a new world, from sampling its source to its rivers."""
     seed = next(_numbers)
-    network_of(Rivers(Climate(Ground(Terrain("PLATES", seed, 1, 8, 0.5, 0.66), 0, side), seed), 0.8, 0.5))
+    network_of(Rivers(Climate(Bedrock(Terrain("PLATES", seed, 1, 8, 0.5, 0.66), 0, side), seed), 0.8, 0.5))
 
 
 def add_stamped(count: int) -> None:

@@ -1,16 +1,20 @@
 """These cases measure regions, and data with steps in time."""
 
 import json
+import subprocess
+import sys
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import bpy
 import netCDF4
 import numpy as np
-from figures import Target, times
+from figures import Results, Target, times
 from measuring import Case
 from workloads import SCRATCH
 
+from spheres_addon.data.countries import COUNTRIES
 from spheres_addon.files.cache import clear_file_caches
 
 
@@ -43,6 +47,36 @@ def year() -> str:
     return path
 
 
+@cache
+def days(count: int) -> str:
+    """Write a value for each of the 177 large countries on each day."""
+    shapes = json.loads(COUNTRIES.read_bytes())["objects"]["countries"]["geometries"][:177]
+    chance, dates = np.random.default_rng(1), (14_610 + np.arange(count)).astype("datetime64[D]")
+    with (path := Path(SCRATCH.name, f"days{count}.csv")).open("w", encoding="utf-8") as file:
+        file.write("country,date,value\n")
+        for code in (each["properties"]["iso_a3"] for each in shapes):
+            file.writelines(f"{code},{date},{100 * chance.random():.4f}\n" for date in dates.astype(str))
+    return str(path)
+
+
+@cache
+def towns(count: int) -> str:
+    chance = np.random.default_rng(1)
+    places = np.degrees(np.arcsin(chance.uniform(-1, 1, count))), chance.uniform(-180, 180, count)
+    rows = (
+        f"{lat:.3f},{lon:.3f},Town {index}\n" for index, (lat, lon) in enumerate(zip(*places, strict=True))
+    )
+    (path := Path(SCRATCH.name, f"towns{count}.csv")).write_text("lat,lon,name\n" + "".join(rows), "utf-8")
+    return str(path)
+
+
+def megabytes_of_countries(results: Results) -> float:
+    path = Path(SCRATCH.name, "countries.glb")
+    flags = ["--preset", "globe", "--region-table", days(1), "--label-field", "name", "--output", str(path)]
+    subprocess.run([sys.executable, "-m", "spheres_addon", *flags], check=True, capture_output=True)
+    return path.stat().st_size / 1e6
+
+
 def read_anew(kind: str, setting: str, file: Any, **settings: Any) -> Case:
     def prepare() -> None:
         file()
@@ -57,6 +91,14 @@ CASES = {
     "their outlines": read_anew("icosphere", "lines", partial(polygons, 500_000)),
     "one step of a grid": read_anew("goldberg", "data", year, resolution=64),
     "365 steps of a grid": read_anew("goldberg", "data", year, resolution=64, data_frames=True),
+    "one day of countries": read_anew("icosphere", "region_table", partial(days, 1), data_frames=True),
+    "ten years of countries": read_anew("icosphere", "region_table", partial(days, 3653), data_frames=True),
+    **{
+        f"{count:,} labels": read_anew(
+            "icosphere", "markers", partial(towns, count), label_field="name", label_size=0.002
+        )
+        for count in (2000, 20_000)
+    },
 }
 TARGETS = [
     Target(
@@ -77,4 +119,18 @@ TARGETS = [
         20,
         times("365 steps of a grid", "one step of a grid"),
     ),
+    Target(
+        "Figures: ten years of days for 177 countries, time over one day's",
+        "≤",
+        10,
+        times("ten years of countries", "one day of countries"),
+    ),
+    Target(
+        "Figures: the peak MB that they add",
+        "≤",
+        50,
+        lambda results: (results("ten years of countries").peak - results("one day of countries").peak) / 1e6,
+    ),
+    Target("Figures: 20,000 labels, time over 2,000's", "≤", 13, times("20,000 labels", "2,000 labels")),
+    Target("Figures: MB of a Globe with values, borders and labels as GLB", "≤", 3, megabytes_of_countries),
 ]

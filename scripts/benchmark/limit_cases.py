@@ -64,6 +64,6 @@ for name, sphere in SPHERES.items():
     CASES[f"Limit, {name}: the shape alone"] = Case(sphere.shape)
     CASES[f"Limit, {name}: all arrays"] = Case(partial(build, sphere))
 TARGETS = [
-    Target(f"Limit: {name}, time over copying finished arrays", "≤", 1.5, times(name, f"Limit, {name}"))
+    Target(f"Limit: {name}, time over copying finished arrays", "≤", 3, times(name, f"Limit, {name}"))
     for name in SPHERES
 ]

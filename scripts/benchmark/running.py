@@ -6,7 +6,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from measuring import Result
@@ -24,15 +25,21 @@ def run_case(name: str, benchmark: Path = HERE) -> Result:
         return Result(*json.load(file))
 
 
+@contextmanager
+def checkout_of(commit: str) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        archive = Path(folder, "tree.tar")
+        subprocess.run(["git", "archive", "--output", archive, commit], cwd=HERE.parents[1], check=True)
+        shutil.unpack_archive(archive, folder)
+        yield Path(folder)
+
+
 def compare(commit: str, names: Iterable[str]) -> None:
     """Compare each of our cases that both trees have.
 
     One that seems over 5% slower gets up to three more rounds.
     """
-    with tempfile.TemporaryDirectory() as folder:
-        archive = Path(folder, "tree.tar")
-        subprocess.run(["git", "archive", "--output", archive, commit], cwd=HERE.parents[1], check=True)
-        shutil.unpack_archive(archive, folder)
+    with checkout_of(commit) as folder:
         print(f"| Case | Time, ms | Over {commit}'s | Peak, MB | Over {commit}'s |\n|---|--:|--:|--:|--:|")
         for name in (each for each in names if not each.startswith(PEERS)):
             print(_compared(name, Path(folder, "scripts", "benchmark")), flush=True)

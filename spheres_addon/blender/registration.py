@@ -8,21 +8,20 @@ from typing import Any
 import bpy
 
 from ..files.cache import clear_file_caches
-from .state import changes, lighting, live, properties, saving, selection
-from .ui import (
-    add_operators,
+from .state import changes, old_files, properties, saving, views
+from .state.scene import applying, lighting, selection, solid_view
+from .ui import add_operators, menus, overlay, record_list, sidebar, sphere_panel
+from .ui.tools import (
     descent_tools,
     export_operator,
     image_tools,
-    menus,
+    layer_tools,
     mesh_tools,
     node_tools,
-    overlay,
     picking,
     placing,
-    record_list,
-    sidebar,
-    sphere_panel,
+    planet_tools,
+    sky_tools,
     view_tools,
     world_tools,
 )
@@ -43,7 +42,8 @@ _CLASSES: tuple[Any, ...] = (
     image_tools.SPHERES_OT_convert_image,
     overlay.SpheresOverlay,
     overlay.SPHERES_PT_overlay,
-    *live.CLASSES,
+    *views.CLASSES,
+    *layer_tools.CLASSES,
     sphere_panel.SPHERES_OT_rebuild,
     sphere_panel.SPHERES_OT_manual,
     sphere_panel.SPHERES_OT_reload,
@@ -52,6 +52,9 @@ _CLASSES: tuple[Any, ...] = (
     placing.SPHERES_OT_place,
     view_tools.SPHERES_OT_frame_view,
     view_tools.SPHERES_OT_new_sun,
+    view_tools.SPHERES_OT_true_colors,
+    *sky_tools.CLASSES,
+    planet_tools.SPHERES_OT_add_from_pictures,
     world_tools.SPHERES_OT_paint_land,
     world_tools.SPHERES_OT_export_maps,
     descent_tools.SPHERES_OT_make_adaptive,
@@ -62,7 +65,7 @@ _CLASSES: tuple[Any, ...] = (
 )
 _POINTERS = (
     (bpy.types.Scene, "spheres_overlay", overlay.SpheresOverlay),
-    (bpy.types.Object, "spheres", live.SpheresRecord),
+    (bpy.types.Object, "spheres", views.SpheresRecord),
     (bpy.types.WindowManager, "spheres_site", sidebar.SpheresSite),
 )
 
@@ -82,9 +85,12 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
             undo.callback(delattr, owner, name)
         for host, item in (
             *menus.ENTRIES,
+            *old_files.HANDLERS,
             *changes.HANDLERS,
             *saving.HANDLERS,
             *selection.HANDLERS,
+            *applying.HANDLERS,
+            *solid_view.HANDLERS,
             *lighting.HANDLERS,
         ):
             _extend(undo, host, item)
@@ -101,9 +107,11 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
                 utilities.unregister_cli_command, utilities.register_cli_command("spheres", command)
             )
         undo.callback(clear_file_caches)
+        undo.callback(menus.forget_pictures)
         if IS_WHEEL:  # a wheel that still has operators at exit crashes (4.2) or hangs (4.5)
             atexit.register(unregister)
             undo.callback(atexit.unregister, unregister)
+        old_files.migrate_open_file()
         _registered.append(undo.pop_all())
 
 

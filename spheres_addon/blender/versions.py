@@ -11,6 +11,7 @@ _VERSION = tuple(bpy.app.version)
 HAS_NORMAL_ATTRIBUTE = _VERSION >= (4, 5)
 SEAM_ATTRIBUTE = "uv_seam" if _VERSION >= (4, 5) else ".uv_seam"
 HAS_FREESTYLE_ATTRIBUTES = _VERSION >= (5, 0)
+ALWAYS_USES_NODES = _VERSION >= (5, 1)  # for a lamp
 HAS_MANIFOLD_SOLVER = _VERSION >= (4, 5)  # the older Boolean solvers take minutes on a globe
 HAS_POINT_SHADER = _VERSION >= (4, 5)  # Vulkan sizes points in no other
 RELATIVE_PATHS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if _VERSION >= (4, 5) else set()

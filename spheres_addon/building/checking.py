@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..errors import SphereError
+from ..form.form import FACE_LIMIT
 from ..mesh.surface import Surface
-from ..settings.sphere import FACE_LIMIT, Sphere
+from ..part import Part
 from .inputs import Inputs
-from .part import BODY_ROLES, OVERLAY_ROLES, Part, Role
 from .parts import parts_of
 from .solids import warn_if_sealed, warn_if_thin
 
@@ -22,27 +22,21 @@ class MeshFacts(NamedTuple):
 
 
 def checked_parts(
-    sphere: Sphere, inputs: Inputs, unchanged: Callable[[Part], MeshFacts | None] = lambda part: None
+    inputs: Inputs, unchanged: Callable[[Part], MeshFacts | None] = lambda part: None
 ) -> list[Part]:
     """Return the parts, or refuse them. `unchanged` answers for a part whose mesh is already as wanted."""
-    parts, faces = parts_of(sphere, inputs), sphere.faces_in_all()
-    risky_roles: tuple[Role, ...] = OVERLAY_ROLES
-    if (
-        sphere.thickness
-        or sphere.base
-        or sphere.halves
-        or inputs.bounds.low <= 1e-6
-        or not sphere.has_exact_counts
-    ):
-        risky_roles += BODY_ROLES
-    checked: list[MeshFacts] = []
+    sphere, parts = inputs.sphere, parts_of(inputs)
+    is_solid = bool(sphere.thickness or sphere.base or sphere.halves)
+    faces, checked = sphere.faces_in_all(), []
     for index, part in enumerate(parts):
-        if part.role not in risky_roles:
+        if not (part.role.is_body or part.role.is_on_ground or part.role.follows_camera):
             continue
         if (facts := unchanged(part)) is None:
+            if part.role.is_body and not (_may_be_refused(inputs) or is_solid):
+                continue
             parts[index], facts = _built_ahead(part)
         checked.append(facts)
-        if part.role in OVERLAY_ROLES and (faces := faces + facts.face_count) > FACE_LIMIT:
+        if part.role.is_on_ground and (faces := faces + facts.face_count) > FACE_LIMIT:
             raise SphereError(
                 f"with its {part.key.lower()} it has {faces:,} faces; the limit is {FACE_LIMIT:,}"
             )
@@ -51,6 +45,12 @@ def checked_parts(
     warn_if_thin(sphere, [each.thinnest_wall for each in checked])
     warn_if_sealed(sphere, [each.opening for each in checked])
     return parts
+
+
+def _may_be_refused(inputs: Inputs) -> bool:
+    """Read the body's files, which may be refused. Return whether building it still may be."""
+    _ = inputs.body
+    return inputs.bounds.low <= 1e-6 or not inputs.sphere.has_exact_counts
 
 
 def _built_ahead(part: Part) -> tuple[Part, MeshFacts]:

@@ -2,61 +2,44 @@
 
 from dataclasses import replace
 
-from ..fields.relief import Relief
+from ..form.conditions import has_lat_lon_uvs
+from ..form.dials import DATA_STEP, GROUND_DIALS, RELIEF_AMOUNT
 from ..looks.dial_modifier import DialModifier, ReliefScale
-from ..settings.dials import GROUND_DIALS, dials_of
-from ..settings.groups.conditions import has_lat_lon_uvs
+from ..part import Part
 from ..settings.sphere import Sphere
-from .part import BODY_ROLES, OVERLAY_ROLES, SKY_ROLES, Part, Role
-
-_DIALS_BY_ROLE = {
-    **dict.fromkeys(BODY_ROLES, (*GROUND_DIALS, "air_amount", "night_amount")),
-    Role.CLOUDS: ("relief_amount", "cloud_cover", "cloud_turn", "air_amount", "unfold"),
-    Role.RINGS: (),
-    Role.LEGEND: (),
-    Role.ATMOSPHERE: ("relief_amount", "air_amount", "unfold"),
-}
+from .inputs import Extent
 
 
-def relief_scale(sphere: Sphere, relief: Relief | None) -> ReliefScale:
-    if relief is None:
-        return ReliefScale()
-    depth, height = (float(each * relief.gain) for each in relief.extremes)
-    return ReliefScale(depth, height, 0.0 if sphere.has_sea else -1.0)
-
-
-def _constant_height(part: Part, sphere: Sphere, relief: Relief | None) -> float | None:
-    """Return the dial height of the ground that is nearest a layer of the sky, or nearest a core."""
-    nearest_sky = -1.0 if sphere.inside != (relief is not None and relief.gain < 0) else 1.0
-    if part.role in SKY_ROLES:
+def _constant_height(part: Part, sphere: Sphere, extent: Extent) -> float | None:
+    """Return the dial height of the ground that is nearest a shell of the sky, or nearest a core."""
+    is_inverted = min(extent.depth, extent.height) < 0
+    nearest_sky = -1.0 if sphere.inside != is_inverted else 1.0
+    if part.role.is_sky:
         return nearest_sky
-    return -nearest_sky if part.role is Role.CORE else None
+    return -nearest_sky if part.role.is_under_ground else None
 
 
-def with_dials(part: Part, sphere: Sphere, relief: Relief | None) -> Part:
+def with_dials(part: Part, sphere: Sphere, extent: Extent) -> Part:
     """Return the part with the modifier for its dials. That comes last, so that it unfolds a ripple too."""
-    dials = tuple(name for name in dials_of(sphere) if name in _DIALS_BY_ROLE.get(part.role, GROUND_DIALS))
-    if part.role is Role.CLOUDS and sphere.cloud_height:  # They stay at their height, among the peaks.
-        dials = tuple(name for name in dials if name != "relief_amount")
-    has_steps = sphere.data if part.role in BODY_ROLES else part.role is Role.REGIONS and sphere.region_table
-    if has_steps and "data_step" in dials_of(sphere):
-        dials += ("data_step",)
+    dials = tuple(name for name in sphere.dials_in_use() if name in part.dials)
     if not (dials and part.geometry):
         return part
-    uv_settings, is_sky = part.uv_settings or sphere, part.role in SKY_ROLES
+    uv_settings = part.uv_settings or sphere
     frame = uv_settings.map_frame()
     x, y, z = (sphere.radius * sphere.signed_scale()).tolist()
     modifier = DialModifier(
         dials=dials,
         scale=(x, y, z),
         map_center=sphere.map_center,
-        relief=relief_scale(sphere, relief),
+        relief=ReliefScale(extent.depth, extent.height, 0.0 if sphere.traits.has_sea else -1.0),
         uvs_per_turn=(1 / frame.width, 2 / frame.height) if has_lat_lon_uvs(uv_settings) else None,
-        constant_height=_constant_height(part, sphere, relief),
-        keeps_shapes=part.role in OVERLAY_ROLES,
-        never_sinks=is_sky,
+        constant_height=_constant_height(part, sphere, extent),
+        keeps_shapes=part.role.is_on_ground,
+        never_sinks=part.role.is_sky,
+        spins="cloud_turn" in dials and frame.width == 1 and x == abs(y),
     )
     look = part.look
-    if look and is_sky:
-        look = replace(look, dials=tuple(name for name in dials if name != "relief_amount"))
+    if look and not part.role.is_body:  # The body's look has its dials already.
+        only_in_mesh = (RELIEF_AMOUNT.name,) if part.role.is_sky else (*GROUND_DIALS, DATA_STEP.name)
+        look = replace(look, dials=tuple(name for name in dials if name not in only_in_mesh))
     return replace(part, look=look, modifiers=(*part.modifiers, modifier))

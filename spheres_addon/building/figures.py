@@ -1,121 +1,98 @@
-"""These parts draw data on a sphere: regions, markers, lines, labels, the graticule and the legend."""
+"""All layers share one part for their labels, so that those avoid each other, and one for their legends."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
-from typing import cast
 
 import numpy as np
 
-from ..data.labels import Anchors, Typesetter, labels_on, middles_of
-from ..data.legend import legend_surface
-from ..data.overlays import Ground, graticule_on, lines_on, marker_sizes, markers_on
-from ..data.regions import Filled, Triangulator, filled_regions, lifts_of, regions_on
-from ..errors import SphereError
-from ..files.features import Lines, Markers
-from ..files.regions import Regions
-from ..looks.data import DataLook
-from ..looks.flat import FlatLook
+from ..data.figure import labels, legend_mesh
+from ..data.figure.lettering import MEDIUM, Lettering
+from ..errors import warn
+from ..files.paths import check_readable
+from ..form.declaration import Affects
+from ..form.dials import DATA_STEP, GROUND_DIALS
 from ..looks.legend import InFrontOfCamera, LegendLook
-from ..looks.look import Color, Look
-from ..mesh.surface import Surface
-from ..projection.coordinates import directions
-from ..settings.declaration import Affects
-from ..settings.sphere import Sphere
-from ..settings.types.solid_types import Icosphere
+from ..looks.text import TextLook
+from ..mesh.surface import Surface, empty_surface
+from ..part import LABELS, LEGEND, Geometry, Part, digest_of
 from .inputs import Inputs
-from .part import Geometry, Part, Role, geometry_digest
-
-WITHOUT_UVS = Icosphere(uv_layout="NONE")
-_ABOVE_ANY_AREA = 100  # as a weight, which puts markers' labels before regions'
-_GRATICULE_COLOR = (0.5, 0.5, 0.5)
+from .sites import WITHOUT_UVS, LayerSite
 
 
-def figure_parts(sphere: Sphere, inputs: Inputs) -> Iterator[Part]:
-    ground = Ground(sphere, inputs.relief, inputs.data)
-    # Parts that are made only to be compared have no inputs, and are never built.
-    regions, typeset = cast(Regions, inputs.regions), cast(Typesetter, inputs.typeset)
-    filled = cache(partial(filled_regions, ground, regions, cast(Triangulator, inputs.triangulate)))
-
-    def part(role: Role, affecting: Affects, look: Look, build: Callable[[], Surface]) -> Part:
-        geometry = Geometry(build, geometry_digest(sphere, inputs, Affects.MESH | affecting))
-        return Part(
-            role.title(), role, geometry, look, uv_settings=WITHOUT_UVS, casts_shadow=role is not Role.LABELS
+def figure_parts(inputs: Inputs) -> Iterator[Part]:
+    sphere = inputs.sphere
+    if labelled := [site for site in inputs.sites if site.layer.has_labels]:
+        yield _labels_part(inputs, labelled)
+    explained = [site for site in inputs.sites if site.layer.has_legend]
+    if explained or sphere.title or sphere.caption:
+        yield Part(
+            "Legend",
+            LEGEND,
+            _geometry(inputs, explained, Affects.LEGEND, partial(_legend, inputs)),
+            LegendLook(),
+            modifiers=(InFrontOfCamera(sphere.legend_place, sphere.radius),),
+            casts_shadow=False,
+            uv_settings=WITHOUT_UVS,
+            dials=(DATA_STEP.name,),
         )
 
-    def colored(field: str, color: Color, opacity: float = 1.0) -> Look:
-        return (
-            DataLook(colormap=sphere.colormap, has_classes=True, opacity=opacity)
-            if field
-            else FlatLook(color=color)
-        )
 
-    if sphere.markers:
-        build = partial(markers_on, ground, cast(Markers, inputs.markers), inputs.marker_colors)
-        yield part(
-            Role.MARKERS, Affects.MARKERS, colored(sphere.marker_color_field, sphere.marker_color), build
-        )
-    if sphere.lines:
-        build = partial(lines_on, ground, cast(Lines, inputs.lines), inputs.line_colors)
-        yield part(Role.LINES, Affects.LINES, colored(sphere.line_color_field, sphere.line_color), build)
-    if sphere.graticule:
-        yield part(
-            Role.GRATICULE, Affects.GRATICULE, FlatLook(color=_GRATICULE_COLOR), partial(graticule_on, ground)
-        )
-    if sphere.regions:
-        look = colored(sphere.region_field or sphere.region_table, sphere.region_color, sphere.data_opacity)
-        yield part(
-            Role.REGIONS,
-            Affects.REGIONS,
-            look,
-            lambda: regions_on(ground, regions, filled(), inputs.region_values),
-        )
-    if sphere.has_labels:
-        yield part(
-            Role.LABELS,
-            Affects.LABELS | Affects.MARKERS | Affects.REGIONS,
-            DataLook(colormap="GREY"),
-            lambda: labels_on(ground, _anchors(ground, inputs, filled), typeset),
-        )
-    if sphere.show_legend and sphere.has_scales:
-        yield _legend(sphere, inputs)
-
-
-def _anchors(ground: Ground, inputs: Inputs, filled: Callable[[], Filled]) -> Anchors:
-    """Return the places of the labels, from each file that has the field. Markers come before regions."""
-    sphere, markers, regions, found = ground.sphere, inputs.markers, inputs.regions, []
-    field = sphere.label_field
-    if markers and (markers.properties.has(field) or not (regions and regions.properties.has(field))):
-        sizes, texts = marker_sizes(sphere, markers), markers.properties.texts("label_field", field)
-        texts = [text if size > 0 else "" for text, size in zip(texts, sizes, strict=True)]
-        lifts = np.full(len(sizes), sphere.marker_size / 2 + sphere.region_height * bool(regions))
-        found.append(Anchors(texts, directions(*markers.places.T), _ABOVE_ANY_AREA + sizes, lifts, sizes / 2))
-    if regions and (regions.properties.has(field) or not markers) and len(filled().triangles):
-        up, areas = middles_of(filled(), count := len(regions.rings))
-        texts = regions.properties.texts("label_field", field)
-        texts = [text if area else "" for text, area in zip(texts, areas, strict=True)]
-        found.append(
-            Anchors(texts, up, areas, lifts_of(ground, inputs.region_values, count), np.full(count, np.nan))
-        )
-    if not found:
-        raise SphereError("label_field has nothing to label: no region lies on this sphere")
-    all_texts, *arrays = zip(*found, strict=True)
-    return Anchors([text for each in all_texts for text in each], *map(np.concatenate, arrays))
-
-
-def _legend(sphere: Sphere, inputs: Inputs) -> Part:
-    digest = geometry_digest(sphere, inputs, Affects.MESH | Affects.MARKERS | Affects.LINES | Affects.REGIONS)
-    geometry = Geometry(
-        lambda: legend_surface(
-            inputs.scales(), sphere.colormap, sphere.legend_title, cast(Typesetter, inputs.typeset)
-        ),
-        f"{digest} {sphere.colormap} {sphere.legend_title}",
-    )
-    return Part(
-        "Legend",
-        Role.LEGEND,
-        geometry,
-        LegendLook(),
-        modifiers=(InFrontOfCamera(),),
+def _labels_part(inputs: Inputs, sites: list[LayerSite]) -> Part:
+    traits = inputs.sphere.traits
+    heights = traits.prism_height, traits.sheets, traits.line_top, [site.below.sheets for site in sites]
+    part = Part(
+        "Labels",
+        LABELS,
+        _geometry(inputs, sites, Affects.LABELS, partial(_labels, inputs, sites), heights),
+        TextLook(is_lit=not any(site.layer.is_unlit for site in sites)),
         casts_shadow=False,
         uv_settings=WITHOUT_UVS,
     )
+    has_steps = any(site.layer.has_steps for site in sites)
+    return replace(part, dials=(*GROUND_DIALS, DATA_STEP.name)) if has_steps else part
+
+
+def _geometry(
+    inputs: Inputs, sites: list[LayerSite], affecting: Affects, build: Callable[[], Surface], *facts: object
+) -> Geometry:
+    entries = [
+        site.entry for site in inputs.sites if site in sites or site.layer.wants_time or site.layer.joins
+    ]
+    layers = [(each.layer.kind, each.layer.facts(Affects.MESH | affecting)) for each in entries]
+    versions = inputs.versions_of([*inputs.ground_entries, *entries])
+    if inputs.files and inputs.sphere.font:
+        versions += (inputs.version_of("font", inputs.sphere.font),)
+    names = [site.entry.name for site in sites]
+    return Geometry(
+        build, digest_of(inputs.ground_digest, inputs.sphere.facts(affecting), names, layers, facts), versions
+    )
+
+
+def _lettering(inputs: Inputs, tolerance: float, weight: int) -> Lettering:
+    assert inputs.files
+    if file := inputs.files.resolve(inputs.sphere.font) if inputs.sphere.font else None:
+        check_readable("font", file)
+    return Lettering(inputs.files.font(file, weight), inputs.files.triangulate, tolerance)
+
+
+def _legend(inputs: Inputs) -> Surface:
+    sphere, lettering = inputs.sphere, cache(partial(_lettering, inputs, legend_mesh.TOLERANCE))
+    return legend_mesh.legend_surface(
+        inputs.figure(only_shown=True), lettering, sphere.legend_size, is_stacked="TOP" in sphere.legend_place
+    )
+
+
+def _labels(inputs: Inputs, sites: list[LayerSite]) -> Surface:
+    """Return the labels of these layers. Where two weigh the same, that of the later layer stays."""
+    ground = inputs.ground(is_embedded=any(site.layer.is_embedded for site in sites))
+    found = []
+    for site in reversed(sites):
+        with site.entry.speaking():
+            found.append(site.layer.anchors(site))
+    if not any(found):
+        warn("label_field has nothing to label on this sphere")
+        return empty_surface()
+    all_texts, *arrays = zip(*filter(None, found), strict=True)
+    anchors = labels.Anchors([text for texts in all_texts for text in texts], *map(np.concatenate, arrays))
+    return labels.labels_on(ground, anchors, _lettering(inputs, labels.TOLERANCE, MEDIUM))

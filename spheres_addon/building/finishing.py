@@ -1,13 +1,20 @@
 """This is the one way from settings to a finished surface."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import field, replace
 from functools import partial
+from typing import cast
 
 import numpy as np
 
-from ..data.values import with_data_columns
-from ..fields.relief import Relief
+from ..data.values import Data, with_data_columns
+from ..fields.field import Bounds
+from ..fields.ground.relief import Relief
+from ..fields.ground.relief_stack import all_sea
+from ..form.conditions import has_lat_lon_uvs
+from ..form.declaration import Affects
+from ..form.form import Form
+from ..frozen import frozen
 from ..mesh.arrays import Floats, Ints, as_float32
 from ..mesh.cage import fitted_cage
 from ..mesh.shell import with_rims, with_sharp_rims
@@ -16,16 +23,14 @@ from ..mesh.surface import Surface, empty_surface, hinted
 from ..mesh.topology import border_vertices, joined
 from ..mesh.triangulation import triangulated
 from ..mesh.walls import eroded
+from ..part import Geometry, digest_of
 from ..projection.charts import CHARTS, chart_layout
 from ..projection.lat_lon import lat_lon_layout
 from ..projection.lightmap import packed, with_charts
 from ..projection.seams import split_seams
 from ..projection.tile_uvs import tile_layout
-from ..settings.groups.conditions import has_lat_lon_uvs
 from ..settings.sphere import Sphere
-from .inputs import NO_INPUTS, Inputs
 from .relief import sampled
-from .relief_stack import all_sea
 from .shading import TOO_FINE_TO_SHOW, wall_of
 from .solids import check_depth, dome_of, on_base_plane, shell_of, trimmed
 from .world_data import with_world_attributes
@@ -33,24 +38,54 @@ from .world_data import with_world_attributes
 _COARSE = 2048  # faces
 
 
-def whole_surface(sphere: Sphere, inputs: Inputs = NO_INPUTS) -> Surface:
+@frozen()
+class BodyInputs:
+    """This record is what a body is built from, besides its settings. With the defaults, it is smooth."""
+
+    relief: Relief | None = None
+    data: Data | None = None
+    is_exact: bool = False  # Positions stay in double precision, for a mesh that gets an origin of its own.
+    # A planet's even wall is found once, and kept here for all its chunks.
+    even_walls: dict[Sphere, tuple[Floats, Floats]] = field(default_factory=dict)
+
+
+_SMOOTH = BodyInputs()
+
+
+def plain_geometry(form: Form) -> Geometry:
+    """Return the geometry of a ball that has no layers, such as a shell of the sky."""
+    return Geometry(partial(whole_surface, cast(Sphere, form)), digest_of(form.body_facts(Affects.MESH)))
+
+
+def with_columns(bounds: Bounds, sphere: Sphere) -> Bounds:
+    """Return the bounds of a relief, widened by the columns that data may raise on it."""
+    height = sphere.traits.column_height
+    return (
+        Bounds(bounds.low - height, bounds.high)
+        if sphere.inside
+        else Bounds(bounds.low, bounds.high + height)
+    )
+
+
+def whole_surface(sphere: Sphere, inputs: BodyInputs = _SMOOTH) -> Surface:
     """Return the sphere's body in one piece, even for a planet."""
     if sphere.halves:
         return joined(*(finished(sphere.shape, sphere, inputs, half) for half in (1, -1)))
     return finished(partial(sphere.fitted_shape, inputs.relief), sphere, inputs)
 
 
-def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs, half: int = 0) -> Surface:
+def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: BodyInputs, half: int = 0) -> Surface:
     """Return one mesh, in single precision. A `half` is 1 for the north, and −1 for the south."""
     surface, outer_faces = _walls(shape, sphere, inputs)
-    if inputs.data and sphere.data_height:
-        surface = with_data_columns(surface, sphere, outer_faces)
-    if surface.hints.is_chunk and (hem := sphere.skirt_hem(inputs.bounds)):
+    if inputs.data and sphere.traits.column_height:
+        surface = with_data_columns(surface, sphere, sphere.traits.column_height, outer_faces)
+    bounds = inputs.relief.bounds if inputs.relief else Bounds(1.0, 1.0)
+    if surface.hints.is_chunk and (hem := sphere.skirt_hem(with_columns(bounds, sphere))):
         surface = with_skirt(surface, hem)
         surface = triangulated(surface) if sphere.triangulate else surface
     if (sphere.base or half) and not (surface := trimmed(surface, sphere, half)).face_count:
         return empty_surface()
-    surface = packed(surface)
+    surface = sphere.numbered(packed(surface))
     surface = split_seams(surface) if sphere.split_seams else surface
     if (
         surface.normals is not None
@@ -61,14 +96,14 @@ def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs, half:
     return with_sharp_rims(surface) if sphere.thickness or sphere.base or half else surface
 
 
-def _walls(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> tuple[Surface, int]:
+def _walls(shape: Callable[[], Surface], sphere: Sphere, inputs: BodyInputs) -> tuple[Surface, int]:
     """Return the walls and the number of outer faces. The outer faces come first."""
     bare, ring = _bare(shape, sphere, inputs)
     radii = None
     if inputs.relief:
         bare, radii = sampled(bare, sphere, inputs.relief)
     if sphere.terrain_attributes:
-        bare = with_world_attributes(bare, sphere, inputs.relief or all_sea(sphere))
+        bare = with_world_attributes(bare, sphere, inputs.relief or all_sea(sphere.steps()))
     is_exact = inputs.is_exact or sphere.focus_axes() is not None  # It is rounded once it has its origin.
     outer = on_base_plane(
         wall_of(bare, sphere, sphere.radius, inputs.relief, radii, is_exact=is_exact), ring, sphere
@@ -83,12 +118,12 @@ def _walls(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> tupl
     return surface, bare.face_count
 
 
-def _bare(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> tuple[Surface, Ints | None]:
+def _bare(shape: Callable[[], Surface], sphere: Sphere, inputs: BodyInputs) -> tuple[Surface, Ints | None]:
     """Return the shape at radius 1 with its UVs, and the vertices of its base if that is snapped."""
     if not sphere.snaps:
-        bare, ring = _laid_out(_with_data(shape(), inputs), sphere), None
+        bare, ring = _laid_out(_with_data(shape(), sphere, inputs), sphere), None
     else:
-        dome, ring = dome_of(_with_data(shape(), inputs), sphere)
+        dome, ring = dome_of(_with_data(shape(), sphere, inputs), sphere)
         bare = _laid_out(dome, sphere)
         if not sphere.counts().open_edges:  # a cut seam may add a vertex to the ring
             border = border_vertices(bare)
@@ -97,11 +132,11 @@ def _bare(shape: Callable[[], Surface], sphere: Sphere, inputs: Inputs) -> tuple
     return fitted_cage(bare) if sphere.cage else bare, ring
 
 
-def _with_data(shape: Surface, inputs: Inputs) -> Surface:
-    return inputs.data.onto(shape) if inputs.data else shape
+def _with_data(shape: Surface, sphere: Sphere, inputs: BodyInputs) -> Surface:
+    return inputs.data.onto(shape, for_columns=bool(sphere.traits.column_height)) if inputs.data else shape
 
 
-def _eroded_whole(sphere: Sphere, inputs: Inputs) -> tuple[Floats, Floats]:
+def _eroded_whole(sphere: Sphere, inputs: BodyInputs) -> tuple[Floats, Floats]:
     """Return a planet's bare vertices, and how far each one's inner wall lies. All chunks share them."""
     if sphere not in inputs.even_walls:
         bare = _laid_out(sphere.shape(), sphere)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..fields.relief import Relief
+from ..fields.ground.relief import Relief
+from ..form.conditions import has_lat_lon_uvs
 from ..mesh.arrays import Floats, as_float32, blocks, gather, normalised
 from ..mesh.measures import face_normals_at_corners, vertex_normals
 from ..mesh.surface import Surface, remapped
 from ..projection.tangents import along_cube_face, along_u, eastward
-from ..settings.groups.conditions import has_lat_lon_uvs
 from ..settings.sphere import Sphere
 
 # From this many faces, a fan or a cut tilts Blender's own normals by less than one 8-bit step of shading.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from ..errors import SphereError, warn
-from ..fields.relief import Relief
+from ..fields.ground.relief import Relief
 from ..mesh.arrays import Bools, Floats, Ints, lengths, matching
 from ..mesh.cutting import Plane, capped, cut
 from ..mesh.shell import both_walls

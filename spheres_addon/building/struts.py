@@ -1,19 +1,19 @@
 """The edges of a dome are its struts, which are sorted into kinds by length."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
+from ..frozen import frozen
 from ..mesh.arrays import Floats, Ints, lengths, matching
 from ..mesh.surface import Surface
 from ..settings.sphere import Sphere
-from .finishing import whole_surface
-from .inputs import Inputs
+from .finishing import BodyInputs, whole_surface
 
 TOLERANCE = 1e-4  # radii: struts that differ by less are one kind
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Struts:
     lengths: Floats  # of each kind, shortest first
     middles: Floats  # of each strut
@@ -29,13 +29,12 @@ def _middles(surface: Surface) -> Floats:
     return surface.positions[surface.edges].sum(axis=1) / 2
 
 
-def struts_of(sphere: Sphere, inputs: Inputs) -> Struts:
+def struts_of(sphere: Sphere, inputs: BodyInputs) -> Struts:
     """Return the edges of the outer wall, without a cap, and without those that only its UVs need."""
-    plain: dict = {"thickness": 0, "bake": 0, "data_height": 0, "material": "NONE", "uv_layout": "NONE"}
+    plain: dict = {"thickness": 0, "bake": 0, "material": "NONE", "uv_layout": "NONE"}
     plain |= dict.fromkeys(("cap", "halves", "split_seams", "tangents", "lightmap"), False)
-    frame = whole_surface(
-        replace(sphere, **{key: value for key, value in plain.items() if key in sphere.settings()}), inputs
-    )
+    plain = {key: value for key, value in plain.items() if key in sphere.settings()}
+    frame = whole_surface(sphere.changed(plain | {"layers": ()}), inputs)
     a, b = frame.positions[frame.edges.T].astype(float)
     sizes = lengths(b - a)
     ordered, firsts, place = np.sort(sizes), [], 0

@@ -1,15 +1,17 @@
 """What a world is like at each place is given as arrays, and as attributes of its mesh."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ..fields.climate import COOLING, RAIN, SEA_LEVEL_TEMPERATURE, TOP_METRES, biomes
 from ..fields.field import HEIGHT, Sampler, Values, evaluate, sample
+from ..fields.ground.climate import COOLING, RAIN, SEA_LEVEL_TEMPERATURE, TOP_METRES, biomes
+from ..fields.ground.relief import Relief
 from ..fields.noise import as_points
-from ..fields.relief import Relief
-from ..looks.terrain import terrain_colors
+from ..frozen import frozen
+from ..looks.bodies.terrain import terrain_colors
 from ..mesh.arrays import Bools, Floats, Ints, lengths
 from ..mesh.surface import Attribute, Surface
 from ..projection.coordinates import lat_lon
@@ -18,7 +20,7 @@ from ..settings.sphere import Sphere
 COLOR_ATTRIBUTE = "terrain_color"  # Cycles keeps the names `color` and `temperature` for volumes.
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class World:
     """Each array has one item for each place."""
 
@@ -69,10 +71,11 @@ def with_world_attributes(bare: Surface, sphere: Sphere, relief: Relief) -> Surf
     colors[:, :3] = terrain_colors(sphere, relief, bare.positions)
     numbers = {name: getattr(world, name) for name in ("height", "slope", "flow", "rain")}
     numbers |= {"air_temperature": world.temperature, "latitude": latitude, "longitude": longitude}
+    public = partial(Attribute, domain="POINT", is_public=True)
     extras = {
-        **{Attribute(name, "POINT", "FLOAT"): values.astype(np.float32) for name, values in numbers.items()},
-        Attribute("is_land", "POINT", "BOOLEAN"): world.is_land,
-        Attribute("biome", "POINT", "INT"): world.biome,
-        Attribute(COLOR_ATTRIBUTE, "POINT", "FLOAT_COLOR"): colors,
+        **{public(name, data_type="FLOAT"): values.astype(np.float32) for name, values in numbers.items()},
+        public("is_land", data_type="BOOLEAN"): world.is_land,
+        public("biome", data_type="INT"): world.biome,
+        public(COLOR_ATTRIBUTE, data_type="FLOAT_COLOR"): colors,
     }
     return replace(bare, extras={**bare.extras, **extras})

@@ -8,7 +8,7 @@ from ..files.image_sets import files_of
 from ..files.paths import check_readable, identity, resolve_path
 from ..files.writing import check_writable
 from ..outputs.image_conversion import Conversion, outputs_of
-from .arguments import Parser, add_setting
+from .flags import Parser, add_setting
 
 _FLAGS = {"source": "--from", "target": "--to"}
 

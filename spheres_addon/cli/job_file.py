@@ -6,7 +6,8 @@ from typing import Any
 
 from ..errors import SphereError, about
 from ..files.paths import check_readable
-from ..settings.declaration import Declared, as_word, unknown
+from ..form.declaration import Declared, as_word, unknown
+from ..layers import KINDS
 from ..settings.presets import preset_named
 from ..settings.types.catalogue import SPHERE_TYPES, check_not_foreign, sphere_type
 from .job import Job, Outputs, keys_of
@@ -14,7 +15,7 @@ from .job import Job, Outputs, keys_of
 VERSION = 1
 
 _ANY_KEY = list(dict.fromkeys(["type", *(key for cls in SPHERE_TYPES.values() for key in keys_of(cls))]))
-_DECLARED: list[type[Declared]] = [Outputs, *SPHERE_TYPES.values()]
+_DECLARED: list[type[Declared]] = [Outputs, *SPHERE_TYPES.values(), *KINDS.values()]
 _PATH_KEYS = {key for cls in _DECLARED for key, each in cls.settings().items() if each.is_path}
 
 
@@ -64,6 +65,8 @@ def _keyed(table: Any) -> dict[str, Any]:
     for key, value in table.items():
         if (word := as_word(key)) in result:
             raise SphereError(f"{word} is given twice")
+        if word == "layers" and isinstance(value, list):
+            value = [_keyed(each) for each in value]
         result[word] = _as_path(word, value) if word in _PATH_KEYS and isinstance(value, str) else value
     return result
 

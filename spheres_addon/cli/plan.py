@@ -1,22 +1,33 @@
 """A plan is all that one command will do, checked as a whole."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import SphereError, about
 from ..files.paths import identity
 from ..files.writing import check_writable
-from ..settings.declaration import unknown
+from ..form.declaration import Setting, unknown
+from ..frozen import frozen
 from .job import Job, check_ending
 
+PROCESSES = Setting(
+    1,
+    "Processes",
+    "How many jobs or variants to run at once; 0 is one for each core",
+    least=0,
+    most=256,
+    name="processes",
+)
 
-@dataclass(frozen=True)
+
+@frozen()
 class Plan:
     jobs: list[Job]
     uses: dict[Path, str]  # what each file that is read or written is
     from_file: bool = False
     report: Path | None = None  # on all the jobs
+    processes: int = 1
 
     def written(self) -> list[Path]:
         paths = [path for job in self.jobs for _, path in job.written()]

@@ -1,126 +1,136 @@
-"""A job is carried out in Blender."""
+"""A job is carried out. Blender is loaded only for the outputs that need it."""
 
 from dataclasses import replace
-from math import radians
-from typing import Any
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import bpy
-from bpy.types import Object
-from mathutils import Euler, Matrix
-
-from ..blender import registration
-from ..blender.export.chunks import export_chunks
-from ..blender.export.exporting import Level, export
-from ..blender.export.preview import render_preview
-from ..blender.export.sculpt_export import write_sculpt_map
-from ..blender.export.world_maps import write_maps
-from ..blender.images.crops import with_crop
-from ..blender.images.inputs import inputs_for
-from ..blender.mesh.attributes import mesh_of
-from ..blender.mesh.updating import opening_width, thinnest_wall
-from ..blender.state.reconciler import create
-from ..data.legend import legend
-from ..errors import warn
+from ..building.crops import with_crop
+from ..building.inputs import Inputs
+from ..building.parts import warn_of_notices
+from ..data.figure.legend_svg import legend_svg
+from ..errors import warn, warnings_to
+from ..export.chunk_files import ChunkFiles
+from ..export.exporting import export, write_directly
+from ..export.levels import Level
 from ..files.paths import as_text
-from ..files.writing import write_text
-from ..mesh.arrays import Floats
-from ..outputs.formats import as_exported, format_of
+from ..files.writing import all_together, announce, write_text
+from ..layers.site import Files
+from ..outputs.films import for_film
+from ..outputs.formats import BLEND, as_exported, format_of
+from ..outputs.map_files import write_map_files
 from ..outputs.strut_list import strut_list
 from ..settings.placement import Placement
 from .job import Job
-from .reports import shape_figures, write_report, write_tiles
+from .on_demand import FILES
+from .reports import counts_of, settings_in_report, shape_figures, write_report, write_tiles
+
+if TYPE_CHECKING:
+    from .scene_outputs import SceneOutputs
 
 
-def run_job(job: Job, *, measure: bool = False) -> dict[str, Any]:
-    """Write the job's files, and return its entry in a report."""
-    if not hasattr(bpy.types.Object, "spheres"):
-        registration.register()
+@all_together()
+def run_job(
+    job: Job, *, measure: bool = False, files: Files = FILES, owns_blender: bool = True
+) -> dict[str, Any]:
+    """Write the job's files, and return its entry in a report if one is wanted.
+
+    If it `owns_blender`, it starts from an empty file there. Else it leaves the open one as it was.
+    """
+    if job.outputs.film:
+        job = replace(job, sphere=for_film(job.sphere, files))
+    warn_of_notices(job.sphere)
     if not job.has_range:
-        job = replace(job, sphere=with_crop(job.sphere))
-    if path := job.path("maps"):
-        print("\n".join(write_maps(job.sphere, path, job.outputs)), flush=True)
-    chunks = {"chunks": _write_chunks(job)} if job.is_in_chunk_files else {}
-    levels = _write_levels(job, measure=measure) if job.needs_mesh or measure else [{}]
-    entry = {**levels[0], "name": job.name, "type": job.sphere.type_name, "settings": job.sphere.values()}
-    entry |= {"levels": levels, **chunks}
+        job = replace(job, sphere=with_crop(job.sphere, files))
+    run = _Run(job, files, owns_blender, measure or bool(job.outputs.report))
+    run.write_all()
+    if not run.is_measured:
+        return {}
+    entry = run.entry()
     if path := job.path("report"):
         write_report(path, [entry], {})
     return entry
 
 
-def _write_chunks(job: Job) -> list[dict[str, Any]]:
-    _clear_scene()
-    spheres, origins, written = list(job.levels.values()), dict[str, Floats](), []
-    if job.placement != Placement():
-        warn("a chunk's own file has no location or rotation: place it at its origin, from the report")
-    for path, (numbers, _) in job.files.items():
-        levels = {f"_LOD{number}" if job.numbered else "": spheres[number] for number in numbers}
-        written += export_chunks(levels, as_text(job.name), path, job.outputs, origins)
-    print("\n".join(f"Wrote {each['file']}" for each in written), flush=True)
-    return written
+class _Run:
+    def __init__(self, job: Job, files: Files, owns_blender: bool, is_measured: bool) -> None:
+        self._job, self._files, self.is_measured = job, files, is_measured
+        self._scene: SceneOutputs | None = None
+        if job.needs_blender:
+            self._scene = import_module(".scene_outputs", __package__).SceneOutputs(job, owns_blender)
+        self._levels: dict[int, dict[str, Any]] = {}  # as in a report
+        self._chunks: list[dict[str, Any]] = []
 
+    def write_all(self) -> None:
+        job = self._job
+        if self._scene:  # These go first, since a sculpt map may still be refused.
+            self._scene.write_pictures()
+        self._write_tables()
+        if path := job.path("maps"):
+            announce("\n".join(write_map_files(self._files, job.sphere, path, job.outputs)))
+        if job.is_in_chunk_files:
+            self._write_chunks()
+            return
+        for output, (numbers, half) in job.files.items():
+            if self._scene and format_of(output) is BLEND:
+                self._scene.write_blend(output, numbers, half)
+            else:
+                self._export([self._level(each, output) for each in numbers], as_text(job.name), output, half)
+            announce(f"Wrote {output}")
 
-def _write_levels(job: Job, *, measure: bool) -> list[dict[str, Any]]:
-    rotation = Euler([radians(angle) for angle in job.placement.rotation])
-    matrix = Matrix.LocRotScale(job.placement.location, rotation, None)
-    spheres, counted = list(job.levels.items()), {}
-    files: dict = job.files
-    if job.is_in_chunk_files or not files:
-        files = {None: (range(len(spheres)), "")}
-    for output, (numbers, half) in files.items():
-        _clear_scene()
-        made = []
-        for number in numbers:
-            name, sphere = spheres[number]
-            built = as_exported(sphere, format_of(output)) if output else sphere
-            made.append(Level(built, assembly := create(built, name, bpy.context.scene.collection, matrix)))
-            if number not in counted:
-                figures = shape_figures(sphere) if measure or job.outputs.report else {}
-                counted[number] = {
-                    "name": name,
-                    "file": output and str(output),
-                    **_counts(assembly.body),
-                    **figures,
-                }
-                if number == 0:
-                    _write_extras(job, assembly.root, assembly.body)
-        if output:
-            export(made, as_text(job.name), output, job.outputs, half=half)
-            print(f"Wrote {output}", flush=True)
-    return list(counted.values())
+    def _write_tables(self) -> None:
+        job, inputs = self._job, Inputs(self._job.sphere, self._files)
+        if path := job.path("tiles"):
+            write_tiles(path, job.sphere.as_tiled(), inputs)
+        if path := job.path("legend"):
+            write_text(path, legend_svg(inputs.figure()))
+            announce(f"Wrote {path}")
+        if path := job.path("struts"):
+            write_text(path, strut_list(job.sphere, inputs))
+            announce(f"Wrote {path}")
 
-
-def _clear_scene() -> None:
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-
-
-def _counts(parts: list[Object]) -> dict[str, float | None]:
-    faces = sum(len(mesh_of(part).polygons) for part in parts)
-    corners = sum(len(mesh_of(part).loops) for part in parts)
-    return {
-        "vertices": sum(len(mesh_of(part).vertices) for part in parts),
-        "faces": faces,
-        "triangles": corners - 2 * faces,
-        "thinnest_wall": thinnest_wall(parts),
-        "opening": opening_width(parts),
-    }
-
-
-def _write_extras(job: Job, root: Object, parts: list[Object]) -> None:
-    """Write the outputs that show the finest level. The sculpt map goes first, as it may still be refused."""
-    if path := job.path("sculpt_map"):
-        write_sculpt_map(root, parts, path, job.outputs.sculpt_size)
-        print(f"Wrote {path}")
-    if path := job.path("tiles"):
-        write_tiles(path, job.sphere.as_tiled(), inputs_for(job.sphere))
-    if path := job.path("legend"):
-        write_text(
-            path, legend(inputs_for(job.sphere).scales(), job.sphere.colormap, job.sphere.legend_title)
+    def _write_chunks(self) -> None:
+        job = self._job
+        if job.placement != Placement():
+            warn("a chunk's own file has no location or rotation: place it at its origin, from the report")
+        chunks = ChunkFiles(
+            list(job.levels.values()), as_text(job.name), self._files, is_numbered=job.numbered
         )
-        print(f"Wrote {path}")
-    if path := job.path("struts"):
-        write_text(path, strut_list(job.sphere, inputs_for(job.sphere)))
-        print(f"Wrote {path}")
-    if path := job.path("preview"):
-        render_preview(root, path, job.outputs)
-        print(f"Wrote {path}")
+        for path, (numbers, _) in job.files.items():
+            self._chunks += chunks.write(path, numbers, self._export)
+        announce("\n".join(f"Wrote {each['file']}" for each in self._chunks))
+
+    def _export(self, levels: list[Level], name: str, path: Path, half: str = "") -> None:
+        write = self._scene.write_model if self._scene and not format_of(path).writer else write_directly
+        export(levels, name, path, self._job.outputs, write, half=half)
+
+    def _level(self, number: int, output: Path | None) -> Level:
+        name, sphere = list(self._job.levels.items())[number]
+        built = as_exported(sphere, format_of(output), number) if output else sphere
+        level = Level.built(Inputs(built, self._files), name, number, self._job.placement.matrix())
+        if self.is_measured and number not in self._levels:
+            counts = counts_of([each.surface for each in level.body if each.surface])
+            self._levels[number] = {
+                "name": name,
+                "file": output and str(output),
+                **counts,
+                **shape_figures(sphere),
+            }
+        return level
+
+    def entry(self) -> dict[str, Any]:
+        job = self._job
+        outputs = {number: path for path, (numbers, _) in reversed(job.files.items()) for number in numbers}
+        for number in sorted(set(range(len(job.levels))) - self._levels.keys()):
+            self._level(number, None if job.is_in_chunk_files else outputs.get(number))
+        levels = [self._levels[number] for number in sorted(self._levels)]
+        about: dict[str, Any] = {
+            "name": job.name,
+            "type": job.sphere.type_name,
+            "settings": settings_in_report(job.sphere),
+        }
+        with warnings_to(lambda message: None):  # Building it has warned.
+            about |= {"unmatched": found} if (found := Inputs(job.sphere, self._files).unmatched()) else {}
+        return {**levels[0], **about, "levels": levels} | (
+            {"chunks": self._chunks} if job.is_in_chunk_files else {}
+        )

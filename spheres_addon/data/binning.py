@@ -2,51 +2,83 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import SphereError, warn
-from ..files.features import PointValues, read_point_values
+from ..files.decoding import Reading
 from ..files.grids.arrays import read_array, world_grid
 from ..files.grids.grid import Grid
-from ..files.grids.reading import open_series, read_grid
-from ..files.grids.slices import Layer, band_of, check_no_slice
+from ..files.grids.netcdf import has_classes
+from ..files.grids.reading import open_steps, read_grid
+from ..files.grids.slices import Slice, band_of, check_no_slice
 from ..files.paths import check_readable
+from ..files.tabular.properties import Column
+from ..files.times import NoTime, Times, numbered
+from ..files.vector.features import POINT_FILES, PointValues, read_point_values
 from ..mesh.arrays import Floats
 from .faces import Faces
-from .grid_binning import sample_step, series_by_face, values_by_face
-from .series import check_series, reduced, warn_of_marks
+from .grid_binning import MEANS, sample_step, series_by_face, values_by_face
+from .scales import ScaleOptions, scale_of
+from .series import check_series, reduced
 from .values import Data
 
-_POINT_FILES = ".csv", ".tsv", ".txt", ".json", ".geojson"
+
+class Binning(NamedTuple):
+    """This record says which of a file's values are taken, and how several become one."""
+
+    slice: Slice
+    reduction: str
+    scale: ScaleOptions
+    reading: Reading
+    shows_classes: bool = (
+        True  # its material has their colours. Else a grid's classes are shown by their codes.
+    )
 
 
-def data_from(faces: Faces, file: Path) -> Data:
-    sphere, what = faces.sphere, f"data {str(file)!r}"
+class _Binned(NamedTuple):
+    column: Column  # whose values are (steps, bins)
+    times: Times | None = None
+
+
+def data_from(faces: Faces, file: Path, binning: Binning) -> Data:
+    sphere, what, chosen, reduction = faces.sphere, f"data {str(file)!r}", binning.slice, binning.reduction
     sphere.check_size()
-    layer = Layer("data", sphere.data_field, sphere.data_band, sphere.data_at, sphere.data_frames)
-    # Only a mean stays right when the file's cells are averaged first.
-    finest = sample_step(sphere) if sphere.takes_means else 0.0
-    if file.suffix.lower() in _POINT_FILES:
-        check_no_slice(what, layer)
-        rows = read_point_values("data", file, layer.field, sphere.data_reduce, sphere.has_tiles)
-        data = _from_table(faces, what, rows)
+    if file.suffix.lower() in POINT_FILES:
+        check_no_slice(what, chosen)
+        rows = read_point_values(
+            "data", file, chosen.field, reduction, sphere.has_tiles, binning.reading, chosen.timing.is_wanted
+        )
+        column, times = _from_table(faces, what, rows, binning)
     elif file.suffix.lower() == ".npy":
         check_readable("data", file)
-        data = _from_array(faces, what, read_array(what, file), layer)
-    elif sphere.data_frames:
-        with open_series("data", file, layer, finest) as (count, grids):
-            data = _from_grids(faces, what, count, grids)
+        column, times = _from_array(faces, what, read_array(what, file), chosen, reduction)
     else:
-        data = _from_grid(faces, what, read_grid("data", file, layer, finest))
-    _ = data.scale  # which may warn or refuse
-    if np.isnan(data.all_values).all():
+        column, times = _from_file_of_grids(faces, what, file, binning)
+    column = column._replace(classes=()) if column.class_codes and not binning.shows_classes else column
+    series, scale = column.values, scale_of(binning.scale, column._replace(name=column.name or "Value"))
+    if np.isnan(series).all():
         warn(f"{what} has no value on this sphere")
-    return data
+    return Data(faces, series[0].astype(float), scale, series if chosen.is_series and times else None, times)
 
 
-def _from_table(faces: Faces, what: str, rows: PointValues) -> Data:
-    columns, (name, values, classes) = rows.keys, rows.column
+def _from_file_of_grids(faces: Faces, what: str, file: Path, binning: Binning) -> _Binned:
+    chosen, reduction = binning.slice, binning.reduction
+    if reduction not in ("SUM", "COUNT") and has_classes(what, file, chosen):
+        reduction = "MODE" if reduction in MEANS else reduction  # A mean of classes is no class.
+    # Only a mean stays right when the file's cells are averaged first.
+    finest = sample_step(faces.sphere) if reduction in MEANS else 0.0
+    if not chosen.timing.is_wanted:
+        return _Binned(_from_grid(faces, what, read_grid("data", file, chosen, finest), reduction))
+    with open_steps("data", file, chosen, finest) as (times, grids):
+        if times and chosen.is_series:
+            return _Binned(_from_grids(faces, what, len(times), grids, reduction), times)
+        return _Binned(_from_grid(faces, what, next(grids), reduction), times)
+
+
+def _from_table(faces: Faces, what: str, rows: PointValues, binning: Binning) -> _Binned:
+    columns, column = rows.keys, rows.column
     sphere, count = faces.sphere, faces.sphere.counts().faces
     if len(columns) == 2:
         bins = faces.bins_at(columns[0], columns[1])
@@ -58,33 +90,27 @@ def _from_table(faces: Faces, what: str, rows: PointValues) -> Data:
         )
     else:
         bins = columns[0].astype(int)
-    if sphere.data_reduce != "COUNT":
-        warn_of_marks(what, values)
-    steps, step_count = np.zeros(len(bins), int), 1
-    if sphere.data_frames:
-        if not sphere.data_time_field:
-            raise SphereError(
-                f"data_frames needs a column as data_time_field: {', '.join(rows.properties.names)}"
-            )
-        steps, step_count = rows.properties.steps(sphere.data_time_field)
-        check_series(what, step_count, count)
-    series = reduced(bins, steps, (step_count, count), values, sphere.data_reduce)
-    title = "Count" if sphere.data_reduce == "COUNT" else name
-    return Data(faces, series[0], title, classes=classes, series=series if sphere.data_frames else None)
+    steps, times = rows.properties.row_times(binning.slice.timing) or (np.zeros(len(bins), int), None)
+    check_series(what, step_count := len(times) if times else 1, count)
+    series = reduced(bins, steps, (step_count, count), column.values, binning.reduction)
+    return _Binned(
+        Column("Count", series) if binning.reduction == "COUNT" else column._replace(values=series), times
+    )
 
 
-def _from_array(faces: Faces, what: str, array: Floats, layer: Layer) -> Data:
+def _from_array(faces: Faces, what: str, array: Floats, chosen: Slice, reduction: str) -> _Binned:
     sphere, count = faces.sphere, faces.sphere.counts().faces
-    check_no_slice(what, layer)
-    if sphere.data_frames:
+    check_no_slice(what, chosen)
+    if chosen.is_series and (array.ndim == 3 or chosen.timing.is_required):
         if array.ndim != 3:
-            raise SphereError(
+            raise NoTime(
                 f"{what} has the shape {array.shape}: for data_frames, give a lat/lon grid for each step"
             )
         array[np.isinf(array)] = np.nan
-        return _from_grids(faces, what, len(array), (world_grid(each, sphere.map_center) for each in array))
+        grids = (world_grid(each, sphere.map_center) for each in array)
+        return _Binned(_from_grids(faces, what, len(array), grids, reduction), numbered(len(array)))
     if array.ndim == 3:
-        array = array[band_of(what, layer, len(array))]
+        array = array[band_of(what, chosen, len(array))]
     if array.ndim != 2 and array.shape != (count,):
         raise SphereError(
             f"{what} has the shape {array.shape}: give one value for each of the {count:,} tiles or faces, "
@@ -94,21 +120,24 @@ def _from_array(faces: Faces, what: str, array: Floats, layer: Layer) -> Data:
     if np.isnan(array).all():
         raise SphereError(f"{what} has no data: each of its values is marked as missing")
     if array.ndim == 1:
-        return Data(faces, array.astype(float))
-    return _from_grid(faces, what, world_grid(array, sphere.map_center))
+        return _Binned(Column("", array.astype(float)[None]))
+    return _Binned(_from_grid(faces, what, world_grid(array, sphere.map_center), reduction))
 
 
-def _from_grid(faces: Faces, what: str, grid: Grid) -> Data:
-    values = values_by_face(faces, what, grid)
-    if faces.sphere.data_reduce == "COUNT":
-        return Data(faces, values, "Count")
-    return Data(faces, values, grid.quantity.name, grid.quantity.unit)
+def _from_grid(faces: Faces, what: str, grid: Grid, reduction: str) -> Column:
+    return _titled(values_by_face(faces, what, grid, reduction)[None], grid, reduction)
 
 
-def _from_grids(faces: Faces, what: str, count: int, grids: Iterator[Grid]) -> Data:
+def _from_grids(faces: Faces, what: str, count: int, grids: Iterator[Grid], reduction: str) -> Column:
     check_series(what, count, faces.sphere.counts().faces)
-    series, first = series_by_face(faces, grids)
-    name, unit = (
-        ("Count", "") if faces.sphere.data_reduce == "COUNT" else (first.quantity.name, first.quantity.unit)
-    )
-    return Data(faces, series[0].astype(float), name, unit, series=series)
+    return _titled(*series_by_face(faces, grids, reduction), reduction)
+
+
+def _titled(series: Floats, grid: Grid, reduction: str) -> Column:
+    if reduction == "COUNT":
+        return Column("Count", series)
+    quantity = grid.quantity
+    if reduction == "SUM" or not quantity.classes:
+        return Column(quantity.name, series, unit=quantity.unit)
+    codes, names = zip(*quantity.classes, strict=True)
+    return Column(quantity.name, series, names, class_codes=codes)

@@ -7,23 +7,28 @@ from functools import cached_property
 
 import numpy as np
 
-from ..fields.parallel import in_blocks
+from ..form.form import Form
 from ..mesh.arrays import Floats, Ints
 from ..mesh.surface import Surface
-from ..mesh.tiling import TileFinder, tile_centres
+from ..mesh.tiling import TileFinder, corner_table, tile_centres
+from ..parallel import in_blocks
 from ..projection.coordinates import directions, lat_lon
-from ..settings.sphere import Sphere
 
 
 class Faces:
     """The general finder searches the whole shape, with its tiles joined. It builds that on first use."""
 
-    def __init__(self, sphere: Sphere) -> None:
+    def __init__(self, sphere: Form) -> None:
         self.sphere = sphere
 
     @cached_property
     def shape(self) -> Surface:
         return self.sphere.tiling()
+
+    @cached_property
+    def corners(self) -> Ints:
+        """Return each face's vertices as a row. A smaller face's row starts over."""
+        return self.shape.corner_verts[corner_table(self.shape)[0]]
 
     @cached_property
     def _finder(self) -> TileFinder:
@@ -72,7 +77,7 @@ class _TileFaces(Faces):
 class _GridFaces(Faces):
     """Between even meridians and parallels, a face is found by arithmetic."""
 
-    def __init__(self, sphere: Sphere, segments: int, rings: int) -> None:
+    def __init__(self, sphere: Form, segments: int, rings: int) -> None:
         super().__init__(sphere)
         self._segments, self._rings = segments, rings
 
@@ -108,7 +113,7 @@ class _GridFaces(Faces):
         return np.where(is_inside, row * segments + column, -1)
 
 
-def face_finder(sphere: Sphere) -> Faces:
+def face_finder(sphere: Form) -> Faces:
     if grid := sphere.lat_lon_grid():
         return _GridFaces(sphere, *grid)
     return _TileFaces(sphere) if sphere.has_tiles else Faces(sphere)

@@ -10,14 +10,15 @@ import numpy as np
 
 from ..errors import warn
 from ..fields.field import evaluate
-from ..fields.parallel import each_block
 from ..files.grids.cells import Cells, Shape
 from ..files.grids.grid import Grid
-from ..mesh.arrays import BLOCK, Floats, Ints
-from ..settings.sphere import Sphere
+from ..form.form import Form
+from ..mesh.arrays import Floats, Ints
+from ..parallel import BLOCK, each_block
 from .faces import Faces
 from .tally import Tally, by_class
 
+MEANS = "MEAN", "AVERAGE"
 _SAMPLES_ACROSS = 8  # a face
 _MOST_SAMPLES = 16_000_000
 # A mean is as good from pieces this many times as wide, since it does not depend on how many a face gets.
@@ -33,16 +34,16 @@ class _Batch(NamedTuple):
     off_globe: int  # the block's cells that have a value other than 0, but no place
 
 
-def sample_step(sphere: Sphere) -> float:
+def sample_step(sphere: Form) -> float:
     """Return the degrees between the samples that a face's value is made from."""
     across = min(_SAMPLES_ACROSS, max(np.sqrt(_MOST_SAMPLES / sphere.counts().triangles), 1))
     return degrees(min(min(sphere.steps()) / across, 0.01))
 
 
-def values_by_face(faces: Faces, what: str, grid: Grid) -> Floats:
+def values_by_face(faces: Faces, what: str, grid: Grid, reduction: str) -> Floats:
     """Return each face's value, or NaN. A cell that is too large to belong to one face is divided."""
-    sphere, reduction = faces.sphere, faces.sphere.data_reduce
-    count, division = sphere.counts().faces, _division(grid.cells, sphere)
+    sphere = faces.sphere
+    count, division = sphere.counts().faces, _division(grid.cells, sphere, reduction)
     values = _without_repeats(grid)
     blocks = list(_blocks(grid.cells.shape, max(max(2 * BLOCK, count) // prod(division), 1)))
     faces.expect(values.size * prod(division))
@@ -50,7 +51,7 @@ def values_by_face(faces: Faces, what: str, grid: Grid) -> Floats:
 
     def batch_of(index: slice) -> _Batch:
         block = blocks[index.start]
-        return _batch(faces, grid, values[block], block, division)
+        return _batch(faces, grid, values[block], block, division, reduction)
 
     for _, batch in each_block(len(blocks), batch_of, size=1):
         tally.add(batch.faces, batch.values, batch.weights)
@@ -64,10 +65,10 @@ def values_by_face(faces: Faces, what: str, grid: Grid) -> Floats:
     return result
 
 
-def series_by_face(faces: Faces, grids: Iterator[Grid]) -> tuple[Floats, Grid]:
+def series_by_face(faces: Faces, grids: Iterator[Grid], reduction: str) -> tuple[Floats, Grid]:
     """Return each step's values by face, and the first grid. The cells are shared out only once."""
     first, sphere = next(grids), faces.sphere
-    count, division = sphere.counts().faces, _division(first.cells, sphere)
+    count, division = sphere.counts().faces, _division(first.cells, sphere, reduction)
     # The cells' numbers are shared out as if they were values, which tells each face its cells.
     numbers = np.arange(first.values.size, dtype=float).reshape(first.values.shape)
     blocks = list(_blocks(first.cells.shape, max(max(2 * BLOCK, count) // prod(division), 1)))
@@ -75,13 +76,15 @@ def series_by_face(faces: Faces, grids: Iterator[Grid]) -> tuple[Floats, Grid]:
 
     def shares_of(index: slice) -> tuple[Ints, Floats, Floats]:
         block = blocks[index.start]
-        return by_class(*_batch(faces, replace(first, coverage=None), numbers[block], block, division)[:3])
+        return by_class(
+            *_batch(faces, replace(first, coverage=None), numbers[block], block, division, reduction)[:3]
+        )
 
     shares = [each for _, each in each_block(len(blocks), shares_of, size=1)]
     bins, cell_numbers, weights = map(np.concatenate, zip(*shares, strict=True))
     cells, series = cell_numbers.astype(np.intp), []
     for grid in chain([first], grids):
-        values, tally = _without_repeats(grid).take(cells), Tally(count, sphere.data_reduce)
+        values, tally = _without_repeats(grid).take(cells), Tally(count, reduction)
         own = weights if grid.coverage is None else weights * grid.coverage.take(cells)
         known = ~np.isnan(values)
         tally.add(bins[known], values[known], own[known])
@@ -89,12 +92,12 @@ def series_by_face(faces: Faces, grids: Iterator[Grid]) -> tuple[Floats, Grid]:
     return np.stack(series), first
 
 
-def _division(cells: Cells, sphere: Sphere) -> Shape:
+def _division(cells: Cells, sphere: Form, reduction: str) -> Shape:
     """Return the rows and columns of pieces in each cell."""
-    if sphere.data_reduce == "COUNT":
+    if reduction == "COUNT":
         return 1, 1
     step = sample_step(sphere)
-    if cells.is_costly and sphere.takes_means:
+    if cells.is_costly and reduction in MEANS:
         step *= _COARSER_FOR_MEANS
     pieces = np.maximum(np.array(cells.size) / step + 1e-9, 1)
     # An uneven grid's largest cells would ask too much of all the rest.
@@ -120,7 +123,9 @@ def _blocks(shape: Shape, bins_at_once: int) -> Iterator[tuple[slice, slice]]:
             yield slice(row, min(row + height, rows)), slice(column, min(column + width, columns))
 
 
-def _batch(faces: Faces, grid: Grid, values: Floats, block: tuple[slice, slice], division: Shape) -> _Batch:
+def _batch(
+    faces: Faces, grid: Grid, values: Floats, block: tuple[slice, slice], division: Shape, reduction: str
+) -> _Batch:
     def for_pieces(by_cell: Floats) -> Floats:
         return by_cell if division == (1, 1) else by_cell.repeat(division[0], 0).repeat(division[1], 1)
 
@@ -128,7 +133,7 @@ def _batch(faces: Faces, grid: Grid, values: Floats, block: tuple[slice, slice],
         return _Batch(np.empty(0, int), np.empty(0), np.empty(0), 0)
     directions, weights = grid.cells.pieces(*block, division)
     off_globe = 0
-    if faces.sphere.data_reduce in ("SUM", "COUNT"):
+    if reduction in ("SUM", "COUNT"):
         areas = weights.reshape(len(values), division[0], -1, division[1]).sum(axis=(1, 3), dtype=float)
         off_globe = int(np.count_nonzero((areas == 0) & (np.abs(values) > 0)))
         weights = weights / for_pieces(np.where(areas > 0, areas, 1))

@@ -3,13 +3,14 @@
 Its cells are the vertices of a divided icosahedron. It keeps to the operations that `noise.py` allows.
 """
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
 
-from ..mesh.arrays import Array, Floats, Ints
+from ..mesh.arrays import Array, Floats, Ints, distinct
 from .noise import Points
 
 # Two Fibonacci numbers stand for the golden ratio, so that each point of the grid has whole coordinates.
@@ -25,10 +26,11 @@ _FACES = np.concatenate([_NEAR_FACES, np.negative(_NEAR_FACES)])  # face f + 10 
 _MIDDLES = _FACES[:10].sum(axis=1).T[..., None].astype(np.float32)
 # A direction's dot products with these are in proportion to its weights for a face's corners.
 _TO_WEIGHTS = np.cross(np.roll(_FACES, -1, 1), np.roll(_FACES, -2, 1)).reshape(20, 9).T.astype(np.float32)
+_TWICE_FACE_NUMBERS = np.arange(0, 20, 2, dtype=np.uint8)[:, None]
 _AROUND = (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)
 
 
-def dot(one: Points, other: Points) -> Floats:
+def dot(one: Points | Sequence[Floats], other: Points) -> Floats:
     return one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
 
 
@@ -48,7 +50,7 @@ class Places(NamedTuple):
     weights: Floats
 
     def blend(self, by_cell: Array) -> Floats:
-        return dot(by_cell.take(self.cells), self.weights)
+        return dot(by_cell.take(self.cells, mode="clip"), self.weights)
 
     def nearest(self) -> Ints:
         return np.take_along_axis(self.cells, self.weights.argmax(axis=0)[None], axis=0)[0]
@@ -90,7 +92,8 @@ class CellGrid:
             others = self._table[:, row[on_edge], column[on_edge]]
             pairs.append((own[:, on_edge].astype(np.int64) * self.count + others).ravel())
         # A cell on an edge has its neighbours in several faces.
-        cells, others = np.divmod(np.unique(np.concatenate(pairs)), self.count)
+        keys = distinct(np.concatenate(pairs))
+        cells, others = keys // self.count, keys % self.count
         result[np.arange(len(cells)) - np.searchsorted(cells, cells), cells] = others
         return result
 
@@ -100,10 +103,8 @@ class CellGrid:
         return by_cell
 
     def locate(self, points: Points) -> Places:
-        nearness = dot(_MIDDLES, points)
-        face = np.abs(nearness).argmax(axis=0)
-        face += 10 * (np.take_along_axis(nearness, face[None], axis=0)[0] < 0)
-        rows = _TO_WEIGHTS.take(face, axis=1)
+        face = _nearest_faces(points)
+        rows = [each.take(face, mode="clip") for each in _TO_WEIGHTS]
         a, b, c = (dot(rows[k : k + 3], points) for k in (0, 3, 6))
         scale, width = self.side / (a + b + c), self.side + 1
         u, v = b * scale, c * scale
@@ -114,7 +115,40 @@ class CellGrid:
         beyond = u + v - 1
         corners = np.stack([np.where(beyond > 0, first + width + 1, first), first + width, first + 1])
         over = np.maximum(beyond, 0)
-        return Places(self._table.take(corners), np.stack([np.abs(beyond), u - over, v - over]))
+        return Places(
+            self._table.take(corners).astype(np.intp), np.stack([np.abs(beyond), u - over, v - over])
+        )
+
+
+def _nearest_faces(points: Points) -> Ints:
+    """Return the first face that each point is nearest to. NumPy's `argmax` is slow on columns."""
+    nearness = dot(_MIDDLES, points)
+    sizes = np.abs(nearness)
+    faces = (nearness < 0).view(
+        np.uint8
+    ) + _TWICE_FACE_NUMBERS  # The lowest bit stands for the opposite face.
+    first = (faces | (sizes != sizes.max(axis=0)) * np.uint8(128)).min(axis=0)
+    return ((first >> 1) + 10 * (first & 1)).astype(np.intp)
+
+
+class Vicinity:
+    """A vicinity tells quickly which points may lie within `reach` of some others, from a grid of cubes."""
+
+    def __init__(self, points: Points, reach: float) -> None:
+        # A cube is at least twice as wide as the reach, so the corners of a box round a point find all.
+        self._cubes_in_radius = min(0.5 / reach, 100)
+        self._side = int(2 * self._cubes_in_radius * (1 + reach)) + 4
+        self._is_near = np.zeros(self._side**3, bool)
+        for corner in product((-reach, reach), repeat=3):
+            self._is_near[self._cubes_of(points + np.array(corner, np.float32)[:, None])] = True
+
+    def _cubes_of(self, points: Points) -> Ints:
+        x, y, z = (points * self._cubes_in_radius + self._side / 2).astype(np.int32)
+        return (x * self._side + y) * self._side + z
+
+    def may_hold(self, points: Points) -> Ints:
+        """Return the indices of these unit vectors that may be near."""
+        return np.flatnonzero(self._is_near.take(self._cubes_of(points)))
 
 
 @lru_cache(maxsize=4)

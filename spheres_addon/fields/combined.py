@@ -2,12 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from math import ceil
 
 import numpy as np
 
+from ..frozen import frozen
 from ..mesh.arrays import Floats
 from ..projection.image_layouts import projection_named
 from .field import HEIGHT, Bounds, Field, Sampler, Steps, Values
@@ -17,7 +17,7 @@ _ZERO = Bounds(0.0, 0.0)
 _MOST_RASTER_ROWS = 4096  # a larger raster takes more memory than the time that it saves is worth
 
 
-@dataclass(frozen=True)
+@frozen()
 class Constant(Field):
     """A constant field has the same values in every direction."""
 
@@ -49,7 +49,7 @@ class _Combination(Field):
         return any(each.is_costly for each in self.operands)
 
 
-@dataclass(frozen=True)
+@frozen()
 class Sum(_Combination):
     """A sum adds its terms, channel by channel."""
 
@@ -81,12 +81,13 @@ class Sum(_Combination):
         return total
 
 
-@dataclass(frozen=True)
+@frozen()
 class Scaled(_Combination):
-    """A scaled field multiplies the named channels by their factors, and passes the others on."""
+    """A scaled field multiplies one channel by a factor, and passes the others on."""
 
     source: Field
-    factors: Mapping[str, float]
+    channel: str
+    factor: float
 
     @property
     def operands(self) -> Sequence[Field]:
@@ -94,17 +95,15 @@ class Scaled(_Combination):
 
     @property
     def bounds(self) -> Mapping[str, Bounds]:
-        return {
-            name: Bounds(*sorted(limit * self.factors.get(name, 1) for limit in limits))
-            for name, limits in self.source.bounds.items()
-        }
+        limits = Bounds(*sorted(limit * self.factor for limit in self.source.bounds[self.channel]))
+        return {**self.source.bounds, self.channel: limits}
 
     def sampler(self, steps: Steps) -> Sampler:
         sampler = self.source.sampler(steps)
-        return lambda up: {name: values * self.factors.get(name, 1) for name, values in sampler(up).items()}
+        return lambda up: (values := sampler(up)) | {self.channel: values[self.channel] * self.factor}
 
 
-@dataclass(frozen=True)
+@frozen()
 class Normalised(_Combination):
     """A normalised field gives its source's heights from `zero`, in this unit."""
 
@@ -131,41 +130,7 @@ class Normalised(_Combination):
         return normalised
 
 
-@dataclass(frozen=True)
-class Masked(_Combination):
-    """A masked field goes from `outside` to `inside` as the mask's channel goes from 0 to 1."""
-
-    inside: Field
-    mask: Field
-    mask_channel: str
-    outside: Field = field(default_factory=lambda: Constant({}))
-
-    @property
-    def operands(self) -> Sequence[Field]:
-        return self.inside, self.mask, self.outside
-
-    @property
-    def bounds(self) -> Mapping[str, Bounds]:
-        inside, outside = self.inside.bounds, self.outside.bounds
-        limits = {name: (*inside.get(name, _ZERO), *outside.get(name, _ZERO)) for name in (*inside, *outside)}
-        return {name: Bounds(min(each), max(each)) for name, each in limits.items()}
-
-    def sampler(self, steps: Steps) -> Sampler:
-        sample_inside, sample_mask, sample_outside = (each.sampler(steps) for each in self.operands)
-        channels = self.channels
-
-        def blend(up: Floats) -> Values:
-            inside, outside = sample_inside(up), sample_outside(up)
-            weight = np.clip(sample_mask(up)[self.mask_channel], 0, 1)
-            # This form gives each side's own values, to the bit, where the mask is 0 or 1.
-            return {
-                name: inside.get(name, 0) * weight + outside.get(name, 0) * (1 - weight) for name in channels
-            }
-
-        return blend
-
-
-@dataclass(frozen=True)
+@frozen()
 class Raster(Field):
     """A raster draws its source once, as a lat/lon image with this many rows, and then reads that image."""
 
@@ -181,12 +146,14 @@ class Raster(Field):
         return np.pi / self.rows
 
     @cached_property
-    def _image(self) -> ImageField:
-        pixels = lat_lon_image(self.source, self.rows)
-        return ImageField([pixels], projection_named("EQUIRECT"), names=self.channels)
+    def pixels(self) -> Floats:
+        return lat_lon_image(self.source, self.rows)
 
     def sampler(self, steps: Steps) -> Sampler:
-        return self._image.sampler(steps)
+        return ImageField([self.pixels], projection_named("EQUIRECT"), names=self.channels).sampler(steps)
+
+    def image_of(self, channel: str) -> Floats | None:
+        return self.pixels[..., self.channels.index(channel)]
 
 
 def quick_to_sample(source: Field, step: float) -> Field:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..mesh.arrays import Floats, normalised
+from ..parallel import each_block, in_blocks
 from ..projection.coordinates import east_and_north
 from .cells import CellGrid
-from .parallel import each_block, in_blocks
+from .rows import Rows
 
 Steps = tuple[float, float]  # radians from one sample to the next: along the equator, and along a meridian
 
@@ -20,6 +21,7 @@ FINEST_STEP = 1e-8  # radians: nothing finer is made
 Values = dict[str, Floats]
 # A sampler takes unit vectors, (n, 3). A value depends on nothing but its own direction.
 Sampler = Callable[[Floats], Values]
+RowSampler = Callable[[Floats, Rows | None], Values]
 ArraySampler = Callable[[Floats], Floats]
 
 # These are the channels that several fields give.
@@ -52,6 +54,11 @@ class Field(ABC):
     def sampler(self, steps: Steps) -> Sampler:
         """Return the field as a function, without the detail that samples this far apart would alias."""
 
+    def row_sampler(self, steps: Steps) -> RowSampler:
+        """Return the sampler for the rows of a picture, which may interpolate what is smooth along them."""
+        sampler = self.sampler(steps)
+        return lambda directions, rows: sampler(directions)
+
     @property
     def channels(self) -> tuple[str, ...]:
         return tuple(self.bounds)
@@ -66,6 +73,10 @@ class Field(ABC):
         """Return whether a sample costs much more than reading an image, so that a `Raster` pays."""
         return False
 
+    def image_of(self, channel: str) -> Floats | None:
+        """Return a channel as a whole lat/lon image, if the field holds one."""
+        return None
+
     def pixel_sampler(self, steps: Steps) -> ArraySampler:
         """Return a function that gives all channels side by side, as (n, channels)."""
         sampler, channels = self.sampler(steps), self.channels
@@ -75,6 +86,19 @@ class Field(ABC):
             return np.stack([values[name] for name in channels]).T
 
         return pixels
+
+
+class NoiseField(Field, ABC):
+    """This field is one formula, which is exact for single directions and quicker for a picture's rows."""
+
+    is_costly = True
+
+    @abstractmethod
+    def row_sampler(self, steps: Steps) -> RowSampler: ...
+
+    def sampler(self, steps: Steps) -> Sampler:
+        sampler = self.row_sampler(steps)
+        return lambda directions: sampler(directions, None)
 
 
 def sample(sampler: Sampler, points: Floats) -> Values:

@@ -1,19 +1,21 @@
 """An image can be read as a field, and a field drawn as an image. Rows run from the bottom."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 from math import cos, radians
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from ..mesh.arrays import BLOCK, Array, Floats, dot, lengths
+from ..frozen import frozen
+from ..mesh.arrays import Array, Floats, dot, lengths
+from ..parallel import BLOCK, each_block, in_blocks
 from ..projection.frame import MERCATOR_LIMIT
 from ..projection.image_layouts import Projection, projection_named
 from ..projection.pixels import decoded, encoded, pixel_middles, premultiplied, resized, unpremultiplied
 from .field import ArraySampler, Bounds, Field, Sampler, Steps
-from .parallel import in_blocks
+from .rows import Rows, refined, stride_for
 
 _WORTH_AVERAGING = 1.25  # pixels from one sample to the next
 _USUAL_NAMES = {
@@ -24,7 +26,7 @@ _USUAL_NAMES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class ImageField(Field):
     """An image field reads an image bilinearly, and is zero where the image has nothing."""
 
@@ -192,8 +194,48 @@ def draw(
         in_blocks(rows, partial(band, sheet), size=max(2 * BLOCK // columns, 1), task="converting")
 
 
-def lat_lon_image(field: Field, rows: int, centre: float = 0.0) -> Floats:
+def lat_lon_image(field: Field, rows: int, centre: float = 0.0, dtype: DTypeLike = np.float32) -> Array:
     """Return the field's channels as the pixels of a whole map, with this longitude in the middle."""
-    pixels = np.zeros((rows, 2 * rows, len(field.channels)), np.float32)
-    draw(field, projection_named("EQUIRECT", centre), [pixels], lambda values: values)
+    projection, columns, names = projection_named("EQUIRECT", centre), 2 * rows, field.channels
+    sampler = field.row_sampler((np.pi / rows,) * 2)
+    u, all_v = pixel_middles(columns).astype(np.float32), pixel_middles(rows).astype(np.float32)[:, None]
+    pixels = np.empty((rows, columns, len(names)), dtype)
+
+    def band(block: slice) -> None:
+        # Towards a pole the pixels crowd, so a costly field is sampled only as finely as on the equator.
+        widest = float(np.sin(np.pi * all_v[block]).max())
+        stride = stride_for(columns, 1 / widest) if field.is_costly else 1
+        spacing = widest * stride * np.pi / rows
+        values = sampler(
+            projection.directions(0, u[::stride], all_v[block]), Rows(columns // stride, spacing)
+        )
+        for channel, name in enumerate(names):
+            found = values[name].reshape(-1, columns // stride)
+            if stride > 1:
+                found = np.clip(refined(found, columns), *field.bounds[name])
+            pixels[block, :, channel] = encoded(found, dtype)
+
+    list(each_block(rows, band, size=max(2 * BLOCK // columns, 1), task="converting"))
     return pixels
+
+
+def gradient_image(values: Floats) -> Floats:
+    """Return the gradient of a whole lat/lon image along the sphere, as x, y and z at each pixel."""
+    rows, columns = values.shape
+    latitudes = ((pixel_middles(rows) - 0.5) * np.pi).astype(np.float32)[:, None]
+    longitudes = ((pixel_middles(columns) - 0.5) * 2 * np.pi).astype(np.float32)
+    cos, sin, result = np.cos(longitudes), np.sin(longitudes), np.empty((rows, columns, 3), np.float32)
+    # Beyond a pole, a meridian goes on at the opposite longitude.
+    beyond = np.roll(values[[0, -1]], columns // 2, axis=1)
+    continued = np.concatenate([beyond[:1], values, beyond[1:]])
+
+    def band(block: slice) -> None:
+        own, up, across = values[block], np.sin(latitudes[block]), np.cos(latitudes[block])
+        east = (np.roll(own, -1, axis=1) - np.roll(own, 1, axis=1)) * (columns / (4 * np.pi) / across)
+        north = (continued[2:][block] - continued[:-2][block]) * (rows / (2 * np.pi))
+        result[block, :, 0] = -east * sin - north * up * cos
+        result[block, :, 1] = east * cos - north * up * sin
+        result[block, :, 2] = north * across
+
+    list(each_block(rows, band, size=max(BLOCK // columns, 1)))
+    return result

@@ -15,6 +15,7 @@ from math import fsum, sqrt
 import numpy as np
 
 from ..mesh.arrays import Floats, Ints
+from .rows import Rows, refined
 
 Points = Floats  # (3, n), in single precision unless the samples are too close for that
 SINGLE_PRECISION_STEP = 2.0**-20  # radians
@@ -69,7 +70,8 @@ class Lattice:
         """Fill in each point's cell, its offset within the cell, and each axis's term of the cell's hash."""
         np.multiply(self._columns[0], points[0], out=within)
         for axis in 1, 2:
-            within += np.multiply(self._columns[axis], points[axis], out=cells)
+            np.multiply(self._columns[axis], points[axis], out=cells)
+            within += cells
         within += self.shift
         within -= np.floor(within, out=cells)
         np.copyto(axis_hashes, cells, casting="unsafe")
@@ -98,9 +100,9 @@ class Lattice:
         """
         count = points.shape[1]
         floats, integers = _scratch_arrays(points)
-        values, term, hashes, part = (
-            each.reshape(2, 2, 2, count) for each in (floats[:8], floats[8:16], integers[:8], integers[8:16])
-        )
+        values: Floats
+        values, term = floats[:16].reshape(2, 2, 2, 2, count)
+        hashes, part = integers[:16].reshape(2, 2, 2, 2, count)
         offsets, axis_hashes = floats[16:].reshape(2, 3, count), integers[16:].reshape(2, 3, count)
         self._locate(points, offsets[1], offsets[0], axis_hashes[0])
         np.subtract(offsets[0], 1, out=offsets[1])
@@ -142,15 +144,18 @@ def octaves(generator: SeededRandom, frequency: float, count: int) -> list[Latti
     return [Lattice(generator, frequency * 2**octave) for octave in range(count)]
 
 
-def fractal(lattices: Sequence[Lattice], points: Points, gain: float) -> Floats:
+def fractal(lattices: Sequence[Lattice], points: Points, gain: float, rows: Rows | None = None) -> Floats:
     """Return the sum of the octaves, scaled to the standard deviation of one."""
-    total = np.zeros_like(points[0])
-    weight, power = 1.0, 0.0
+    total, weight, power = None, 1.0, 0.0
     for lattice in lattices:
-        total += lattice.noise(points) * weight
+        octave = rows.thinned(lattice.noise, points, lattice.frequency) if rows else lattice.noise(points)
+        octave *= weight
+        total = octave if total is None else refined(total, octave.shape[-1]) + octave
         power += weight * weight
         weight *= gain
-    return total / sqrt(power or 1)
+    if total is None:
+        return np.zeros_like(points[0])
+    return refined(total / sqrt(power), rows.columns if rows else 0).ravel()
 
 
 def ridged(lattices: Sequence[Lattice], points: Points, gain: float) -> tuple[Floats, Floats]:
@@ -175,7 +180,7 @@ def level_of(rises: Floats, ocean: float) -> float:
     return [ordered[0] - 1, *ordered[1:], ordered[-1] + 9][round(ocean * len(ordered))]
 
 
-def ramp(values: Floats, low: float, high: float) -> Floats:
+def smoothstep(values: Floats, low: float, high: float) -> Floats:
     """Return the smoothstep from 0 at `low` to 1 at `high`."""
     t = np.clip((values - low) / (high - low), 0, 1)
     return t * t * (3 - 2 * t)

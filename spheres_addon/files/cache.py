@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 
 from ..errors import warn, warnings_to
 from .image_sets import files_of
-from .paths import check_readable
+from .paths import check_readable, with_companions
+
+KEPT_FILES = 4  # of one kind, since a sphere may have several layers of it
 
 Result = TypeVar("Result")
 _caches: list[Any] = []
@@ -45,7 +47,9 @@ def cached_by_file(count: int) -> Callable[[Callable[..., Result]], Callable[...
 
 def file_version(setting: str, file: Path) -> str:
     """Return a text that changes when the file does, or any other file of its set."""
-    return ", ".join(_version_of(setting, each) for each in files_of(setting, file))
+    return ", ".join(
+        _version_of(setting, each) for one in files_of(setting, file) for each in with_companions(one)
+    )
 
 
 def clear_file_caches() -> None:

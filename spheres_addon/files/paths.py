@@ -7,6 +7,8 @@ from pathlib import Path
 
 from ..errors import SphereError
 
+SHAPEFILE_PARTS = ".shx", ".dbf", ".prj", ".cpg"
+
 
 def resolve_path(text: str, folder: Path, words: Mapping[str, str] | None = None) -> Path:
     """Resolve a path as typed, which starts at `~` or else at the folder.
@@ -40,6 +42,14 @@ def _as_name(text: str) -> str:
     """Replace whatever would make this name a path."""
     text = re.sub(r'[\\/:*?"<>|]' if os.name == "nt" else r"[\\/]", "_", text)
     return text if text.strip(". ") else "_" * len(text)
+
+
+def with_companions(path: Path) -> list[Path]:
+    """Return the file, and for a shapefile those of its other parts that exist."""
+    if path.suffix.lower() != ".shp":
+        return [path]
+    others = (path.with_suffix(each if path.suffix.islower() else each.upper()) for each in SHAPEFILE_PARTS)
+    return [path, *filter(Path.is_file, others)]
 
 
 def identity(path: Path) -> str:

@@ -7,6 +7,7 @@ import stat
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from ..errors import SphereError, WriteError
@@ -40,7 +41,7 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path, *, faces: int | None = None) -> Iterator[Path]:
+def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft to write to. It, and any file written beside it, moves into place once all are whole."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -57,10 +58,12 @@ def replacing(path: Path, *, faces: int | None = None) -> Iterator[Path]:
             for file in side_files:
                 check_room(file)
             draft.touch()
-            check_whole(draft, faces)
+            check_whole(draft)
             moves = {file: path.parent / file.relative_to(folder) for file in side_files}
             _check_not_protected(path, moves.values())
-            _move_into_place(moves | {draft: path})
+            with all_together():
+                for file, target in (moves | {draft: path}).items():
+                    _stagings[0].add(file, _real_path(target))
     except OSError as error:
         raise _failure(path, error, WriteError) from None
 
@@ -119,27 +122,86 @@ def _draft_folder(parent: Path) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _move_into_place(moves: Mapping[Path, Path]) -> None:
-    """Move the files into place.
+class _Staging:
+    """Each finished file waits in a hidden folder beside its target, so that only renaming is left."""
 
-    All that can fail comes first, so that the old files are replaced together, by renaming alone.
-    """
-    with ExitStack() as folders:
-        staged = {}
-        for file, target in ((file, _real_path(path)) for file, path in moves.items()):
-            try:
-                _check_replaceable(target)
-            except OSError as error:
-                raise OSError(0, f"{target.name}: {error.strerror}") from None
+    def __init__(self, folders: ExitStack) -> None:
+        self._folders, self._numbers = folders, count()
+        self._folder_in: dict[Path, Path] = {}
+        self._staged: dict[Path, Path] = {}
+        self.announcements: list[str] = []
+
+    def add(self, file: Path, target: Path) -> None:
+        try:
+            _check_replaceable(target)
+        except OSError as error:
+            raise OSError(0, f"{target.name}: {error.strerror}") from None
+        if target.parent not in self._folder_in:
             target.parent.mkdir(parents=True, exist_ok=True)
-            staged[target] = folders.enter_context(_draft_folder(target.parent)) / "file"
-            shutil.move(file, staged[target])  # a link may lead to another disk
-            with staged[target].open("r+b") as written:
-                os.fsync(written.fileno())  # some disks report a failure only now
-            if target.exists():
-                _copy_owner_and_mode(staged[target], target.stat())
-        for target, file in staged.items():
-            file.replace(target)
+            self._folder_in[target.parent] = self._folders.enter_context(_draft_folder(target.parent))
+        staged = self._staged[target] = self._folder_in[target.parent] / str(next(self._numbers))
+        shutil.move(file, staged)  # a link may lead to another disk
+        with staged.open("r+b") as written:
+            os.fsync(written.fileno())  # some disks report a failure only now
+        if target.exists():
+            _copy_owner_and_mode(staged, target.stat())
+
+    def move_into_place(self) -> None:
+        """Replace all the targets. If a locked file or a signal stops that, put the old ones back."""
+        replaced: list[tuple[Path, Path, bool]] = []
+        try:
+            for number, (target, staged) in enumerate(self._staged.items(), 1):
+                if number < len(self._staged):  # The last needs no way back, so a lone file is never absent.
+                    replaced.append((old := staged.with_suffix(".old"), target, target.exists()))
+                    if target.exists():
+                        target.replace(old)
+                staged.replace(target)
+        except BaseException as error:
+            if any(each.exists() for each in self._staged.values()):  # Else it came just after the last.
+                for each in replaced:
+                    _put_back(*each)
+            if isinstance(error, OSError):
+                raise _failure(target, error, WriteError) from None
+            raise
+
+
+def _put_back(old: Path, target: Path, existed: bool) -> None:
+    try:
+        if not existed:
+            target.unlink(missing_ok=True)
+        elif old.exists():
+            old.replace(target)
+    except OSError:  # Its folder is about to be removed.
+        with suppress(OSError):
+            old.replace(target.with_name(f"{target.name}.old"))
+
+
+_stagings: list[_Staging] = []
+
+
+@contextmanager
+def all_together() -> Iterator[None]:
+    """Replace the files that are written within the block at its end: all of them, or none."""
+    if _stagings:
+        yield
+        return
+    with ExitStack() as folders:
+        _stagings.append(staging := _Staging(folders))
+        try:
+            yield
+        finally:
+            _stagings.pop()
+        staging.move_into_place()
+    for text in staging.announcements:
+        announce(text)
+
+
+def announce(text: str) -> None:
+    """Print that something was written, once that is true."""
+    if _stagings:
+        _stagings[0].announcements.append(text)
+    else:
+        print(text, flush=True)
 
 
 def _copy_owner_and_mode(file: Path, old: os.stat_result) -> None:

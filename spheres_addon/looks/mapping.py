@@ -1,18 +1,21 @@
 """A mapping says how a look's images lie on the sphere: through the UVs, or by direction."""
 
-from dataclasses import astuple, dataclass, field, replace
-from typing import Any, Self
+from dataclasses import astuple, field, replace
+from typing import Any, Self, TypeVar
 
 from ..errors import SphereError
+from ..form.conditions import has_lat_lon_uvs
+from ..form.form import Form
+from ..frozen import frozen
 from ..mesh.arrays import Array
 from ..projection.frame import MapFrame
 from ..projection.image_layouts import ASPECTS, Projection, projection_named
-from ..settings.groups.conditions import has_lat_lon_uvs
-from ..settings.sphere import Sphere
 from .recipes import frame_values
 
+AnyForm = TypeVar("AnyForm", bound=Form)
 
-@dataclass(frozen=True, kw_only=True)
+
+@frozen(kw_only=True)
 class ImageMapping:
     frame: MapFrame | None = None  # of lat/lon UVs
     per_pixel: bool = False  # latitude and longitude are worked out for each pixel
@@ -25,7 +28,7 @@ class ImageMapping:
     follows_crop: bool = field(default=False, compare=False)
 
     @classmethod
-    def of(cls, sphere: Sphere) -> Self:
+    def of(cls, sphere: Form) -> Self:
         """Return the mapping that the sphere's images ask for."""
         if not sphere.images():
             return cls()
@@ -34,7 +37,7 @@ class ImageMapping:
         return cls.through_uvs(sphere)
 
     @classmethod
-    def through_uvs(cls, sphere: Sphere) -> Self:
+    def through_uvs(cls, sphere: Form) -> Self:
         frame = sphere.map_frame() if has_lat_lon_uvs(sphere) else None
         return cls(
             frame=frame,
@@ -71,7 +74,7 @@ class ImageMapping:
         return pixels[len(pixels) - len(pixels) // rows :, : pixels.shape[1] // columns]
 
 
-def image_projection(sphere: Sphere) -> Projection | None:
+def image_projection(sphere: Form) -> Projection | None:
     """Return the projection of the sphere's images, or None if it has none or they follow the UVs."""
     if not (images := sphere.images()):
         return None
@@ -82,9 +85,13 @@ def image_projection(sphere: Sphere) -> Projection | None:
     return None
 
 
-def by_direction(sphere: Sphere) -> Sphere:
+def by_direction(sphere: AnyForm) -> AnyForm:
     """Return the sphere without a bake, and with the projection named that its images have in the UVs."""
-    if sphere.image_layout == "UV" and (sphere.images() or sphere.cloud_map) and sphere.material != "CUBEMAP":
+    if (
+        sphere.image_layout == "UV"
+        and (sphere.images() or sphere.traits.has_sky_pictures)
+        and sphere.material != "CUBEMAP"
+    ):
         layout = "EQUIRECT" if sphere.uv_layout in ("NONE", "TILE") else sphere.uv_layout
         if layout not in ASPECTS or not sphere.map_frame().is_whole:
             raise SphereError("it is not known how the images lie on the globe: set image_layout")

@@ -4,25 +4,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..fields.climate import RAIN, SEA_LEVEL_TEMPERATURE
+from ..fields.ground.climate import RAIN, SEA_LEVEL_TEMPERATURE
+from ..fields.ground.nature import Nature
 from ..fields.images import lat_lon_image
-from ..fields.nature import Nature
+from ..form.declaration import Affects
 from ..mesh.arrays import Array
 from ..projection.pixels import encoded
-from ..settings.declaration import Affects, non_default_settings
-from ..settings.groups.directing import DirectingSettings
-from ..settings.sphere import Sphere
 
 RIVER_MAP, CLIMATE_MAP = "river_map", "climate_map"
+MADE_FROM = {RIVER_MAP: Affects.CLIMATE | Affects.RIVERS, CLIMATE_MAP: Affects.CLIMATE}
 
 _RIVER_ROWS, _CLIMATE_ROWS = 2048, 512
 _MOST_RAIN, _COLDEST, _WARMEST = 6000.0, -25.0, 27.0
-_NATURE_SETTINGS = {
-    *("terrain", "seed", "terrain_scale", "terrain_detail", "terrain_roughness", "ocean", "flat_sea"),
-    *("height_map", "height_channel", "height_zero", "elevation", "elevation_field"),
-    *("map_center", "image_layout", "fisheye_angle"),
-    *DirectingSettings.settings().keys() - {"fine_relief", "terrain_attributes"},
-}
 
 
 class Weather(NamedTuple):
@@ -32,16 +25,10 @@ class Weather(NamedTuple):
     sea_level_temperature: Any
 
 
-def nature_settings(sphere: Sphere) -> dict[str, Any]:
-    """Return the settings that the images depend on."""
-    given = non_default_settings(sphere.settings(), sphere, Affects.MESH)
-    return {name: value for name, value in given.items() if name in _NATURE_SETTINGS}
-
-
 def drawn(name: str, nature: Nature) -> Array:
     if name == RIVER_MAP:
         assert nature.rivers
-        return encoded(lat_lon_image(nature.rivers, _RIVER_ROWS), np.uint8)
+        return lat_lon_image(nature.rivers, _RIVER_ROWS, dtype=np.uint8)
     values = dict(
         zip(
             nature.climate.channels,

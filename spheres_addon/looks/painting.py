@@ -3,26 +3,28 @@
 Each texel finds its point on the mesh, and asks the painters what lies in that direction. No ray is cast.
 """
 
+import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import ceil
 from typing import Any
 
 import numpy as np
 
 from ..fields.field import Field
-from ..fields.parallel import in_blocks
-from ..fields.relief import Relief
+from ..fields.ground.relief import Relief
 from ..files.image_files import ImageData
-from ..mesh.arrays import BLOCK, Array, Floats, cross, dot, gather, lengths, normalised
+from ..form.conditions import has_lat_lon_uvs
+from ..form.form import Form
+from ..frozen import frozen
+from ..mesh.arrays import Array, Floats, cross, dot, gather, lengths, normalised
 from ..mesh.measures import shading_normals
 from ..mesh.surface import Surface
 from ..mesh.triangulation import triangulated
+from ..parallel import BLOCK, in_blocks
 from ..projection.canvas import Canvas
 from ..projection.image_layouts import ASPECTS
 from ..projection.pixels import encoded
-from ..settings.groups.conditions import has_lat_lon_uvs
-from ..settings.sphere import Sphere
 from .map_names import NORMAL_MAP, SRGB_MAPS, Maps
 
 # A painter takes directions, and gives each of its maps as (n, channels). Colours are linear. It gives
@@ -31,54 +33,65 @@ Painter = Callable[[Floats], dict[str, Floats]]
 RELIEF_TILT = "relief"
 
 _WIDEST = 16384
+_MOST_KEPT_TRIANGLES, _MOST_KEPT_TEXELS = 200_000, 1 << 21
+_last_canvas: dict[tuple, Canvas] = {}
 USUAL_STEP = 2 * np.pi / 2048  # for what has no pixels of its own
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class PaintSources:
     """This record holds all that a look is painted from."""
 
-    sphere: Sphere
+    sphere: Form
     images: Mapping[str, ImageData]  # by setting
     relief: Relief | None
     data: Field | None
     surfaces: Callable[[], Iterable[Surface]]  # of the sphere's body, as they are built
     proxy: Callable[[], Surface]  # a mesh with the same UVs, which is quick to build
+    makes_normals: bool = True  # from the relief's tilts, which else only choose colours
 
 
-def texel_step(sphere: Sphere, width: int) -> float:
+def texel_step(sphere: Form, width: int) -> float:
     """Return the angle from one texel to the next, in a map of this width."""
     return 2 * np.pi * _equators_across(sphere) / width
 
 
-def width_for(sphere: Sphere, step: float) -> int:
+def width_for(sphere: Form, step: float) -> int:
     """Return the width that keeps detail of this size, with whole pixels in any layout's cells."""
     width = 2 * np.pi * _equators_across(sphere) / step
     multiple = 12 if sphere.uv_layout.startswith("CUBE") else 2
     return min(multiple * ceil(max(width, 256) / multiple - 1e-6), _WIDEST - _WIDEST % multiple)
 
 
-def _equators_across(sphere: Sphere) -> float:
+def _equators_across(sphere: Form) -> float:
     """Return the fraction of the equator that a map's width spans."""
     if has_lat_lon_uvs(sphere):
         return sphere.map_frame().width
     return {"CUBE_STRIP": 1.5, "CUBE_CROSS": 1.0, "CUBE_ATLAS": 0.78}.get(sphere.uv_layout, 0.5)
 
 
-def _height_for(sphere: Sphere, width: int) -> int:
+def _height_for(sphere: Form, width: int) -> int:
     aspect = ASPECTS.get(sphere.uv_layout, 1.5)
     if has_lat_lon_uvs(sphere):
         aspect *= sphere.map_frame().width / sphere.map_frame().height
     return min(max(round(width / aspect), 1), 4 * width, _WIDEST)
 
 
-def canvas_of(sphere: Sphere, surfaces: Iterable[Surface], width: int, *, with_axes: bool) -> Canvas:
+def canvas_of(sphere: Form, surfaces: Iterable[Surface], width: int, *, with_axes: bool) -> Canvas:
     """Return a canvas that gives each texel its point and, `with_axes`, its normal and tangent."""
     uvs, values = corners_of(sphere, surfaces, with_axes=with_axes)
-    return Canvas(uvs, values, width, _height_for(sphere, width), wraps=sphere.uvs_wrap)
+    size = width, _height_for(sphere, width)
+    if len(uvs) > _MOST_KEPT_TRIANGLES or size[0] * size[1] > _MOST_KEPT_TEXELS:
+        return Canvas(uvs, values, *size, wraps=sphere.uvs_wrap)
+    # The variants of a world have the same canvas, so the last one is kept.
+    key = zlib.crc32(uvs.tobytes()), zlib.crc32(values.tobytes()), size, sphere.uvs_wrap
+    if key not in _last_canvas:
+        _last_canvas.clear()
+        _last_canvas[key] = Canvas(uvs, values, *size, wraps=sphere.uvs_wrap)
+    return _last_canvas[key]
 
 
-def corners_of(sphere: Sphere, surfaces: Iterable[Surface], *, with_axes: bool) -> tuple[Floats, Floats]:
+def corners_of(sphere: Form, surfaces: Iterable[Surface], *, with_axes: bool) -> tuple[Floats, Floats]:
     """Return the UVs and the values of each triangle's corners, for a canvas."""
     uvs, values = [], []
     for surface in (each for each in surfaces if each.face_count):
@@ -96,7 +109,7 @@ def corners_of(sphere: Sphere, surfaces: Iterable[Surface], *, with_axes: bool) 
 
 def paint_canvas(
     canvas: Canvas,
-    sphere: Sphere,
+    sphere: Form,
     painters: Sequence[Painter],
     detail: Floats | None = None,
     *,

@@ -1,13 +1,14 @@
 """A palette gives the terrain look its colour ramps."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
-from ..settings.sphere import Sphere
+from ..form.form import Form
+from ..frozen import frozen
 from .ramps import Stops, stops
 
 
-@dataclass(frozen=True)
+@frozen()
 class Palette:
     name: str
     ramps: Mapping[str, Stops] = field(hash=False)  # by the label of each one's node
@@ -104,8 +105,8 @@ _PALETTES = (
 )
 
 
-def palette_of(sphere: Sphere) -> Palette:
+def palette_of(sphere: Form) -> Palette:
     name = sphere.palette
     if name == "AUTO":
-        name = "MOON" if sphere.terrain in ("CRATERS", "ROCK") else "EARTH"
+        name = "MOON" if sphere.traits.is_barren else "EARTH"
     return next(each for each in _PALETTES if each.name == name)

@@ -6,9 +6,9 @@ a `version`. A key whose value is None or False is left out, so a new option cha
 
 from typing import Any
 
+from ..form.declaration import as_json
+from ..form.framing import Framing
 from ..projection.frame import MapFrame
-from ..settings.declaration import as_json
-from ..settings.framing import Framing
 
 VERSION = 3  # `blender/old_files.py` reads the earlier ones
 

@@ -7,12 +7,12 @@ import numpy as np
 from ..fields.field import slopes
 from ..fields.images import ImageField, in_object_space
 from ..files.image_files import ImageData
+from ..form.form import Form
+from ..form.material_settings import COLOR_SETTINGS
 from ..mesh.arrays import Array, Floats, dot
 from ..projection.image_layouts import Projection
 from ..projection.map_images import even_slopes, lat_lon_slopes, tilted_normals
 from ..projection.pixels import decoded, grey, has_alpha, resized, with_alpha
-from ..settings.groups.look import COLOR_SETTINGS
-from ..settings.sphere import Sphere
 from .map_names import NIGHT_MAP, NORMAL_MAP, ROUGHNESS_MAP, Maps
 from .normal_maps import check_normal_map
 from .painting import Painter
@@ -24,7 +24,7 @@ _ROUGHNESS_SETTINGS = {"roughness_map", "specular_map"}
 class TextureSources:
     """This class sorts a look's images into `fields`, read by direction, and those that follow the UVs."""
 
-    def __init__(self, textures: Textures, sphere: Sphere, images: Mapping[str, ImageData]) -> None:
+    def __init__(self, textures: Textures, sphere: Form, images: Mapping[str, ImageData]) -> None:
         self._textures, self._sphere = textures, sphere
         self.fields: dict[str, ImageField] = {}
         self._in_uvs: dict[str, Array] = {}
@@ -61,7 +61,7 @@ class TextureSources:
             for name in found.keys() & _ROUGHNESS_SETTINGS:
                 found[ROUGHNESS_MAP] = self._textures.roughness_from(name, found.pop(name))
             if NIGHT_MAP in found:
-                found[NIGHT_MAP] = self._textures.above_black(found[NIGHT_MAP])
+                found[NIGHT_MAP] = self._textures.as_lights(found[NIGHT_MAP])
             if (normals := found.get(NORMAL_MAP)) is not None:
                 rise = dot(normals, up)[:, None]
                 found[NORMAL_MAP] = (normals - up * rise) * facing / np.maximum(rise, 0.02)
@@ -77,8 +77,8 @@ class TextureSources:
         """Return the images that follow the UVs, restated for viewers that know no bump or specular map."""
         images = self._in_uvs
         maps = {name: images[name] for name in COLOR_SETTINGS if name in images}
-        if NIGHT_MAP in maps and self._textures.night_black:
-            maps[NIGHT_MAP] = self._textures.above_black(decoded(maps[NIGHT_MAP], is_srgb=True))
+        if NIGHT_MAP in maps and self._textures.changes_night:
+            maps[NIGHT_MAP] = self._textures.as_lights(decoded(maps[NIGHT_MAP], is_srgb=True))
         if "normal_map" in images:
             check_normal_map(images["normal_map"], "normal_map")
             maps[NORMAL_MAP] = images["normal_map"][..., :3]

@@ -6,25 +6,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..parallel import BLOCK, in_shares
+
 Array = NDArray[Any]  # where any dtype will do
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
-# Temporaries of this many elements stay in the processor's cache.
-BLOCK = 1 << 15
 
-
-def blocks(count: int) -> Iterator[slice]:
-    return (slice(start, min(start + BLOCK, count)) for start in range(0, count, BLOCK))
+def blocks(count: int | slice) -> Iterator[slice]:
+    """Yield the blocks of this many elements, or of a slice of them."""
+    whole = count if isinstance(count, slice) else slice(0, count)
+    return (slice(start, min(start + BLOCK, whole.stop)) for start in range(whole.start, whole.stop, BLOCK))
 
 
 def gather(values: Array, indices: Array) -> Array:
     """Return `values[indices]`, without the 64-bit copy of all the indices that NumPy would make."""
     values = np.ascontiguousarray(values)
     result = np.empty((len(indices), *values.shape[1:]), values.dtype)
-    for block in blocks(len(indices)):
-        values.take(indices[block], axis=0, out=result[block], mode="clip")
+
+    def fill(share: slice) -> None:
+        for block in blocks(share):
+            values.take(indices[block], axis=0, out=result[block], mode="clip")
+
+    in_shares(len(indices), fill)
     return result
 
 
@@ -63,12 +68,24 @@ def normalised(vectors: Array) -> Array:
     return vectors / lengths(vectors)[..., None]
 
 
+def unit_or_up(vectors: Any) -> Array:
+    """Return the vectors with a length of 1. One that has no length points up, as in Blender."""
+    sizes = lengths(vectors)
+    if sizes.all():
+        return vectors / sizes[..., None]
+    return np.where(sizes[..., None] > 0, vectors / np.where(sizes > 0, sizes, 1)[..., None], (0, 0, 1))
+
+
 def as_float32(vectors: Array, factors: Array | tuple[float, ...] = (1.0, 1.0, 1.0)) -> Array:
     """Return the scaled vectors in single precision, as Blender stores them. They are rounded only once."""
     result = np.empty(vectors.shape, np.float32)
-    for block in blocks(len(vectors)):
-        for axis, factor in enumerate(factors):
-            np.multiply(vectors[block, axis], factor, out=result[block, axis], casting="same_kind")
+
+    def fill(share: slice) -> None:
+        for block in blocks(share):
+            for axis, factor in enumerate(factors):
+                np.multiply(vectors[block, axis], factor, out=result[block, axis], casting="same_kind")
+
+    in_shares(len(vectors), fill)
     return result
 
 
@@ -105,5 +122,6 @@ def matching(rows: Array, among: Array) -> Ints:
         return np.full(len(rows), -1)
     keys, known = (np.ascontiguousarray(each + 0).view(f"S{among[0].nbytes}")[:, 0] for each in (rows, among))
     order = np.argsort(known)
-    found = order[np.minimum(np.searchsorted(known[order], keys), len(order) - 1)]
+    places = np.searchsorted(known[order], keys)
+    found = order.take(places, mode="clip")
     return np.where(known[found] == keys, found, -1)

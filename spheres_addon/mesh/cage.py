@@ -6,17 +6,18 @@ fitted by least squares, with conjugate gradients, at the limit points of a subd
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
+from ..frozen import frozen
 from .arrays import Array, Floats, Ints
 from .surface import Loops, Surface
 from .topology import from_faces
 
 
-@dataclass(frozen=True)
+@frozen()
 class _SparseMatrix:
     """In this sparse matrix, output `rows[i]` gets `weights[i]` times input `columns[i]`."""
 
@@ -78,7 +79,7 @@ def _least_squares_radii(steps: list[_SparseMatrix], directions: Floats) -> Floa
         distances = np.linalg.norm(points, axis=0)
         outward = points / distances
         errors = 1 - distances
-        search = np.zeros_like(radii)
+        search: Floats = np.zeros_like(radii)
         last_squared_norm = np.inf
         for _ in range(6):
             gradient = (_apply_all(transposes, outward * errors) * directions).sum(axis=0)

@@ -1,10 +1,11 @@
 """This module cuts any surface by a horizontal plane."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 
+from ..frozen import frozen
 from .arrays import Floats, Ints, distinct, gather, matching, normalised, runs, starts_of
 from .filling import triangles_within, turning
 from .splicing import patch_of, spliced
@@ -15,7 +16,7 @@ from .triangulation import triangulated
 _ON, _KEPT, _LOST = 1, 2, 4  # where a vertex lies, as bits
 
 
-@dataclass(frozen=True)
+@frozen()
 class Plane:
     z: float  # in single precision
     side: int  # 1 keeps what is above it, and −1 what is below
@@ -120,7 +121,8 @@ def _clipped(surface: Surface, plane: Plane) -> Surface:
     new_edges = grown.corner_edges[len(surface.corner_edges) :][is_along]
     for attribute, values in attributes_of(grown).items():
         if attribute.domain == "EDGE":
-            values[new_edges] = values[surface.corner_edges[corners[start[is_along]]]]
+            old_edges = gather(surface.corner_edges, gather(corners, start[is_along]))
+            values[new_edges] = gather(values, old_edges)
     return only_faces(grown, np.concatenate([is_whole, np.ones(np.count_nonzero(counts), bool)]))
 
 
@@ -205,7 +207,7 @@ def capped(surface: Surface, z: float, *, triangulate: bool) -> Surface:
         np.zeros(len(faces), int),
         surface.corner_edges[ends],
     )
-    return _set_cap_attributes(result, surface, surface.corner_edges[ends], facing)
+    return _set_cap_attributes(result, surface, surface.corner_edges[ends], float(facing))
 
 
 def _set_cap_attributes(result: Surface, before: Surface, rim: Ints, facing: float) -> Surface:

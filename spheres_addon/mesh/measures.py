@@ -1,8 +1,11 @@
 """This module measures how round and how even a mesh is, and which way its faces point."""
 
+from itertools import pairwise
+from typing import Literal
+
 import numpy as np
 
-from .arrays import Floats, Ints, blocks, cross, dot, gather, lengths, normalised
+from .arrays import Floats, Ints, as_float32, blocks, cross, dot, gather, lengths, normalised, unit_or_up
 from .surface import Loops, Surface, faces_by_size
 from .topology import border_vertices
 from .triangulation import triangulated
@@ -79,18 +82,56 @@ def vertex_normals(surface: Surface) -> Floats:
     return normalised(summed_at(surface.corner_verts, weighted, len(surface.positions)))
 
 
+def _smooth_normals(surface: Surface) -> Floats:
+    """Return what `vertex_normals` does, but from the smooth faces alone, and in single precision."""
+    weighted = np.zeros((3, len(surface.corner_verts)), np.float32)
+    points, flat = np.ascontiguousarray(surface.positions.T), surface.flat_faces
+    for size, faces, _ in faces_by_size(surface):
+        starts = surface.face_starts[:-1][faces]
+        starts = starts if flat is None else starts[~flat[faces]]
+        for block in blocks(len(starts)):
+            corners = starts[block] + np.arange(size)[:, None]
+            places = np.moveaxis(points.take(surface.corner_verts.take(corners), axis=1), 0, 2)
+            weighted[:, corners] = _weighted_normals(places)
+    count, verts = len(surface.positions), surface.corner_verts.astype(np.intp)
+    sums = np.stack([np.bincount(verts, each, count) for each in weighted]).T
+    return as_float32(unit_or_up(sums))
+
+
+def _weighted_normals(places: Floats) -> Floats:
+    """Return each face's normal times each corner's angle, for `places` of (corners, faces, 3)."""
+    spokes = (places - places[0]).astype(float)
+    normals = unit_or_up(sum(cross(one, other) for one, other in pairwise(spokes[1:])))
+    onward = unit_or_up(np.roll(spokes, -1, axis=0) - spokes)
+    angles = np.arccos(np.clip(-dot(onward, np.roll(onward, 1, axis=0)), -1, 1))
+    return normals.T[:, None] * angles
+
+
+def normals_as_shown(surface: Surface) -> tuple[Literal["POINT", "FACE", "CORNER"], Floats]:
+    """Return the normals that Blender shows, on the smallest domain that holds them."""
+    if surface.corner_normals is not None:
+        return "CORNER", surface.corner_normals
+    if surface.normals is not None and not surface.hints.normals_at_borders:
+        return "POINT", surface.normals
+    if (flat := surface.flat_faces) is not None and flat.all():
+        return "FACE", as_float32(unit_or_up(area_vectors(surface)))
+    normals = _smooth_normals(surface)
+    if surface.normals is not None:
+        border = border_vertices(surface)
+        normals[border] = surface.normals[border]
+    if flat is None or not flat.any():
+        return "POINT", normals
+    at_corners, loops = (
+        gather(normals, surface.corner_verts),
+        Loops(surface.face_starts, np.flatnonzero(flat)),
+    )
+    at_corners[loops.corners] = loops.spread(unit_or_up(area_vectors(surface)[flat]))
+    return "CORNER", at_corners
+
+
 def shading_normals(surface: Surface) -> Floats:
     """Return the normal at each corner, as Blender will show it."""
-    if surface.corner_normals is not None:
-        return surface.corner_normals
-    normals = vertex_normals(surface) if surface.normals is None else surface.normals
-    if surface.hints.normals_at_borders:
-        border = border_vertices(surface)
-        custom = normals[border]
-        normals = vertex_normals(surface)
-        normals[border] = custom
-    at_corners = gather(normals, surface.corner_verts)
-    if surface.flat_faces is None or surface.normals is not None:
-        return at_corners
-    is_flat = np.repeat(surface.flat_faces, surface.face_sizes)[:, None]
-    return np.where(is_flat, face_normals_at_corners(surface), at_corners)
+    domain, normals = normals_as_shown(surface)
+    if domain == "POINT":
+        return gather(normals, surface.corner_verts)
+    return np.repeat(normals, surface.face_sizes, axis=0) if domain == "FACE" else normals

@@ -48,7 +48,8 @@ def with_rims(walls: Surface) -> Surface:
         added["seams"] = np.empty(len(a), bool)
         added["seams"][upright[b]] = as_items(walls.uvs)[ends] != as_items(walls.uvs)[starts[upright[b]]]
         if walls.tangents is not None:
-            onward[walls.uvs[ends, 0] < walls.uvs[starts, 0]] *= -1
+            runs_west = walls.uvs[ends, 0] < walls.uvs[starts, 0]
+            onward[runs_west] *= -1
             added["tangents"] = np.repeat(as_float32(onward), 4, axis=0)
     corners = np.stack([ends, starts, starts, ends], axis=1).ravel()
     inherited: dict[str, Change] = {

@@ -40,7 +40,7 @@ def spliced(surface: Surface, kept: Bools, patch: Surface, is_lost: Bools, share
     is_new = is_lost[origins] | (patch.positions != surface.positions[origins]).any(axis=1)
     verts = np.where(is_new, len(is_lost) + np.cumsum(is_new) - 1, origins).astype(np.int32)
     found = matching(edge_keys(*verts[patch.edges].T)[:, None], edge_keys(*surface.edges[shared].T)[:, None])
-    edges = np.where(found < 0, len(surface.edges) + np.cumsum(found < 0) - 1, np.append(shared, 0)[found])
+    edges = np.where(found < 0, len(surface.edges) + np.cumsum(found < 0) - 1, np.pad(shared, (0, 1))[found])
     ends_lost = gather(is_lost, surface.edges.ravel())
     points = _Compaction(is_lost, is_new)
     sides = _Compaction(ends_lost.view(np.uint16) > 0, found < 0)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .arrays import Array, Floats, Ints, distinct, empty_points
+from ..parallel import in_shares
+from .arrays import Array, Floats, Ints, distinct, empty_points, gather
 from .surface import Surface, even_starts
 from .topology import find_edges
 
@@ -58,8 +59,12 @@ class Stitching:
         """
         positions, inner = self.points(rim_points)
         columns = np.ascontiguousarray(weights.T)
-        for copy, basis in enumerate(bases):
-            np.einsum("ka,kn->an", basis, columns, out=inner[:, copy])
+
+        def fill(copies: slice) -> None:
+            for copy in range(copies.start, copies.stop):
+                np.einsum("ka,kn->an", bases[copy], columns, out=inner[:, copy])
+
+        in_shares(len(bases), fill, len(weights))
         return positions
 
 
@@ -80,8 +85,13 @@ class _Numbering:
 
     def of(self, items: Ints, out: Ints | None = None) -> Ints:
         """Return the items' indices in the whole surface, as (copies, items)."""
-        ranks = self._ranks.take(items, mode="clip")
-        numbers = np.add(ranks, self._offsets, out=out)
+        ranks = gather(self._ranks, items)
+        numbers = np.empty((len(self._offsets), len(items)), np.int32) if out is None else out
         on_rim = (ranks < 0).nonzero()[0]
-        numbers[:, on_rim] = self._shared_numbers.take(ranks[on_rim], axis=1)
+
+        def fill(copies: slice) -> None:
+            np.add(ranks, self._offsets[copies], out=numbers[copies])
+            numbers[copies, on_rim] = self._shared_numbers[copies].take(ranks[on_rim], axis=1)
+
+        in_shares(len(numbers), fill, len(items))
         return numbers

@@ -6,10 +6,11 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..frozen import frozen
 from .arrays import Array, Bools, Floats, Ints, starts_of
 
 
-@dataclass(frozen=True)
+@frozen()
 class Attribute:
     """An attribute is one row of a surface's table. Steps and writers loop over the table, and name none."""
 
@@ -20,13 +21,14 @@ class Attribute:
     optional: bool = False  # all zeros mean the same as none
     blank: float | None = None  # for a face that stands for no other
     name: str = ""  # of its field in `Surface`
+    is_public: bool = field(default=False, compare=False)  # It is data for users, which an export keeps.
 
 
 def _declare(*row: Any, **details: Any) -> Any:
     return field(default=None, metadata={"attribute": Attribute(*row, **details)})
 
 
-@dataclass(frozen=True)
+@frozen()
 class Hints:
     """Hints hold what a shape knows about itself and later steps could not find, or not as quickly."""
 
@@ -41,6 +43,8 @@ class Hints:
     divided: bool = False  # a pole fan or a cut has made some faces uneven
     thinnest_wall: float | None = None  # of a shell
     opening: float | None = None  # the width of the hole that a base cuts in a shell; 0 if it cuts none
+    uv_layer: str = "UVMap"  # the name that `uvs` had on a mesh that the user edited
+    triangle_corners: Ints | None = None  # three for each triangle, where a face may be concave
     normals_at_borders: bool = False  # elsewhere, Blender's own will do for the custom ones
 
 
@@ -63,13 +67,13 @@ class Surface:
     normals: Floats | None = _declare("custom_normal", "POINT", "FLOAT_VECTOR", "NORMAL")
     corner_normals: Floats | None = _declare("custom_normal", "CORNER", "FLOAT_VECTOR", "NORMAL")
     tangents: Floats | None = _declare("tangent", "CORNER", "FLOAT_VECTOR", "DIRECTION")
-    tile_ids: Ints | None = _declare("tile_id", "FACE", "INT", blank=-1)
+    tile_ids: Ints | None = _declare("tile_id", "FACE", "INT", blank=-1, is_public=True)
     flat_faces: Bools | None = _declare("sharp_face", "FACE", "BOOLEAN", optional=True)
     sharp_edges: Bools | None = _declare("sharp_edge", "EDGE", "BOOLEAN", optional=True)
     creases: Floats | None = _declare("crease_vert", "POINT", "FLOAT", optional=True)
 
     lightmap_uvs: Floats | None = _declare("Lightmap", "CORNER", "FLOAT2")
-    values: Floats | None = _declare("value", "FACE", "FLOAT", blank=np.nan)
+    values: Floats | None = _declare("value", "FACE", "FLOAT", blank=np.nan, is_public=True)
     value_fractions: Floats | None = _declare("value_share", "FACE", "FLOAT", blank=-1)  # of the range, or −1
     struts: Ints | None = _declare("strut", "EDGE", "INT")
     terrain: Floats | None = _declare("terrain", "POINT", "FLOAT_VECTOR")
@@ -179,3 +183,9 @@ def faces_of(surface: Surface, corners: Array) -> Ints:
 def empty_surface() -> Surface:
     none = np.empty(0, np.int32)
     return Surface(np.empty((0, 3), np.float32), none, np.zeros(1, np.int32), none.reshape(0, 2), none)
+
+
+def bare(surface: Surface) -> Surface:
+    """Return the faces and positions alone."""
+    arrays = surface.positions, surface.corner_verts, surface.face_starts, surface.edges, surface.corner_edges
+    return Surface(*arrays, hints=Hints(triangle_corners=surface.hints.triangle_corners))

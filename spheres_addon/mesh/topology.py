@@ -13,7 +13,7 @@ from .arrays import (
     distinct,
     empty_points,
     gather,
-    normalised,
+    lengths,
     select,
     starts_of,
     with_zeros,
@@ -125,11 +125,15 @@ def joined(first: Surface, second: Surface) -> Surface:
 def transformed(surface: Surface, matrix: Floats) -> Surface:
     """Apply a 4 × 4 matrix. If it mirrors, the faces are flipped so that their fronts stay in front."""
     linear = matrix[:3, :3]
+
+    def unit(rows: Floats) -> Floats:  # A row of zeros stands for no direction, and stays so.
+        return rows / np.maximum(lengths(rows), 1e-30)[..., None]
+
     moved = remapped(
         surface,
         {
-            "DIRECTION": lambda rows: normalised(rows @ linear.T),
-            "NORMAL": lambda rows: normalised(rows @ np.linalg.inv(linear)),
+            "DIRECTION": lambda rows: unit(rows @ linear.T),
+            "NORMAL": lambda rows: unit(rows @ np.linalg.inv(linear)),
         },
         positions=surface.positions @ linear.T + matrix[:3, 3],
     )

@@ -4,12 +4,32 @@ from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Array, as_items, blocks, select, with_zeros
+from .arrays import Array, Ints, as_items, blocks, gather, select, with_zeros
 from .surface import Surface, even_starts, faces_by_size, remapped
 
 
 def _fan(size: int) -> list[int]:
     return [corner for second in range(1, size - 1) for corner in (0, second, second + 1)]
+
+
+def triangle_corners(surface: Surface) -> Ints | None:
+    """Return the three corners of each triangle in one array, or None if the faces are those triangles."""
+    if len(surface.corner_verts) == 3 * surface.face_count:
+        return None
+    if surface.hints.triangle_corners is not None:
+        return surface.hints.triangle_corners
+    return np.concatenate(
+        [
+            (surface.face_starts[:-1][faces, None] + np.array(_fan(size), np.int32)).ravel()
+            for size, faces, _ in faces_by_size(surface)
+        ]
+    )
+
+
+def in_triangles(surface: Surface, per_corner: Array) -> Array:
+    """Return the values at each triangle's corners, as rows of three."""
+    corners = triangle_corners(surface)
+    return (per_corner if corners is None else gather(per_corner, corners)).reshape(-1, 3)
 
 
 def _copy_columns(source: Array, columns: list[int], target: Array) -> None:

@@ -1,21 +1,21 @@
 """A game asset has levels of detail and a collider, with the names that an engine's importer reads."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 from ..building.names import with_ending
-from ..building.part import HALVES
 from ..errors import SphereError
 from ..files.paths import filled
+from ..form import choices
+from ..form.declaration import Declared, setting
+from ..frozen import frozen
 from ..mesh.arrays import Floats, blocks, dot, normalised
 from ..mesh.measures import area_vectors
 from ..mesh.surface import Surface
-from ..settings import choices
-from ..settings.declaration import Declared, setting
+from ..part import HALVES
 from ..settings.sphere import Sphere
 from ..settings.types.point_types import Fibonacci
 from .formats import FBX, Format, format_of
@@ -25,7 +25,7 @@ _HULL_POINTS = 128  # whose hull has at most 252 triangles
 _NOTICEABLE_GAP = 0.1  # in scene units, which engines take as metres
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Asset(Declared):
     lods: int = setting(
         1,
@@ -41,6 +41,12 @@ class Asset(Declared):
         "CONVEX", "Collider Shape", "Mesh adds a collider by itself", choices=choices.COLLIDER_SHAPES
     )
     engine: str = setting("ANY", "Engine", "Whose names and conventions to follow", choices=choices.ENGINES)
+    image_format: str = setting("PNG", "Images", "The format of the pictures", choices=choices.IMAGE_FORMATS)
+
+    def __post_init__(self) -> None:
+        if str(self.image_format).upper() == "JPG":  # as its files end
+            object.__setattr__(self, "image_format", "JPEG")
+        super().__post_init__()
 
     @property
     def has_collider(self) -> bool:
@@ -57,9 +63,9 @@ class Asset(Declared):
             raise SphereError("{chunk} in the output is for game engines: use another format than .blend")
         if "objects" not in file_format.holds:
             if self.lods > 1 and "{lod}" not in str(output):
-                raise SphereError(f"{file_format.name} holds one mesh: with lods, put {{lod}} in the output")
+                raise SphereError(f"{file_format.name} holds one level: with lods, put {{lod}} in the output")
             if self.has_collider:
-                raise SphereError(f"{file_format.name} holds one mesh, and so no collider")
+                raise SphereError(f"{file_format.name} cannot hold a collider")
 
     def files(self, path_with: Callable[[dict[str, str]], Path]) -> dict[Path, tuple[list[int], str]]:
         """Return each output, with the levels that it holds, and its half if it holds only one."""
@@ -89,7 +95,7 @@ class Asset(Declared):
         if self.collider_shape == "MESH" and self.engine == "UNREAL":
             return ["Unreal imports only convex colliders as such: set these as its Complex Collision Mesh"]
         if levels > 1 and self.engine == "GODOT":
-            return ["Godot makes its own levels, and shows all these at once: put {lod} in the output"]
+            return ["Godot makes its own levels, and reads only the first: put {lod} in the output"]
         if levels > 1 and self.engine != "ANY" and file_format is not FBX:
             return [f"{self.engine.title()} reads levels from FBX, not from {file_format.name}"]
         return []

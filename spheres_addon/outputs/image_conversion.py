@@ -1,7 +1,7 @@
 """An image is converted from one projection into another."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,17 +12,18 @@ from ..errors import SphereError
 from ..fields.images import ImageField, draw, in_object_space
 from ..files.image_files import IMAGE_FORMATS, ImageData, check_pixels
 from ..files.image_sets import FACE, files_of
+from ..form import choices
+from ..form.declaration import Declared, always, declare, setting
+from ..frozen import frozen
 from ..looks.normal_maps import check_normal_map, normal_colors
 from ..mesh.arrays import Array, Floats
 from ..projection.charts import columns_and_rows
 from ..projection.image_layouts import Projection, projection_named
 from ..projection.pixels import encoded, has_alpha, has_straight_alpha, with_alpha
-from ..settings import choices
-from ..settings.declaration import Declared, always, declare, setting
 from ..settings.sphere import Sphere
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Conversion(Declared):
     source: str = setting("EQUIRECT", "From", "The picture's projection", choices=choices.PROJECTIONS)
     target: str = setting("CUBE_CROSS", "To", "The projection to write", choices=choices.PROJECTIONS)

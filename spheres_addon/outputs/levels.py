@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from ..errors import SphereError
-from ..settings.sphere import FACE_LIMIT, Sphere
+from ..form.form import FACE_LIMIT
+from ..settings.sphere import Sphere
 
 # Each setting is divided by this from one level to the next.
 _DIVISORS = {"resolution": 2, "skew": 2, "segments": 2, "rings": 2, "nside": 2, "count": 4}
@@ -27,7 +28,7 @@ def levels_of(sphere: Sphere, count: int) -> list[Sphere]:
         ):
             names = " and ".join(f"{name} {size}" for name, size in sizes.items() if size)
             raise SphereError(f"lods {count} is more than {names} allows: at most {len(levels)}")
-        levels.append(level)
+        levels.append(level.as_level_of(sphere))
     if (faces := sum(level.faces_in_all() for level in levels)) > FACE_LIMIT:
         raise SphereError(f"lods {count} would make {faces:,} faces in all; the limit is {FACE_LIMIT:,}")
     return levels

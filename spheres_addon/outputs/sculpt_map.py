@@ -6,9 +6,9 @@ import numpy as np
 
 from ..errors import SphereError
 from ..files.writing import check_writable
+from ..form.declaration import Setting
 from ..mesh.arrays import Floats
 from ..projection.coordinates import directions
-from ..settings.declaration import Setting
 
 SIZE = Setting(
     64, "Size", "Pixels along each side of the sculpt map", least=4, most=1024, soft=(8, 128), name="size"

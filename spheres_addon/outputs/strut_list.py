@@ -9,7 +9,7 @@ from ..settings.sphere import Sphere
 
 def strut_list(sphere: Sphere, inputs: Inputs) -> str:
     """Return the list as CSV."""
-    struts = struts_of(sphere, inputs)
+    struts = struts_of(sphere, inputs.body)
     rows = zip(struts.lengths.tolist(), np.bincount(struts.kinds).tolist(), strict=True)
     lines = (f"{_letters(kind)},{length:.6g},{count}\n" for kind, (length, count) in enumerate(rows))
     return "strut,length,count\n" + "".join(lines)

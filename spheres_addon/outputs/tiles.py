@@ -1,11 +1,10 @@
 """Tiles are given as data, for a game or an analysis."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..building.inputs import Inputs
+from ..frozen import frozen
 from ..mesh import tiling
 from ..mesh.arrays import Floats, Ints, lengths
 from ..projection.coordinates import lat_lon
@@ -14,7 +13,7 @@ from ..settings.sphere import Sphere
 from ..settings.types.tile_types import Tiled
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Tiles:
     """Row i of each array is the tile whose id is i."""
 

@@ -5,9 +5,39 @@ from functools import reduce
 import numpy as np
 
 from ..errors import SphereError
-from ..mesh.arrays import BLOCK, Floats, blocks, runs
+from ..mesh.arrays import Floats, Ints, blocks, runs
+from ..parallel import BLOCK
 
 _MARGIN = 8  # in texels: so far the nearest face is extrapolated, and beyond that any face
+
+
+def owners_of(uvs: Floats, width: int, height: int, *, wraps: bool = True) -> Ints:
+    """Return the last of these triangles that covers each texel, or −1."""
+    owners = np.full((height, width), -1, np.int32)
+    for block in blocks(len(uvs)):
+        _rasterise(owners, uvs[block].astype(float) * (width, height) - 0.5, block.start, wraps)
+    return owners
+
+
+def _rasterise(grid: Ints, pixels: Floats, first: int, wraps: bool) -> None:
+    """Record which triangle owns each texel. Each row of texels crosses a triangle in one run."""
+    (height, width), x, y = grid.shape, pixels[..., 0], pixels[..., 1]
+    low = np.maximum(np.ceil(y.min(axis=1)), 0).astype(int)
+    high = np.minimum(np.floor(y.max(axis=1)), height - 1).astype(int)
+    owners, rows = runs(low, high + 1 - low)
+    x, y = x[owners], y[owners]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        along = (rows[:, None] - y) / (np.roll(y, -1, axis=1) - y)
+        crossings = np.where((along >= 0) & (along <= 1), x + along * (np.roll(x, -1, axis=1) - x), np.nan)
+    left, right = np.ceil(np.fmin.reduce(crossings, axis=1)), np.floor(np.fmax.reduce(crossings, axis=1))
+    if not wraps:
+        left, right = np.maximum(left, 0), np.minimum(right, width - 1)
+    counts, left = np.nan_to_num(right + 1 - left).astype(int), np.nan_to_num(left).astype(int)
+    batch_size = max(32 * BLOCK // max(counts.max(initial=0), 1), 1)
+    for batch in (slice(start, start + batch_size) for start in range(0, len(rows), batch_size)):
+        run, columns = runs(left[batch], counts[batch])
+        columns[columns >= width] -= width
+        grid.ravel()[(rows[batch] * width)[run] + columns] = (owners[batch] + first)[run]
 
 
 class Canvas:
@@ -31,32 +61,8 @@ class Canvas:
         per_y = (second * one[:, :1] - first * other[:, :1]) / areas
         planes = [pixels.mean(axis=1), values.mean(axis=1), per_x, per_y]
         self._planes = np.ascontiguousarray(np.hstack(planes).T, np.float32)
-        self._owners = np.full((height, width), -1, np.int32)
-        for block in blocks(len(pixels)):
-            self._rasterise(pixels[block], block.start)
+        self._owners = owners_of(uvs[kept], width, height, wraps=wraps)
         self._fill_margins()
-
-    def _rasterise(self, pixels: Floats, first: int) -> None:
-        """Record which triangle owns each texel. Each row of texels crosses a triangle in one run."""
-        x, y = pixels[..., 0], pixels[..., 1]
-        low = np.maximum(np.ceil(y.min(axis=1)), 0).astype(int)
-        high = np.minimum(np.floor(y.max(axis=1)), self.height - 1).astype(int)
-        owners, rows = runs(low, high + 1 - low)
-        x, y = x[owners], y[owners]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            along = (rows[:, None] - y) / (np.roll(y, -1, axis=1) - y)
-            crossings = np.where(
-                (along >= 0) & (along <= 1), x + along * (np.roll(x, -1, axis=1) - x), np.nan
-            )
-        left, right = np.ceil(np.fmin.reduce(crossings, axis=1)), np.floor(np.fmax.reduce(crossings, axis=1))
-        if not self._wraps:
-            left, right = np.maximum(left, 0), np.minimum(right, self.width - 1)
-        counts, left = np.nan_to_num(right + 1 - left).astype(int), np.nan_to_num(left).astype(int)
-        batch_size = max(32 * BLOCK // max(counts.max(initial=0), 1), 1)
-        for batch in (slice(start, start + batch_size) for start in range(0, len(rows), batch_size)):
-            run, columns = runs(left[batch], counts[batch])
-            columns[columns >= self.width] -= self.width
-            self._owners.ravel()[(rows[batch] * self.width)[run] + columns] = (owners[batch] + first)[run]
 
     def _fill_margins(self) -> None:
         owners = self._owners.ravel()

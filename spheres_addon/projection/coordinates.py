@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..mesh.arrays import Floats, blocks
+from ..parallel import in_shares
 
 # A vertex this many radii from the seam or from a pole counts as on it.
 NEAR = 1e-5
@@ -20,15 +21,19 @@ def cos_sin(degrees: Floats) -> tuple[Floats, Floats]:
 def map_points(positions: Floats) -> Floats:
     """Return float32 UVs on the lat/lon map about longitude 0. At a pole u is NaN."""
     result = np.empty((len(positions), 2), np.float32)
-    for block in blocks(len(positions)):
-        x, y, z = (positions[block, axis] for axis in range(3))
-        from_axis = np.sqrt(x * x + y * y)
-        with np.errstate(divide="ignore", invalid="ignore"):  # arctan is twice as quick as arctan2
-            u = np.arctan(y / x) * (0.5 / np.pi) + (0.5 + np.copysign(0.5, y) * np.signbit(x))
-            v = np.arctan(z / from_axis) * (1 / np.pi) + 0.5
-        poles = from_axis <= NEAR * np.abs(z)
-        u[poles], v[poles] = np.nan, z[poles] > 0
-        result[block, 0], result[block, 1] = u, v
+
+    def fill(share: slice) -> None:
+        for block in blocks(share):
+            x, y, z = (positions[block, axis] for axis in range(3))
+            from_axis = np.sqrt(x * x + y * y)
+            with np.errstate(divide="ignore", invalid="ignore"):  # arctan is twice as quick as arctan2
+                u = np.arctan(y / x) * (0.5 / np.pi) + (0.5 + np.copysign(0.5, y) * np.signbit(x))
+                v = np.arctan(z / from_axis) * (1 / np.pi) + 0.5
+            poles = from_axis <= NEAR * np.abs(z)
+            u[poles], v[poles] = np.nan, z[poles] > 0
+            result[block, 0], result[block, 1] = u, v
+
+    in_shares(len(positions), fill)
     return result
 
 

@@ -1,10 +1,10 @@
 """A frame says which part of the world a lat/lon image shows."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from ..frozen import frozen
 from ..mesh.arrays import Floats, blocks
 from .coordinates import Range
 
@@ -17,7 +17,7 @@ def mercator_v(plain_v: Floats) -> Floats:
     return np.clip(0.5 + np.log(np.sin(half_angle) / np.cos(half_angle)) / (2 * np.pi), 0, 1)
 
 
-@dataclass(frozen=True)
+@frozen()
 class MapFrame:
     """The image starts at the longitude `centre` − 180°, and covers these fractions of the whole map."""
 

@@ -3,12 +3,13 @@
 An image is one sheet, or a cube's six. On a sheet, u and v run from 0 to 1, from the bottom left.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from math import radians
 
 import numpy as np
 
 from ..errors import SphereError
+from ..frozen import frozen
 from ..mesh.arrays import Array, Bools, Floats, Ints, cross, normalised
 from .charts import CELLS, CUBE_FACES, columns_and_rows
 from .frame import MapFrame, mercator_v
@@ -27,7 +28,7 @@ ASPECTS = {
 UPSIDE_DOWN_FACE = 5  # in the tall cross
 
 
-@dataclass(frozen=True)
+@frozen()
 class Projection:
     name: str
     frame: MapFrame = field(default_factory=MapFrame)  # of a lat/lon image

@@ -5,6 +5,7 @@ import numpy as np
 from ..mesh.arrays import Array, Floats, as_items, blocks, dot, gather, lengths, normalised
 from ..mesh.surface import Loops, Surface, faces_of, hinted
 from ..mesh.triangulation import triangulated
+from ..parallel import in_shares
 from .coordinates import NEAR, map_points
 from .cut import crossed_faces, cut_faces, seam_normal
 from .frame import MapFrame
@@ -45,16 +46,23 @@ def spread(surface: Surface, per_vertex: Floats) -> tuple[Array, Loops]:
     longest_step = 0.45 / (int(surface.face_sizes.max()) - 1)
     uvs = np.empty((len(surface.corner_verts), 2), np.float32)
     source, target = as_items(per_vertex), as_items(uvs)
-    jumps = [np.empty(0, np.int32)]
-    for block in blocks(len(uvs)):
-        source.take(surface.corner_verts[block], out=target[block], mode="clip")
-        first = max(block.start - 1, 0)
-        u = uvs[first : block.stop, 0].copy()
-        steps = u[1:] - u[:-1]
-        ends = np.flatnonzero(~(np.abs(steps, out=steps) < longest_step)).astype(np.int32) + (first + 1)
-        if len(ends):  # a step from one face to the next says nothing of either
-            jumps.append(ends[surface.face_starts[np.searchsorted(surface.face_starts, ends)] != ends])
-    return uvs, Loops(surface.face_starts, faces_of(surface, np.concatenate(jumps)))
+
+    def fill(share: slice) -> Array:
+        jumps = [np.empty(0, np.int32)]
+        for block in blocks(share):
+            source.take(surface.corner_verts[block], out=target[block], mode="clip")
+            u = np.empty(block.stop - block.start + 1, np.float32)
+            u[0], u[1:] = per_vertex[surface.corner_verts[max(block.start - 1, 0)], 0], uvs[block, 0]
+            steps = u[1:] - u[:-1]
+            jumps.append(
+                np.flatnonzero(~(np.abs(steps, out=steps) < longest_step)).astype(np.int32) + block.start
+            )
+        return np.concatenate(jumps)
+
+    ends = np.concatenate(in_shares(len(uvs), fill))
+    # A step from one face to the next says nothing of either.
+    ends = ends[surface.face_starts[np.searchsorted(surface.face_starts, ends)] != ends]
+    return uvs, Loops(surface.face_starts, faces_of(surface, ends))
 
 
 def _suspect_columns(surface: Surface, per_vertex: Floats) -> Loops:
@@ -84,7 +92,7 @@ def faces_on_seam(surface: Surface, per_vertex: Floats) -> tuple[Loops, Array]:
 
 
 def poles_without_vertex(surface: Surface, per_vertex: Floats) -> list[HiddenPole]:
-    if len(np.unique(per_vertex[np.flatnonzero(np.isnan(per_vertex)) // 2, 1])) == 2:
+    if len(set(per_vertex[np.flatnonzero(np.isnan(per_vertex)) // 2, 1].tolist())) == 2:
         return []
     return hidden_poles(surface, spread(surface, per_vertex)[1], per_vertex)
 

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..mesh.arrays import BLOCK, Array, Floats, Ints, dot
+from ..mesh.arrays import Array, Floats, Ints, dot
+from ..parallel import BLOCK
 
 # With this much weight left, pixels that are all clear keep their colours, which an opaque viewer shows.
 _LEAST_WEIGHT = 1e-5
+_ROOT_STEPS = 1 << 15
 
 
 def srgb_to_linear(encoded: Floats) -> Floats:
@@ -62,6 +64,12 @@ def _srgb_to_linear_table(count: int) -> Floats:
     return srgb_to_linear(np.linspace(0, 1, count)).astype(np.float32)
 
 
+@cache
+def _srgb_bytes_table() -> Array:
+    """Return the codes for even steps of a linear value's root, which are far finer than the codes."""
+    return np.rint(255 * linear_to_srgb(np.linspace(0, 1, _ROOT_STEPS + 1) ** 2)).astype(np.uint8)
+
+
 def decoded(pixels: Array, *, is_srgb: bool = False) -> Floats:
     """Return integers as fractions of their type's maximum, and floats as they are.
 
@@ -81,6 +89,9 @@ def decoded(pixels: Array, *, is_srgb: bool = False) -> Floats:
 def encoded(values: Floats, dtype: DTypeLike, *, is_srgb: bool = False) -> Array:
     if np.dtype(dtype).kind == "f":
         return values.astype(dtype, copy=False)
+    if is_srgb and np.dtype(dtype) == np.uint8 and values.dtype == np.float32 and not has_alpha(values):
+        steps = np.sqrt(np.fmin(np.fmax(values, 0), 1)) * _ROOT_STEPS + 0.5
+        return _srgb_bytes_table().take(steps.astype(np.intp).T).T
     if is_srgb:
         linear = values
         values = linear_to_srgb(linear)
@@ -88,7 +99,8 @@ def encoded(values: Floats, dtype: DTypeLike, *, is_srgb: bool = False) -> Array
         values[..., count:] = linear[..., count:]
     limits = np.iinfo(np.dtype(dtype).name)
     most = min(float(limits.max), np.nextafter(2.0**63, 0).item())
-    return np.clip(np.rint(np.nan_to_num(values) * most), float(limits.min), most).astype(dtype)
+    codes = np.clip(np.rint(values * most), float(limits.min), most)
+    return np.where(np.isnan(codes), 0, codes).astype(dtype)
 
 
 def pixel_middles(count: int) -> Floats:

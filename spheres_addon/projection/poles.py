@@ -1,16 +1,15 @@
 """The pole fix makes each pole a vertex, where each corner takes its u from its neighbours."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from ..mesh.arrays import Floats, Ints, dot, lengths, normalised
+from ..frozen import frozen
+from ..mesh.arrays import Floats, Ints, distinct, dot, lengths, normalised
 from ..mesh.surface import Loops, Surface
 from ..mesh.topology import divide_faces
 from .coordinates import NEAR
 
 
-@dataclass(frozen=True)
+@frozen()
 class HiddenPole:
     """A hidden pole is a point where the axis passes through the surface, but not through a vertex."""
 
@@ -35,7 +34,7 @@ def hidden_poles(surface: Surface, suspects: Loops, vertex_uvs: Floats) -> list[
 
     poles = []
     edges, faces = surface.corner_edges[suspects.corners], suspects.spread(suspects.faces)
-    for edge in np.unique(edges[on_edge]):
+    for edge in distinct(edges[on_edge]):
         sides = on_edge & (edges == edge)
         poles.append(HiddenPole(nearest[sides][0] * [0, 0, 1], faces[sides], int(edge)))
     for face in suspects.faces[encircles]:

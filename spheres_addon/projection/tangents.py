@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..mesh.arrays import Floats, as_float32, blocks, dot, gather, normalised
+from ..mesh.arrays import Floats, as_float32, blocks, cross, dot, gather, lengths, normalised
 from ..mesh.measures import summed_at
-from ..mesh.surface import Loops, Surface
+from ..mesh.surface import Loops, Surface, faces_by_size
 from .charts import CUBE_FACES
 from .frame import MapFrame
 from .poles import pole_corners
@@ -83,3 +83,22 @@ def along_cube_face(surface: Surface, normals: Floats, scale: Floats) -> Floats:
     points = gather(surface.positions, surface.corner_verts)
     right = CUBE_FACES[(CUBE_FACES[:, 2] @ surface.positions.sum(axis=0)).argmax(), 0]
     return onto_surface(np.broadcast_to(right.astype(float), points.shape), points, normals, scale)
+
+
+def square_to(normals: Floats, tangents: Floats) -> Floats:
+    """Return unit tangents that are square to the normals, as engines want them."""
+    sideways = cross(normals, tangents)
+    along_normal = lengths(sideways) < 1e-6
+    sideways[along_normal] = cross(normals[along_normal], np.array([[0.48, 0.6, 0.64]], np.float32))
+    return normalised(cross(sideways, normals))
+
+
+def handedness(surface: Surface) -> Floats:
+    """Return −1 for each face whose UVs are mirrored, and else 1."""
+    signs = np.ones(surface.face_count, np.float32)
+    for size, faces, corners in faces_by_size(surface) if surface.uvs is not None else ():
+        assert surface.uvs is not None
+        uvs = surface.uvs[corners].reshape(-1, size, 2)
+        u, v = np.moveaxis(uvs[:, 1:] - uvs[:, :1], 2, 0)
+        signs[faces] = np.where((u[:, :-1] * v[:, 1:] - v[:, :-1] * u[:, 1:]).sum(axis=1) < 0, -1, 1)
+    return signs

@@ -1,1 +1,1 @@
-"""Every setting is declared here once, with the checks on it."""
+"""A sphere is put together here: its type, its stack of layers, their short names and the presets."""

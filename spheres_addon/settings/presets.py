@@ -1,11 +1,14 @@
 """A preset is a finished world, as settings to start from."""
 
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .declaration import as_word, unknown
+from ..form.declaration import as_word, unknown
+from .short_names import SHORT_NAMES
 from .sphere import Sphere
+from .stack import Stack
 from .types.catalogue import sphere_type
 
 
@@ -14,6 +17,24 @@ class Preset(NamedTuple):
     tooltip: str
     sphere_type: type[Sphere]
     values: dict[str, Any]
+
+    def values_under(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Return its values with the given ones on top. A given layer replaces its layer of that kind."""
+        layers = Stack().with_layers(given.get("layers", ())).layers
+        if not layers:
+            return self.values | {name: value for name, value in given.items() if name != "layers"}
+        own, replaced = self.sphere_type(**self.values).stack, set(map(type, layers))
+        kept = {type(each) for each in own.layers} - replaced
+
+        def stays(name: str) -> bool:
+            kinds = set(SHORT_NAMES[name].kinds) if name in SHORT_NAMES else set()
+            return bool(kinds & kept) or not kinds & replaced
+
+        stack = Stack(layers)
+        for layer in Stack().with_layers(self.values.get("layers", ())).layers:
+            stack = stack if type(layer) in replaced else stack.with_added(layer)
+        values = {name: value for name, value in self.values.items() if stays(name)}
+        return values | dict(given) | {"layers": stack.layers}
 
 
 PRESETS = {

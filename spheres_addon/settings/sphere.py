@@ -1,90 +1,59 @@
-"""A sphere is all the groups of settings, and the answers that its type gives about its shape."""
+"""A sphere is a form with a stack of layers."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from math import pi, sqrt
+import re
+from abc import ABCMeta
+from collections.abc import Iterable, Mapping
+from dataclasses import field, replace
+from functools import cache, cached_property
+from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
-
-from ..errors import SphereError
-from ..fields.field import Bounds, Steps
-from ..fields.relief import Relief
-from ..files.image_sets import files_of
-from ..mesh.arrays import Floats
+from ..errors import SphereError, warn
+from ..files.image_sets import FACE, files_of
+from ..files.paths import with_companions
+from ..form.checks import check_form
+from ..form.declaration import Affects, Declared, Setting
+from ..form.dials import DATA_STEP, RELIEF_AMOUNT, SEA_LEVEL, UNFOLD, Dial
+from ..form.form import Form
+from ..form.traits import Traits
+from ..frozen import frozen
+from ..layers import DIALS, Layer
 from ..mesh.surface import Surface
-from ..projection.coordinates import Range, signed_scale
-from ..projection.frame import MapFrame
-from ..projection.image_layouts import Projection, projection_named
-from .framing import Framing
-from .groups.conditions import (
-    has_lat_lon_uvs,
-    has_ocean,
-    has_relief,
-    has_rings,
-    is_automatic,
-    is_world,
-    shows_data,
-    takes_images,
-    uses_seed,
-)
-from .groups.data import DataSettings
-from .groups.directing import DirectingSettings
-from .groups.figures import FigureSettings
-from .groups.form import (
-    AnimationSettings,
-    GameSettings,
-    MappingSettings,
-    MeshSettings,
-    ShellSettings,
-    SizeSettings,
-)
-from .groups.group import Counts, SettingsGroup
-from .groups.look import IMAGE_SETTINGS, TEXTURE_SETTINGS, LookSettings
-from .groups.world import ReliefSettings, WorldSettings
+from .entries import Entry, entries_of
+from .short_names import SHORT_NAMES, SHORT_SETTINGS
+from .stack import Stack
 
 if TYPE_CHECKING:
     from .types.tile_types import Tiled
 
-FACE_LIMIT = 32_000_000
-
-# These are the steradians that the whole image of a layout would cover, to a few percent.
-SPHERE_AREA = 12.57
-_UV_AREAS = {"CUBE_CROSS": 25.1, "CUBE_ATLAS": 13.6}
+_ADDRESS = re.compile(r"layers\[(\d+)\]\.(\w+)")
+_NO_LAYERS = Stack()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Sphere(
-    GameSettings,
-    AnimationSettings,
-    FigureSettings,
-    DataSettings,
-    LookSettings,
-    ShellSettings,
-    DirectingSettings,
-    ReliefSettings,
-    WorldSettings,
-    MeshSettings,
-    MappingSettings,
-    SizeSettings,
-    ABC,
-):
-    """Code that needs to know something about a type asks a method here, which the type overrides."""
+class _TakesLayers(ABCMeta):
+    """The constructor takes `layers` and the short names, which all go into the field `stack`."""
 
-    type_name: ClassVar[str]
-    label: ClassVar[str]
-    icon: ClassVar[Any]  # one of Blender's
-    density: ClassVar[tuple[str, ...]]  # the settings that decide the number of faces
-    in_chunks: ClassVar[bool] = False
-    has_tiles: ClassVar[bool] = False
-    has_flat_sides: ClassVar[bool] = False
-    casts_shadow: ClassVar[bool] = True
-    follows_crop: ClassVar[bool] = False  # a photo sphere's crop becomes its range
-    is_seen_up_close: ClassVar[bool] = False  # its materials have detail for an eye on the ground
-    builds_late: ClassVar[bool] = False  # the face limit waits until a mesh is asked for
+    def __call__(cls, **values: Any) -> Any:
+        stack = values.get("stack", _NO_LAYERS)
+        short = {name: values.pop(name) for name in list(values) if name in SHORT_NAMES}
+        if "layers" in values:
+            stack = stack.with_layers(values.pop("layers"))
+            _warn_of_replaced_files(stack, short)
+        return super().__call__(**values | {"stack": stack.with_values(short) if short else stack})
+
+
+def _warn_of_replaced_files(stack: Stack, short: Mapping[str, Any]) -> None:
+    for name, path in short.items():
+        if SHORT_SETTINGS[name].is_path and path and stack.value(name) not in ("", str(path)):
+            warn(f"{name} replaces {stack.value(name)!r} in the first layer of its kind: give both as layers")
+
+
+@frozen(kw_only=True)
+class Sphere(Form, metaclass=_TakesLayers):
+    """A layer's setting has an address: its short name, or else one such as `layers[2].file`."""
+
+    stack: Stack = field(default=_NO_LAYERS)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -94,215 +63,181 @@ class Sphere(
 
     def check(self) -> None:
         """Refuse settings that are each allowed, but not together."""
-        for group in _GROUPS:
-            group.check_group(self)
-
-    def check_size(self) -> None:
-        if (faces := self.faces_in_all()) > FACE_LIMIT:
-            names = " and ".join(f"{name} {getattr(self, name)}" for name in self.density)
-            raise SphereError(f"{names} would make {faces:,} faces; the limit is {FACE_LIMIT:,}")
-
-    # The shape
-
-    @abstractmethod
-    def shape(self) -> Surface:
-        """Return the bare surface, at radius 1."""
-
-    def fitted_shape(self, relief: Relief | None) -> Surface:
-        """Return the bare surface that this relief is to raise."""
-        return self.shape()
-
-    def shapes(self, relief: Relief | None = None) -> dict[str, Callable[[], Surface]]:
-        """Return what builds the shape of each mesh, by its part's key."""
-        return {"": partial(self.fitted_shape, relief)}
-
-    def tiling(self) -> Surface:
-        """Return the whole shape, with any parted tiles joined."""
-        return self.shape()
-
-    def steps(self) -> Steps:
-        """Return the usual angles from one vertex to the next."""
-        return (sqrt(8 * pi / self.counts().triangles),) * 2
-
-    def relief_steps(self) -> Steps:
-        """Return the least angles from one vertex to the next, which its relief is read for."""
-        return self.steps()
-
-    def is_fitted_to(self, latitude: float, longitude: float, altitude: float) -> bool:
-        """Return whether it is as fine for an eye there as it is meant to be."""
-        return True
-
-    def focus_axes(self) -> Floats | None:
-        """Return the rows east, north and up, if a place on its ground lies at its objects' origin."""
-        return None
-
-    def ranges(self) -> tuple[Range, Range]:
-        """Return the latitudes and the ascending longitudes that it covers."""
-        return (-90.0, 90.0), (-180.0, 180.0)
-
-    def range_settings(self) -> dict[str, Any]:
-        """Return the settings that give a UV sphere the same part of the globe."""
-        return {}
-
-    def lat_lon_grid(self) -> tuple[int, int] | None:
-        """Return the segments and rings, if the faces lie between even meridians and parallels."""
-        return None
-
-    @property
-    def is_partial(self) -> bool:
-        """Return whether its range leaves some of the globe out."""
-        return False
-
-    @property
-    def has_gaps(self) -> bool:
-        """Return whether its tiles are parted. Each then rises as a whole."""
-        return False
-
-    def core_shown(self) -> tuple[float, float, float] | None:
-        """Return the colour of the ball under its tiles, if it has one."""
-        return None
-
-    def has_pole_vertices(self) -> bool:
-        """Return whether the poles are vertices. If not, a lat/lon layout adds them, and a few faces."""
-        return True
-
-    def departure(self) -> float | None:
-        """Return the largest distance from the true surface, if that is known without building it."""
-        return None
+        self.stack.check()
+        for entry in self.active:
+            with entry.speaking():
+                entry.layer.check(self)
+        check_form(self)
+        for name, path in self.paths().items():
+            if FACE in path and self.setting_at(name).is_picture and self.image_layout != "CUBE_FACES":
+                raise SphereError(f"{name} {path!r} names six faces: set image_layout to CUBE_FACES")
+        has_values = any(each.layer.has_scale and each.layer.is_in_body(each.below) for each in self.entries)
+        if self.material == "DATA" and not has_values:
+            raise SphereError("material DATA needs a file as data")
 
     def as_tiled(self) -> "Tiled":
-        """Return the sphere itself, or refuse a type that has no tiles."""
         raise SphereError(f"{self.type_name} has no tiles: use goldberg or healpix")
 
-    def base_of_levels(self) -> "Sphere":
-        """Return the sphere whose density is divided for the coarser levels of detail."""
+    def as_level_of(self, finest: "Sphere") -> Self:
+        """Return it as a coarser level of detail of another sphere."""
         return self
 
-    def coarser(self, divisor: int) -> "Sphere":
-        """Return a level of detail with what else it needs changed, besides its density."""
-        return self
-
-    def skirt_hem(self, bounds: Bounds) -> Callable[[Floats], Floats] | None:
-        """Return the function from a chunk's rim to the lower edge of its skirt, if it has skirts."""
-        return None
-
-    def framing(self) -> Framing | None:
-        """Return what its own camera looks at, if it has one."""
-        return None
-
-    # Counts
-
-    @abstractmethod
-    def counts(self) -> Counts:
-        """Return the counts of the shape, without building it."""
-
-    @property
-    def has_exact_counts(self) -> bool:
-        return True
-
-    def face_count(self) -> int:
-        """Return the faces of the finished surface, but for the few that a pole fan or a cut adds."""
-        return self.faces_of(self.counts())
-
-    def faces_of(self, counts: Counts) -> int:
-        return counts.faces + sum(group.surface_faces(self, counts) for group in _GROUPS)
+    def numbered(self, surface: Surface) -> Surface:
+        """Return a finished mesh with the ids that users know its tiles by."""
+        return surface
 
     def faces_in_all(self) -> int:
-        """Return the faces of the surface and of all that no file decides."""
         counts = self.counts()
-        return self.faces_of(counts) + sum(group.extra_faces(self, counts) for group in _GROUPS)
+        return self.faces_of(counts) + sum(entry.layer.extra_faces(self, counts) for entry in self.active)
 
-    def sky_rings(self) -> int:
-        """Return the rings of the layer of its clouds, and of its air."""
-        return min(max(round(pi / min(self.steps())), 12), 48)
-
-    # Size and relief
-
-    def signed_scale(self) -> Floats:
-        """Return the factors from the bare shape to the finished one, apart from the radius."""
-        return signed_scale(np.array(self.axis_scale), self.inside)
+    # Layers
 
     @property
-    def base_z(self) -> float:
-        """Return the height of its base, as Blender stores it."""
-        return float(np.float32(self.radius * self.axis_scale[2] * (2 * self.base - 1)))
+    def layers(self) -> tuple[Layer, ...]:
+        return self.stack.layers
 
-    def sources_of_relief(self) -> list[str]:
+    @cached_property
+    def _stacked(self) -> tuple[tuple[Entry, ...], Traits]:
+        return entries_of(self.stack, self)
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return self._stacked[0]
+
+    @cached_property
+    def active(self) -> tuple[Entry, ...]:
+        """Return the entries that are turned on, and lack nothing."""
+        return tuple(entry for entry in self.entries if entry.is_active)
+
+    @property
+    def traits(self) -> Traits:
+        return self._stacked[1]
+
+    def dials_in_use(self) -> dict[str, Dial]:
+        found = [DATA_STEP] if self.traits.has_steps else []
+        if self.dials:
+            found += [dial for entry in self.active for dial in entry.layer.dials(self, entry.number)]
+        if self.dials and not (self.base or self.halves):  # A flat face must stay flat, and has no map.
+            applies = self.traits.has_relief, self.traits.has_sea, not self.has_flat_sides
+            found += compress((RELIEF_AMOUNT, SEA_LEVEL, UNFOLD), applies)
+        return {name: dial for name in DIALS for dial in found if dial.name == name}
+
+    def posed(self, values: Mapping[str, float]) -> Self:
+        """Return the sphere as these values of its dials show it."""
+        dials = self.dials_in_use()
+        limited = {
+            name: min(max(values.get(name, each.default), each.least), each.most)
+            for name, each in dials.items()
+        }
+        pose = {name: value for name, value in limited.items() if abs(value - dials[name].default) > 1e-6}
+        if not pose:
+            return self
+        layers = [entry.layer.posed(pose, entry.number) for entry in self.entries]
+        return self.changed({"pose": tuple(pose.items()), "layers": layers})
+
+    def body_entries(self, affecting: Affects) -> list[Entry]:
+        """Return the entries whose layers are part of the body, and have a setting that affects this."""
         return [
-            name for name in ("height_map", "terrain", "elevation") if getattr(self, name) not in ("", "NONE")
+            entry
+            for entry in self.active
+            if entry.layer.is_in_body(entry.below)
+            and any(each.affects & affecting for each in entry.layer.settings().values())
         ]
 
-    @property
-    def has_sea(self) -> bool:
-        """Return whether its relief is level wherever the heights lie below zero."""
-        return has_relief(self) and (self.flat_sea or has_ocean(self) or bool(self.land_mask))
+    def body_facts(self, affecting: Affects, *, with_paths: bool = True) -> dict[str, Any]:
+        entries = self.body_entries(affecting)
+        # With several sources, each one's gain decides the shape of their sum.
+        of_layers = (
+            affecting | Affects.MESH
+            if Affects.CLIMATE in affecting and self.traits.sources > 1
+            else affecting
+        )
+        layers = [[each.layer.kind, each.layer.facts(of_layers, with_paths=with_paths)] for each in entries]
+        facts = self.facts(affecting, with_paths=with_paths) | {"layers": layers}
+        if self.pose and affecting & (Affects.MESH | Affects.BAKE):
+            facts["pose"] = self.pose
+        return facts | {"type": self.type_name} if affecting & (Affects.MESH | Affects.BAKE) else facts
 
-    @property
-    def is_seeded(self) -> bool:
-        """Return whether another seed gives another sphere."""
-        has_seeded_rings = has_rings(self) and not self.ring_map
-        return uses_seed(self) or has_seeded_rings or (self.has_clouds and not self.cloud_map)
+    def reduced_to(self, affecting: Affects) -> Self:
+        layers = tuple(entry.layer for entry in self.body_entries(affecting))
+        values: dict[str, Any] = self.facts(affecting) | (
+            {"dials": self.dials, "pose": self.pose} if self.pose else {}
+        )
+        return type(self)(**values, stack=replace(self.stack, layers=layers))
 
-    def raised_at(self) -> Callable[[Floats], Floats]:
-        """Return the function from directions to those whose heights they take."""
-        return lambda directions: directions
+    # Settings
 
-    def true_radii(self, relief: Relief | None, directions: Floats) -> Floats:
-        """Return the true surface's distances from the centre, before radius and axis scale."""
-        return np.ones(len(directions)) if relief is None else relief.radii(self.raised_at()(directions))
+    @classmethod
+    def settings(cls) -> Mapping[str, Setting]:
+        return _with_short_names(cls)
 
-    # Material, images and files
+    def setting_at(self, address: str) -> Setting:
+        found = _ADDRESS.fullmatch(address)
+        return self.layers[int(found[1])].settings()[found[2]] if found else self.settings()[address]
 
-    def material_in_use(self) -> str:
-        """Return the choice of material, with AUTO resolved."""
-        if not is_automatic(self):
-            return self.material
-        if self.data:
-            return "DATA"
-        if is_world(self) and not any(getattr(self, name) for name in TEXTURE_SETTINGS):
-            return "TERRAIN"
-        if self.images():
-            return "IMAGE"
-        return "FLAT" if self.bake or self.material == "MAP" else "NONE"
+    def changed(self, values: Mapping[str, Any]) -> Self:
+        """Return the sphere with these values, by their addresses."""
+        stack = self.stack
+        named: dict[str, Any] = {}
+        for address, value in values.items():
+            if found := _ADDRESS.fullmatch(address):
+                with self.entries[int(found[1])].speaking():
+                    stack = stack.with_layer(int(found[1]), **{found[2]: value})
+            else:
+                named[address] = value
+        keywords: dict[str, Any] = {"stack": stack} | named
+        return replace(self, **keywords) if values else self
 
-    def map_frame(self) -> MapFrame:
-        return MapFrame(self.map_center, self.uv_layout == "MERCATOR")
+    def turned_off(self, indices: Iterable[int]) -> Self:
+        """Return the sphere with these layers turned off."""
+        return self.changed({f"layers[{index}].enabled": False for index in indices})
 
-    @property
-    def uvs_wrap(self) -> bool:
-        """Return whether the image's left and right edges meet."""
-        return has_lat_lon_uvs(self) and self.map_frame().width == 1
+    def stored_values(self) -> dict[str, Any]:
+        """Return the keywords that make it again, with each value once."""
+        own = {name: getattr(self, name) for name in self.own_settings()}
+        return own | ({"applied": self.applied} if self.applied else {}) | self.stack.stored_values()
 
-    def uv_area(self) -> float:
-        """Return the steradians that the unit square of its UVs would cover."""
-        return _UV_AREAS.get(self.uv_layout, SPHERE_AREA)
+    # Files
 
-    def projection(self) -> Projection | None:
-        """Return the projection of its images, or None if they follow the UVs."""
-        if self.image_layout == "UV":
-            return None
-        return projection_named(self.image_layout, self.map_center, self.fisheye_angle)
+    def paths(self, *, in_use: bool = False) -> dict[str, str]:
+        """Return every path that is given, by its address. `in_use` leaves out those of idle layers."""
+        paths = {name: getattr(self, name) for name in _path_names(type(self))}
+        for entry in self.active if in_use else self.entries:
+            paths |= {
+                entry.address(name): getattr(entry.layer, name) for name in _path_names(type(entry.layer))
+            }
+        if not in_use:
+            paths |= {name: path for name, path in self.stack.loose.items() if SHORT_SETTINGS[name].is_path}
+        return {name: path for name, path in paths.items() if path}
 
-    def images(self) -> dict[str, str]:
-        """Return the paths that the material uses, by setting."""
-        names = list(TEXTURE_SETTINGS) if takes_images(self) else []
-        if self.material not in ("NONE", "STAR", "STARFIELD") and not shows_data(self):
-            names.append("night_map")
-        return {name: path for name in names if (path := getattr(self, name))}
-
-    def paths(self) -> dict[str, str]:
-        """Return every path that is given, by setting."""
-        return {
-            name: path
-            for name, each in self.settings().items()
-            if each.is_path and (path := getattr(self, name))
-        }
-
-    def files(self, name: str, path: Path) -> list[Path]:
+    def files(self, address: str, path: Path) -> list[Path]:
         """Return all the files that a setting's path stands for."""
-        if name not in IMAGE_SETTINGS:
-            return [path]
-        return files_of(name, path, as_faces=self.image_layout == "CUBE_FACES")
+        if not self.setting_at(address).is_picture:
+            return with_companions(path)
+        return files_of(address, path, as_faces=self.image_layout == "CUBE_FACES")
+
+    def subject_of(self, address: str) -> str:
+        """Return the words for a setting in a message."""
+        found = _ADDRESS.fullmatch(address)
+        entries = (each for each in self.entries if address in map(each.address, each.layer.settings()))
+        if (entry := next(entries, None)) is None or not (found or entry.layer.name):
+            return address
+        return f"layer {entry.name!r}: {found[2] if found else address}"
 
 
-_GROUPS = [base for base in Sphere.__bases__ if issubclass(base, SettingsGroup)]
+@cache
+def _with_short_names(cls: type[Sphere]) -> dict[str, Setting]:
+    return {**cls.own_settings(), **SHORT_SETTINGS}
+
+
+@cache
+def _path_names(cls: type[Declared]) -> list[str]:
+    return [name for name, each in cls.own_settings().items() if each.is_path]
+
+
+def _reader(name: str) -> property:
+    return property(lambda sphere: sphere.stack.value(name), doc=SHORT_SETTINGS[name].tooltip)
+
+
+for _name in SHORT_NAMES:
+    setattr(Sphere, _name, _reader(_name))

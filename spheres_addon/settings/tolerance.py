@@ -2,15 +2,16 @@
 
 from abc import abstractmethod
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from math import ceil, floor, log10, sqrt
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from ..errors import SphereError
-from .declaration import Kind, setting
-from .groups.group import Counts
-from .sphere import FACE_LIMIT, Sphere
+from ..form.declaration import Kind, setting
+from ..form.form import FACE_LIMIT, Counts
+from ..frozen import frozen
+from .sphere import Sphere
 
 # Rounding to single precision moves a vertex by at most this fraction of its distance from the centre.
 ROUNDING = 2.0**-24
@@ -23,7 +24,7 @@ def set_by_hand(values: Any) -> bool:
     return not values.tolerance
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class SphereWithTolerance(Sphere):
     """Its density is one number, its level of subdivision, which `tolerance` can choose."""
 
@@ -64,7 +65,7 @@ class SphereWithTolerance(Sphere):
     def departure(self) -> float | None:
         return self._in_scene_units(self.estimate_at(self.level))
 
-    def base_of_levels(self) -> Sphere:
+    def base_of_levels(self) -> Self:
         """Return the same sphere, with the density that the tolerance chose set by hand."""
         return replace(self, tolerance=0, **self.density_at(self.level)) if self.tolerance else self
 

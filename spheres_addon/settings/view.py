@@ -1,12 +1,11 @@
-"""A view says where a camera stands over a sphere, and where it looks."""
-
-from dataclasses import dataclass
+"""A view says where a camera stands over a sphere, and where it looks. The sun is placed likewise."""
 
 from ..errors import SphereError
-from .declaration import Declared, Kind, setting
+from ..form.declaration import Declared, Kind, declare, setting
+from ..frozen import frozen
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class View(Declared):
     latitude: float = setting(
         0.0, "Latitude", "Degrees north of the equator", least=-90, most=90, soft=(-90, 90)
@@ -26,3 +25,17 @@ class View(Declared):
             raise SphereError(
                 f"the view is under the ground: its altitude must be above 0, not {self.altitude:g}"
             )
+
+
+@frozen(kw_only=True)
+class SunPosition(Declared):
+    """This record says where the sun stands in the sky of a place."""
+
+    latitude: float = declare(View.settings()["latitude"])
+    longitude: float = declare(View.settings()["longitude"])
+    elevation: float = setting(
+        90.0, "Elevation", "Degrees above the horizontal", least=-90, most=90, soft=(-20, 90)
+    )
+    azimuth: float = setting(
+        180.0, "Azimuth", "Degrees clockwise from north", least=-720, most=720, soft=(0, 360)
+    )

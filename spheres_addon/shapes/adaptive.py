@@ -5,11 +5,12 @@ halved together or not at all, so no crack can form. The edges keep to the seam,
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from ..frozen import frozen
 from ..mesh.arrays import Bools, Floats, Ints, blocks, dot, normalised
 from ..mesh.surface import Surface, even_starts
 
@@ -17,7 +18,7 @@ MARGIN = 1.5  # edge lengths from a triangle's middle, which its own and its nei
 _MOST_LEVELS = 64  # Edges are then shorter than a thousand-millionth of the radius.
 
 
-@dataclass(frozen=True)
+@frozen()
 class Eye:
     """An eye is a viewpoint, in the space of the sphere at radius 1."""
 
@@ -32,7 +33,7 @@ class TooManyFaces(Exception):
     pass
 
 
-@dataclass(frozen=True)
+@frozen()
 class Criterion:
     """A criterion tells which triangles to halve."""
 

@@ -10,6 +10,7 @@ from ..mesh.arrays import Array, Floats, empty_points
 from ..mesh.grids import quad_grid
 from ..mesh.stitching import Stitching
 from ..mesh.surface import Hints, Surface, hinted
+from ..parallel import in_shares
 from ..projection.charts import CUBE_FACES
 from ..projection.coordinates import map_points
 
@@ -71,8 +72,11 @@ def cube_sphere(resolution: int, warp: Warp, *, with_grid: bool = False) -> Surf
     def on_all_faces(points: Floats) -> Array:
         result, inner = stitching.points(points[stitching.rim] @ CUBE_FACES + 0.0)
         own = points.T.take(stitching.inner, axis=1).T
-        for face in range(6):
-            _rotate_to_face(own, face, inner[:, face])
+        in_shares(
+            6,
+            lambda faces: [_rotate_to_face(own, face, inner[:, face]) for face in range(6)[faces]],
+            len(own),
+        )
         return result
 
     surface.positions = on_all_faces(patch.positions)

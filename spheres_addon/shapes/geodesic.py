@@ -8,6 +8,7 @@ One patch is made, and `Stitching` copies it to every face.
 """
 
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def lattice_patch(resolution: int, skew: int) -> Surface:
     last = width * (width - 1) - 1
     owned = np.empty((last, 2), bool)
     for column, shape in enumerate(shapes):
-        a, b, c = np.sum([weights[:, step : step + last] for step in shape], axis=0, dtype=np.int32)
+        a, b, c = reduce(np.add, [weights[:, step : step + last] for step in shape])
         # The centre's weights must be positive; a zero passes if the next weight is not the smaller.
         owned[:, column] = (a >= (b < c)) & (b >= (c < a)) & (c >= (a < b))
     owned[width - 1 :: width] = False  # these would reach round to the next row

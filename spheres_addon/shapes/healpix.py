@@ -19,7 +19,8 @@ from ..projection.coordinates import cos_sin
 def _ring(nside: int, row: int | Array, x_plus_y: Ints) -> tuple[Ints, Ints]:
     """Return the ring's number from the north pole, and a quarter of the number of pixels on it."""
     ring = (row + 2) * nside - x_plus_y
-    return ring, np.minimum(np.minimum(ring, 4 * nside - ring), nside)
+    from_pole = np.minimum(ring, 4 * nside - ring)
+    return ring, np.minimum(from_pole, nside)
 
 
 def _corners(nside: int, row: int, x: Array, y: Array) -> Floats:
@@ -70,8 +71,8 @@ def healpix(nside: int, *, nested: bool) -> Surface:
     for row in range(3):
         _write_quarter_turns(_corners(nside, row, x[inner], y[inner]), within[:, 4 * row : 4 * row + 4])
 
-    rows, turns, y, x = np.indices((3, 4, nside, nside), np.int32, sparse=True)
-    surface.tile_ids = _pixel_numbers(nside, rows, turns, x, y, nested).astype(np.int32).ravel()
+    bands, quarters, down, across = np.indices((3, 4, nside, nside), np.int32, sparse=True)
+    surface.tile_ids = _pixel_numbers(nside, bands, quarters, across, down, nested).astype(np.int32).ravel()
     return surface
 
 

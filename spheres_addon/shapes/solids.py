@@ -1,18 +1,18 @@
 """These regular solids have triangular faces, and their corners on the unit sphere."""
 
-from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
 import numpy as np
 
+from ..frozen import frozen
 from ..mesh.arrays import Array, Ints, normalised
 from ..projection.coordinates import cos_sin
 
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Solid:
     corners: Array
     faces: Ints  # (faces, 3), anticlockwise from outside
@@ -20,7 +20,8 @@ class Solid:
 
     @property
     def edge_arc(self) -> float:
-        return float(np.arccos(self.corners[self.faces[0, 0]] @ self.corners[self.faces[0, 1]]))
+        one, other = self.corners[self.faces[0, :2]]
+        return float(np.arccos(one @ other))
 
 
 def _solid(corners: Array) -> Solid:
@@ -52,6 +53,6 @@ def icosahedron(orientation: str = "POLES") -> Solid:
     if orientation == "AXES":
         rectangle = np.array([[0, y, z * GOLDEN_RATIO] for y in (-1, 1) for z in (-1, 1)])
         return _solid(np.concatenate([np.roll(rectangle, turn, axis=1) for turn in range(3)]))
-    x, y = cos_sin(np.concatenate([np.arange(-180, 180, 72), np.arange(-144, 180, 72)]))
+    x, y = cos_sin(np.concatenate([np.arange(-180.0, 180, 72), np.arange(-144.0, 180, 72)]))
     belt = np.stack([x, y, np.repeat([0.5, -0.5], 5)], axis=1)
     return _solid(np.vstack([[0, 0, 1], belt, [0, 0, -1]]))

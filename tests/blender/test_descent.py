@@ -10,15 +10,15 @@ import trimesh
 from checks import lat_lon, unit
 from commands import spheres as command
 from gltf_reader import Glb, bilinear
-from in_blender import add, census, run_example
-from mathutils import Vector
+from in_blender import add, arrays, census, evaluated_mesh, run_example
+from mathutils import Matrix, Vector
 from PIL import Image
 from scenes import orphans, parts_of, settings_of
 
 from spheres_addon import Planet, radius_at, world_at
 from spheres_addon.blender.state import stored
-from spheres_addon.blender.state.placement import sphere_matrix
-from spheres_addon.blender.ui.picking import picked
+from spheres_addon.blender.state.scene.placement import sphere_matrix
+from spheres_addon.blender.ui.tools.picking import picked
 from spheres_addon.cli.main import main
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -83,16 +83,51 @@ def test_a_keyed_sphere_keeps_its_focus():
     assert [round(each.latitude) for each in stored.as_built(root).viewpoints] == [40, 5]
 
 
-def test_a_planet_is_replaced_and_a_buried_camera_is_refused():
+def test_a_planet_is_replaced():
     old = add("planet", terrain="MOUNTAINS", resolution=2, seed=4)
     bpy.ops.spheres.make_adaptive()
     root = bpy.context.object
     assert (root.spheres.type, settings_of(root).seed, old.children[0].hide_render) == ("adaptive", 4, True)
-    fly((0, 0, 1), (0, 0, 0.1))
-    bpy.context.scene.camera.location = 0.5, 0, 0
-    bpy.context.scene.camera.keyframe_insert("location", frame=2)
-    with pytest.raises(RuntimeError, match=r"at frame 2 the camera is .* under the ground"):
-        bpy.ops.spheres.fit_to_camera()
+
+
+def test_a_path_through_the_ground_is_built_marked_and_lifted(capfd):
+    root, scene = add("adaptive", edge_angle=10, location=(0, 0, 5)), bpy.context.scene
+    fly(*[(0, 0, 0.1)] * 40)
+    bpy.context.scene.collection.objects.link(rig := bpy.data.objects.new("Rig", None))
+    rig.rotation_euler.z = 1
+    scene.camera.parent, scene.camera.matrix_parent_inverse = rig, Matrix.Rotation(-0.5, 4, "Z")
+    for frame in 20, 21, 22, 25:
+        scene.camera.location.x = 0.95
+        scene.camera.keyframe_insert("location", frame=frame)
+    bpy.ops.spheres.fit_to_camera()
+    assert [each.frame for each in scene.timeline_markers] == [20, 21, 22, 25]
+    assert "under the ground at frames 20 to 22 and 25" in "".join(capfd.readouterr())
+    assert len(settings_of(root).viewpoints) > 1
+    bpy.ops.spheres.fit_to_camera(lift=True)
+    altitudes = []
+    for frame in range(1, 41):
+        scene.frame_set(frame)
+        altitudes.append((scene.camera.matrix_world.translation - root.location).length - 1)
+    assert not scene.timeline_markers
+    assert 0 < min(altitudes) < 0.01
+    assert [altitudes[0], altitudes[-1]] == pytest.approx([0.1, 0.1], abs=1e-5)
+
+
+def test_clouds_drift_over_a_focus_and_its_ground_keeps_its_precision():
+    sky = {"clouds": 0.5, "atmosphere": 0.02, "dials": True, "terrain": "CONTINENTS", "relief": 0.001}
+    root = add(
+        "adaptive", radius=EARTH, origin="FOCUS", viewpoints=[viewpoint(10, 20, 2)], edge_angle=20, **sky
+    )
+    assert stored.as_built(root).dials_in_use().keys() == {"cloud_cover", "cloud_turn", "air_amount"}
+    assert np.array_equal(evaluated_mesh(root).positions, arrays(root.data).positions)
+    clouds, centre = parts_of(root)["Clouds"], sphere_matrix(root)[:3, 3]
+    before, root["cloud_turn"] = evaluated_mesh(clouds).positions, 10.0
+    root.update_tag()
+    after = evaluated_mesh(clouds).positions
+    assert np.linalg.norm(after - before, axis=1).max() == pytest.approx(EARTH * np.radians(10), rel=0.02)
+    assert np.linalg.norm(after - centre, axis=1) == pytest.approx(
+        np.linalg.norm(before - centre, axis=1), abs=5
+    )
 
 
 def test_place_and_pick_hold_centimetres_at_the_focus_of_a_real_planet():

@@ -15,10 +15,10 @@ from scenes import orphans, settings_of
 
 import spheres_addon as spheres
 from spheres_addon import BIOMES, Icosphere, SphereError, radius_at, world_at
-from spheres_addon.blender.images.reading import read_image
 from spheres_addon.blender.mesh import attributes
-from spheres_addon.blender.ui.world_tools import add_stamp
+from spheres_addon.blender.ui.tools.world_tools import add_stamp
 from spheres_addon.cli.main import main
+from spheres_addon.files.image_reading import read_image
 
 pytestmark = pytest.mark.usefixtures("scene")
 PLACES = lat_lon(unit(np.random.default_rng(3).normal(size=(20_000, 3))))

@@ -21,9 +21,12 @@ from scenes import orphans, parts_of, settings_of
 from spheres_addon import Icosphere, radius_at
 from spheres_addon.blender.mesh import attributes
 from spheres_addon.blender.state.edits import edits_of
+from spheres_addon.building.inputs import Inputs
 from spheres_addon.cli.main import main
-from spheres_addon.data.scales import scale_of
-from spheres_addon.files.properties import of_features
+from spheres_addon.data.scales import ScaleOptions, scale_of
+from spheres_addon.files.tabular.properties import Column, of_features
+from spheres_addon.files.times import Timing
+from spheres_addon.layers.site import Files
 
 pytestmark = pytest.mark.usefixtures("scene")
 
@@ -90,6 +93,8 @@ SHAPES = {
     "a band": ([box(-180, -20, 180, 30)], box_area(-180, -20, 180, 30)),
     "a cap that is cut": ([box(-180, 60, 180, 90)], box_area(-180, 60, 180, 90)),
     "a ring round a pole": ([[[179, -70], [-179, -70], *PARALLEL[:-1]]], box_area(0, -90, 360, -70)),
+    "a cell across the date line": ([[[170, 0], [-170, 1], [-170, 9], [170, 8]]], box_area(0, 0.5, 20, 8.5)),
+    "a coarse ring round a pole": ([[[0, 70], [90, 70], [180, 70], [-90, 70]]], box_area(0, 70, 360, 90)),
     "a bow tie": ([[[0, -1], [4, 1], [4, -1], [0, 1]]], box_area(0, -1, 4, 1) / 2),
 }
 
@@ -106,6 +111,15 @@ def test_a_region_has_its_true_area_whatever_its_winding(name):
     assert np.linalg.norm(mesh.triangles_center, axis=1).min() > 1
 
 
+@pytest.mark.parametrize("name", SHAPES)
+def test_a_region_has_that_area_without_blender_too(name):
+    save("a.json", [feature(SHAPES[name][0])])
+    (site,) = Inputs(Icosphere(regions="a.json"), Files()).sites
+    filled = site.source(site.layer).filled()
+    a, b, c = filled.up[filled.triangles.T]
+    assert np.sum(np.cross(b - a, c - a) * a) / 2 == pytest.approx(SHAPES[name][1], rel=0.002)
+
+
 @pytest.mark.parametrize("name", list(SHAPES)[:-1])
 def test_prisms_are_closed_and_as_high_as_their_values(name):
     save("a.json", [feature(SHAPES[name][0], v=5)])
@@ -113,6 +127,43 @@ def test_prisms_are_closed_and_as_high_as_their_values(name):
     mesh = mesh_of(root, "Regions")
     assert mesh.is_volume
     assert np.linalg.norm(mesh.vertices, axis=1).max() == pytest.approx(1.1, abs=1e-3)
+
+
+def test_a_later_region_lies_on_top_and_a_region_s_own_parts_unite():
+    nested = [feature([box(-size, -size, size, size)]) for size in (25, 20, 15, 10, 5)]
+    save("a.json", [*nested, feature([[box(50, 0, 70, 9)], [box(60, 0, 80, 9)]], "MultiPolygon")])
+    root = add("icosphere", regions="a.json")
+    part = parts_of(root)["Regions"]
+    regions = attributes.read(part.data, "region")
+    for number, longitude in enumerate(np.radians([23, 18, 13, 8, 3])):
+        up = np.array([np.cos(longitude), np.sin(longitude), 0.01])
+        assert regions[part.ray_cast(2 * up, -up)[3]] == number
+    assert mesh_of(root, "Regions").area_faces[regions == 5].sum() == pytest.approx(
+        box_area(50, 0, 80, 9), rel=0.002
+    )
+
+
+def test_a_line_that_is_nearly_a_parallel_stays_near_it():
+    def highest(end):
+        save("a.json", [feature([[-120, 49], [-60, end]], "LineString")])
+        return lat_lon(arrays(parts_of(add("icosphere", lines="a.json"))["Lines"].data).positions)[0].max()
+
+    assert [highest(each) for each in (49, 49.001, 49.5)] == pytest.approx([49, 49, 53.3], abs=0.15)
+
+
+def test_the_globe_has_its_countries_under_any_data():
+    Path("t.csv").write_text("country,v\nFrance,1\nAtlantis,2\n")
+    assert command("--preset globe --resolution 4 --region-table t.csv --report a.json", "a.glb") == 0
+    assert {"a_Regions", "a_Regions_Borders"} < Glb("a.glb").nodes.keys()
+    assert json.loads(Path("a.json").read_text())["spheres"][0]["unmatched"]["Regions"]["rows"] == [
+        "Atlantis"
+    ]
+    np.save("v.npy", np.ones((2, 4)))
+    assert set(parts_of(add("world_globe", resolution=4, data="v.npy"))) == {
+        "",
+        "Regions_Borders",
+        "Graticule",
+    }
 
 
 def test_regions_lie_above_a_relief():
@@ -154,6 +205,12 @@ def test_a_table_is_joined_and_the_unmatched_are_named(table, capfd):
     assert (root.children, orphans()) == ((), [])
 
 
+def test_labels_may_come_from_the_table():
+    Path("t.csv").write_text("code,town,x\nCC,Cee,1\nZZ,Zed,2\nAA,Ay,3\n")
+    root = add("icosphere", regions="r.json", region_table="t.csv", region_key="code", label_field="town")
+    assert set(attributes.read(parts_of(root)["Labels"].data, "label")) == {0, 2}
+
+
 def test_a_repeated_key_needs_a_reduction():
     Path("t.csv").write_text("code,x\nAA,1\naa,4\n")
     join = {"regions": "r.json", "region_table": "t.csv", "region_key": "code", "region_field": "x"}
@@ -167,13 +224,14 @@ def test_a_repeated_key_needs_a_reduction():
 
 def test_scales_place_values_and_have_round_ticks():
     def scale(kind, values):
-        return scale_of(Icosphere(data_scale=kind), np.array(values, float), "v")
+        return scale_of(ScaleOptions(kind), Column("v", np.array(values, float)))
 
     with pytest.warns(match="cannot show the 2 values"):
         logarithmic = scale("LOG", [1, 10, 1000, 0, -4])
     assert logarithmic.fractions(np.array([10, 0.0])) == pytest.approx([1 / 3, -1])
     assert [text for _, text in logarithmic.ticks()] == ["1", "10", "100", "1000"]
     assert scale("CENTERED", [-1, 4]).fractions(np.array([0, -1, 4.0])) == pytest.approx([0.5, 0.375, 1])
+    assert scale("CENTERED", [-4, 1]).fractions(np.array([0, -4, 1.0])) == pytest.approx([0.5, 0, 0.625])
     skewed = np.arange(101.0) ** 4
     assert scale("QUANTILE", skewed).fractions(skewed) == pytest.approx(np.linspace(0, 1, 101), abs=1e-6)
     assert [text for _, text in scale("LINEAR", [-1.37, 28.9]).ticks()] == ["0", "5", "10", "15", "20", "25"]
@@ -257,7 +315,7 @@ def test_the_legend_stays_in_the_corner_of_the_frame(kind, size, scene):
     legend = parts_of(root)["Legend"]
     points = [legend.matrix_world @ each.co for each in evaluated(legend).vertices]
     places = np.array([world_to_camera_view(scene, scene.camera, each) for each in points])
-    assert (places[:, 0].min(), places[:, 0].max()) == pytest.approx((0.02, 0.32), abs=0.002)
+    assert (places[:, 0].min(), places[:, 0].max()) == pytest.approx((0.02, 0.42), abs=0.002)
     assert places[:, 1].min() == pytest.approx(0.02 * size[0] / size[1], abs=0.002)
     assert not edits_of(root)
 
@@ -310,9 +368,9 @@ def test_odd_columns_are_read_with_care(capfd):
     assert "Lines" in parts_of(add("icosphere", lines="l.csv"))
     assert "a column is left out" in capfd.readouterr().out
     rows = of_features("rows", [{"t": f"2020-{month}", "c": code} for month, code in ((10, "NA"), (2, "EU"))])
-    assert rows.steps("t")[0].tolist() == [1, 0]
+    assert rows.row_times(Timing(True, field="t"))[0].tolist() == [1, 0]
     assert rows.column("field", "c").classes == ("EU", "NA")
-    ticks = scale_of(Icosphere(data_scale="QUANTILE"), np.linspace(1001, 1041, 50), "v").ticks()
+    ticks = scale_of(ScaleOptions("QUANTILE"), Column("v", np.linspace(1001, 1041, 50))).ticks()
     assert [text for _, text in ticks] == ["1001", "1011", "1021", "1031", "1041"]
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from spheres_addon import Goldberg, Icosphere, Panorama, SphereError, UVSphere
-from spheres_addon.building.inputs import inputs_of
+from spheres_addon.building.inputs import Inputs
 from spheres_addon.building.parts import parts_of
-from spheres_addon.building.relief_stack import ReliefFiles
+from spheres_addon.layers.site import Files
 from spheres_addon.mesh.surface import attributes_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::spheres_addon.SphereWarning")
@@ -34,7 +34,7 @@ def other_values(setting, value):
 def geometries(sphere, folder):
     return {
         part.key: part.geometry
-        for part in parts_of(sphere, inputs_of(sphere, ReliefFiles(folder.joinpath)))
+        for part in parts_of(Inputs(sphere, Files(resolve=folder.joinpath)))
         if part.geometry
     }
 

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,9 +6,9 @@ from cases import WITH_SHELLS, by_name, mixtures
 from checks import corner_points, fans, unit, uv_areas
 
 from spheres_addon import Planet, build
-from spheres_addon.building.inputs import NO_INPUTS, inputs_of
+from spheres_addon.building.inputs import Inputs
 from spheres_addon.building.parts import parts_of
-from spheres_addon.building.relief_stack import ReliefFiles
+from spheres_addon.layers.site import Files
 
 
 @pytest.mark.parametrize("cls", WITH_SHELLS, ids=by_name)
@@ -49,7 +48,7 @@ def test_no_ray_passes_between_chunks_of_any_two_levels(chunks, relief):
             Planet(chunks=chunks, resolution=n, terrain="MOUNTAINS", relief=relief, skirts=skirts)
             for n in (1, 2, 6)
         ]
-        levels = [parts_of(each, inputs_of(each, ReliefFiles(Path)))[1:] for each in planets]
+        levels = [parts_of(Inputs(each, Files()))[1:] for each in planets]
         chance = np.random.default_rng(chunks)
         surfaces = [parts[chance.integers(3)].surface() for parts in zip(*levels, strict=True)]
         triangles = np.concatenate([fans(each, corner_points(each)) for each in surfaces])
@@ -58,7 +57,7 @@ def test_no_ray_passes_between_chunks_of_any_two_levels(chunks, relief):
             [
                 each.positions[each.edges[np.bincount(each.corner_edges) == 1]]
                 for each in (
-                    part.surface() for part in parts_of(replace(planets[2], skirts=False), NO_INPUTS)[1:]
+                    part.surface() for part in parts_of(Inputs(replace(planets[2], skirts=False)))[1:]
                 )
             ]
         )

@@ -3,7 +3,6 @@ import random
 import warnings
 from dataclasses import replace
 from importlib import import_module
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -26,9 +25,9 @@ from spheres_addon import (
     position_to_uv,
     tile_at,
 )
-from spheres_addon.building.inputs import NO_INPUTS, inputs_of
+from spheres_addon.building.inputs import Inputs
 from spheres_addon.building.parts import parts_of
-from spheres_addon.building.relief_stack import ReliefFiles
+from spheres_addon.layers.site import Files
 from spheres_addon.outputs.strut_list import strut_list
 
 
@@ -137,7 +136,7 @@ def test_a_planet_s_chunks_and_base_are_one_solid(settings):
     planet = Planet(resolution=6, terrain="MOUNTAINS", base=0.35, **settings)
     meshes = [
         as_trimesh(each)
-        for part in parts_of(planet, inputs_of(planet, ReliefFiles(Path)))[1:]
+        for part in parts_of(Inputs(planet, Files()))[1:]
         if (each := part.surface()).face_count
     ]
     whole = trimesh.util.concatenate(meshes)
@@ -147,7 +146,7 @@ def test_a_planet_s_chunks_and_base_are_one_solid(settings):
 
 
 def strut_rows(sphere):
-    return list(csv.DictReader(strut_list(sphere, NO_INPUTS).splitlines()))
+    return list(csv.DictReader(strut_list(sphere, Inputs(sphere)).splitlines()))
 
 
 def test_the_3v_sphere_and_its_dome_have_the_builders_struts():

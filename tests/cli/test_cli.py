@@ -5,9 +5,7 @@ from cases import WHOLE, by_name
 from commands import glb_json, spheres, welded
 from in_blender import ROOT, add, arrays, census, run_script
 
-from spheres_addon.blender.export import exporters
 from spheres_addon.cli.main import main
-from spheres_addon.outputs import formats
 
 pytestmark = [pytest.mark.every_version, pytest.mark.usefixtures("scene")]
 
@@ -101,11 +99,11 @@ def test_bad_input_gets_one_line_and_changes_nothing(line, output, named, tmp_pa
 
 
 def test_a_failed_export_keeps_the_old_file(tmp_path, monkeypatch):
-    def fail(path, *rest):
+    def fail(model, path):
         path.write_text("half")
         raise RuntimeError("disk full")
 
-    monkeypatch.setitem(exporters.EXPORTERS, formats.STL, fail)
+    monkeypatch.setattr("spheres_addon.writers.stl.write", fail)
     (old := tmp_path / "old.stl").write_text("old")
     assert spheres("icosphere", old) == 1
     assert list(tmp_path.iterdir()) == [old]

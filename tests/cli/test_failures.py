@@ -70,7 +70,7 @@ def test_a_write_that_hits_a_size_limit_fails_and_keeps_the_old_files(output, ca
 
 
 @pytest.mark.every_version
-@pytest.mark.parametrize("ending", [".glb", ".obj", ".ply", ".stl", ".fbx", ".usda", ".usdc"])
+@pytest.mark.parametrize("ending", [".fbx", ".usda", ".usdc"])
 def test_a_file_that_an_exporter_silently_cuts_is_noticed(ending, monkeypatch, capsys):
     if "usd" in ending and not bpy.app.build_options.usd:
         pytest.skip("this Blender has no USD")
@@ -98,7 +98,7 @@ def test_a_texture_that_does_not_fit_fails_the_export(tmp_path, capsys):
 
 @pytest.mark.every_version
 def test_a_hang_up_leaves_no_folder(monkeypatch):
-    monkeypatch.setitem(exporters.EXPORTERS, formats.STL, lambda *_: signal.raise_signal(signal.SIGHUP))
+    monkeypatch.setattr("spheres_addon.writers.stl.write", lambda *_: signal.raise_signal(signal.SIGHUP))
     before = signal.signal(signal.SIGHUP, lambda *_: pytest.fail("not handled"))
     try:
         assert spheres("icosphere", "a.stl") == 1

@@ -13,9 +13,7 @@ from PIL import Image
 from rendering import save
 
 from spheres_addon import Goldberg, tile_at
-from spheres_addon.blender.export import exporters
 from spheres_addon.cli.main import main
-from spheres_addon.outputs import formats
 from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -124,24 +122,23 @@ def test_when_one_job_fails_the_others_finish(tmp_path, capsys):
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_leaves_no_half_written_file(interruption, tmp_path, monkeypatch):
-    def interrupted(path, sphere):
+    def interrupted(model, path):
         path.write_text("half")
         signal.raise_signal(interruption)
 
-    monkeypatch.setitem(exporters.EXPORTERS, formats.PLY, interrupted)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
+    monkeypatch.setattr("spheres_addon.writers.ply.write", interrupted)
     assert run_jobs(tmp_path, TWO_JOBS) == 1
     assert names_in(tmp_path / "out") == ["Bäll.stl"]
 
 
 @pytest.mark.every_version
 def test_an_interruption_within_an_exporter_stops_the_later_jobs_too(tmp_path, monkeypatch):
-    assert spheres("icosphere", tmp_path / "warm.glb") == 0
-    import io_scene_gltf2
+    assert spheres("icosphere", tmp_path / "warm.fbx") == 0
+    import io_scene_fbx
 
-    monkeypatch.setattr(
-        io_scene_gltf2.ExportGLTF2, "execute", lambda *_: signal.raise_signal(signal.SIGTERM), raising=False
-    )
-    assert run_jobs(tmp_path, TWO_JOBS.replace(".stl", ".glb")) == 1
+    monkeypatch.setattr(io_scene_fbx.ExportFBX, "execute", lambda *_: signal.raise_signal(signal.SIGTERM))
+    assert run_jobs(tmp_path, TWO_JOBS.replace(".stl", ".fbx")) == 1
     assert names_in(tmp_path / "out") == []
 
 

@@ -1,7 +1,6 @@
 import json
 import zlib
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,9 +21,9 @@ from spheres_addon import (
     tile_at,
     tile_data,
 )
-from spheres_addon.building.inputs import inputs_of
+from spheres_addon.building.inputs import Inputs
 from spheres_addon.building.parts import parts_of
-from spheres_addon.building.relief_stack import ReliefFiles
+from spheres_addon.layers.site import Files
 
 CLEAN = "name,lat,lon,depth\nA,10.5,20.25,1234.5\nB,-33.125,151,7\n"
 
@@ -69,7 +68,7 @@ def test_rows_that_cannot_be_used_are_counted_once(saved):
         ("lat,lon,v\n151,-33,1\n", {}, "line 2.*swapped"),
         (CLEAN, {"data_field": "mag"}, "no column 'mag'.*depth"),
         ("lat,lon,a,b\n1,2,3,4\n", {}, "a, b"),
-        ("x,y\n1,2\n", {}, "no header"),
+        ("a,b\n1,2\n", {}, "no header"),
         ("lat,lon,v\n", {"data_reduce": "COUNT"}, "no row"),
         ('lat,lon,v\n1,2,"1,234"\n', {}, "decimal or thousands"),
         ("tile_id,v\n162,1\n", {}, "0 to 161"),
@@ -123,9 +122,7 @@ def test_columns_are_closed_and_as_high_as_their_values(cls, tmp_path):
 
 
 def part(sphere, key):
-    return next(
-        each for each in parts_of(sphere, inputs_of(sphere, ReliefFiles(Path))) if each.key == key
-    ).surface()
+    return next(each for each in parts_of(Inputs(sphere, Files())) if each.key == key).surface()
 
 
 def test_markers_stand_on_the_relief_with_their_numbers(saved):

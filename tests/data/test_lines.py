@@ -1,16 +1,15 @@
 """Lines go where a map draws them, or along great circles."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
 from checks import lat_lon
 
 from spheres_addon import Icosphere, SphereError, SphereWarning
-from spheres_addon.building.inputs import inputs_of
+from spheres_addon.building.inputs import Inputs
 from spheres_addon.building.parts import parts_of
-from spheres_addon.building.relief_stack import ReliefFiles
+from spheres_addon.layers.site import Files
 
 
 @pytest.fixture
@@ -20,7 +19,7 @@ def drawn(tmp_path):
     def draw(content, name="a.geojson", **settings):
         (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content))
         sphere = Icosphere(lines=tmp_path / name, **settings)
-        tubes = parts_of(sphere, inputs_of(sphere, ReliefFiles(Path)))[-1].surface()
+        tubes = parts_of(Inputs(sphere, Files()))[-1].surface()
         return lat_lon(tubes.positions.reshape(-1, 4, 3).mean(axis=1).astype(float))
 
     return draw

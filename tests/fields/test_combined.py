@@ -6,19 +6,14 @@ import numpy as np
 import pytest
 from checks import unit
 
-from spheres_addon import Goldberg, Icosphere, tile_at
+from spheres_addon import Goldberg, tile_at
 from spheres_addon.building.inputs import Inputs
-from spheres_addon.building.relief import relief_from_seed
-from spheres_addon.data.binning import data_from
-from spheres_addon.data.faces import face_finder
-from spheres_addon.fields.clouds import Clouds
-from spheres_addon.fields.combined import Constant, Masked, Raster, Scaled, Sum
-from spheres_addon.fields.field import HEIGHT, Bounds, Field, sample
-from spheres_addon.fields.height_map import HeightGrid, HeightMap
+from spheres_addon.fields.combined import Constant, Raster, Scaled, Sum
+from spheres_addon.fields.field import Bounds, Field, sample
+from spheres_addon.fields.ground.height_map import HeightGrid, HeightMap
+from spheres_addon.fields.ground.terrain import Terrain
 from spheres_addon.fields.images import ImageField
-from spheres_addon.fields.terrain import Terrain
-from spheres_addon.looks.catalogue import look_of
-from spheres_addon.outputs.maps import paint_maps
+from spheres_addon.layers.site import Files
 from spheres_addon.projection.image_layouts import projection_named
 
 pytestmark = pytest.mark.every_version  # NumPy 1 and 2 widen numbers by different rules
@@ -63,22 +58,9 @@ def test_a_sum_adds_channels_of_one_name_and_keeps_the_others():
 
 
 def test_a_negative_scale_turns_the_bounds_round():
-    scaled = Scaled(Sum((Axes(height=0, tint=1), Constant({"height": 1}))), {"height": -2})
+    scaled = Scaled(Sum((Axes(height=0, tint=1), Constant({"height": 1}))), "height", -2)
     assert_gives(scaled, height=-2 * (X + 1), tint=Y)
     assert scaled.bounds == {"height": (-4, 0), "tint": (-1, 1)}
-
-
-def test_a_mask_blends_two_fields():
-    weight = np.clip(3 * Z, 0, 1)
-    masked = Masked(
-        Axes(height=0, tint=1), Scaled(Axes(north=2), {"north": 3}), "north", Constant({"height": 5})
-    )
-    assert_gives(masked, height=X * weight + 5 * (1 - weight), tint=Y * weight)
-
-
-def test_a_mask_leaves_a_field_as_it_is_to_the_bit_where_it_is_full():
-    masked = Masked(TERRAIN, Constant({"all": 1}), "all", Axes(height=0))
-    np.testing.assert_array_equal(masked.pixel_sampler(STEPS)(UP), TERRAIN.pixel_sampler(STEPS)(UP))
 
 
 def test_a_raster_keeps_its_source_s_channels():
@@ -95,20 +77,18 @@ def test_a_raster_asks_its_source_once():
 def test_data_is_a_field(tmp_path):
     sphere, values = Goldberg(resolution=3), np.arange(92.0)
     np.save(tmp_path / "a.npy", values)
-    data = data_from(face_finder(sphere), tmp_path / "a.npy")
+    data = Inputs(replace(sphere, data=tmp_path / "a.npy"), Files()).data
     tiles = tile_at(sphere, np.degrees(np.arcsin(Z)), np.degrees(np.arctan2(Y, X)))
-    assert_gives(Scaled(data, {"value": 2}), value=2 * values[tiles], fraction=values[tiles] / 91)
+    assert_gives(Scaled(data, "value", 2), value=2 * values[tiles], fraction=values[tiles] / 91)
 
 
 PIXELS = np.random.default_rng(2).integers(40, 200, (8, 16, 3), np.uint8)
 FIELDS = [
     TERRAIN,
-    Clouds(1),
     HeightMap(HeightGrid([[3.0, np.nan], [5, 9]], "heights"), 0, -2),
     ImageField([PIXELS], projection_named("EQUIRECT"), is_srgb=True),
     ImageField([PIXELS[:, :8]], projection_named("FISHEYE")),
-    Raster(Sum((TERRAIN, Scaled(Clouds(1), {"density": -3}))), 32),
-    Masked(Constant({"height": 4}), Clouds(1), "density", TERRAIN),
+    Raster(Sum((TERRAIN, Scaled(TERRAIN, "height", -3))), 32),
 ]
 
 
@@ -118,13 +98,3 @@ def test_no_value_lies_outside_its_bounds(field):
     assert tuple(values) == field.channels
     for name, (low, high) in field.bounds.items():
         assert low - 1e-6 <= values[name].min() <= values[name].max() <= high + 1e-6, name
-
-
-def test_a_sum_with_zero_bakes_the_same_pixels():
-    sphere = Icosphere(terrain="CONTINENTS", palette="LAVA", bake=96)
-    relief = relief_from_seed(sphere, sphere.steps())
-    wrapped = replace(relief, field=Sum((relief.field, Constant({HEIGHT: 0}))))
-    plain, summed = (paint_maps(look_of(sphere), sphere, Inputs(each), {}) for each in (relief, wrapped))
-    assert set(summed) == set(look_of(sphere).maps)
-    for name, pixels in plain.items():
-        np.testing.assert_array_equal(summed[name], pixels, err_msg=name)

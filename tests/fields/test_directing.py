@@ -9,8 +9,9 @@ from checks import unit
 
 import spheres_addon as spheres
 from spheres_addon import BIOMES, Icosphere, SphereError, Stamp, radius_at, world_at
-from spheres_addon.building.relief_stack import ReliefFiles, relief_of
+from spheres_addon.building.inputs import Inputs
 from spheres_addon.fields.cells import cell_grid
+from spheres_addon.layers.site import Files
 from spheres_addon.projection.coordinates import directions, lat_lon
 
 POINTS = unit(np.random.default_rng(2).normal(size=(60_000, 3)))
@@ -20,7 +21,7 @@ WORLD = Icosphere(terrain="CONTINENTS", seed=3, relief=0.1)
 
 
 def heights(sphere, points=POINTS):
-    return relief_of(sphere, ReliefFiles(None), sphere.steps()).sampler(points)["height"]
+    return Inputs(sphere, Files(), sphere.steps()).relief.sampler(points)["height"]
 
 
 def degrees_from(latitude, longitude):

@@ -10,18 +10,19 @@ from checks import unit
 
 import spheres_addon as spheres
 from spheres_addon import Icosphere, SphereError, radius_at, world_at
-from spheres_addon.building.relief_stack import ReliefFiles, relief_of
-from spheres_addon.fields import erosion
+from spheres_addon.building.inputs import Inputs
 from spheres_addon.fields.cells import cell_grid
-from spheres_addon.fields.drainage import Land
-from spheres_addon.fields.rivers import network_of
+from spheres_addon.fields.ground import erosion
+from spheres_addon.fields.ground.drainage import Land
+from spheres_addon.fields.ground.rivers import network_of
+from spheres_addon.layers.site import Files
 from spheres_addon.projection.coordinates import lat_lon
 
 PLACES = lat_lon(unit(np.random.default_rng(1).normal(size=(20_000, 3))))
 
 
 def relief(sphere):
-    return relief_of(sphere, ReliefFiles(None), sphere.steps())
+    return Inputs(sphere, Files(), sphere.steps()).relief
 
 
 @pytest.mark.parametrize("side", [1, 2, 7, 16])
@@ -125,6 +126,6 @@ def test_rivers_need_land():
     with pytest.raises(SphereError, match="rivers need land"):
         spheres.build(Icosphere(terrain="PLATES", ocean=1, rivers=0.5))
     with pytest.raises(SphereError, match="relief must not be negative"):
-        Icosphere(terrain="PLATES", relief=-0.1, erosion=1)
-    with pytest.warns(spheres.SphereWarning, match="need land"):
+        spheres.build(Icosphere(terrain="PLATES", relief=-0.1, erosion=1))
+    with pytest.warns(spheres.SphereWarning, match="needs land"):
         spheres.build(Icosphere(rivers=0.5))

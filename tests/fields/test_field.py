@@ -5,11 +5,10 @@ import pytest
 from checks import unit
 
 from spheres_addon import Icosphere
-from spheres_addon.building.finishing import whole_surface
-from spheres_addon.building.inputs import Inputs
+from spheres_addon.building.finishing import BodyInputs, whole_surface
 from spheres_addon.fields.field import HEIGHT, Bounds, Field
-from spheres_addon.fields.parallel import in_blocks
-from spheres_addon.fields.relief import Relief
+from spheres_addon.fields.ground.relief import Relief
+from spheres_addon.parallel import in_blocks
 
 
 class Tilt(Field):
@@ -27,7 +26,7 @@ class Tilt(Field):
 
 def test_relief_takes_any_field():
     sphere = Icosphere(resolution=64, normals="EXACT")
-    surface = whole_surface(sphere, Inputs(Relief(Tilt(), sphere.steps(), 0, 0.25)))
+    surface = whole_surface(sphere, BodyInputs(Relief(Tilt(), sphere.steps(), 0, 0.25)))
     up = unit(surface.positions.astype(float))
     radii = 1 + 0.25 * up @ [0.6, 0, 0.8]
     assert np.allclose(surface.positions, up * radii[:, None], atol=1e-6)

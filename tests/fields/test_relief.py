@@ -8,7 +8,7 @@ from rendering import map_directions
 
 import spheres_addon as spheres
 from spheres_addon import CubeSphere, Icosphere, SphereError, SphereWarning, UVSphere, build
-from spheres_addon.fields import height_map
+from spheres_addon.fields.ground import height_map
 
 TILT = np.array([0.48, -0.6, 0.64])
 

@@ -15,8 +15,8 @@ from spheres_addon import (
     radius_at,
     tile_data,
 )
+from spheres_addon.fields.ground.terrain import Terrain
 from spheres_addon.fields.noise import Lattice, SeededRandom
-from spheres_addon.fields.terrain import Terrain
 
 KINDS = "CONTINENTS", "MOUNTAINS", "CRATERS", "ROCK"
 _CHANCE = np.random.default_rng(1)
@@ -103,7 +103,6 @@ def test_flat_sea_raises_what_is_below_zero():
 @pytest.mark.parametrize(
     "settings",
     [
-        {"height_map": "a.png"},
         {"ocean": 1.1},
         {"clouds": -0.1},
         {"terrain_detail": 17},

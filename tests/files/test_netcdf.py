@@ -7,6 +7,8 @@ import pytest
 from grid_forms import COLUMNS, EAST, NORTH, ROWS, Affine, R, on_parallels, rotated, write_netcdf, write_tiff
 
 from spheres_addon import Healpix, Icosphere, SphereError, SphereWarning, radius_at, tile_data
+from spheres_addon.building.inputs import Inputs
+from spheres_addon.layers.site import Files
 
 pytestmark = pytest.mark.filterwarnings("error::spheres_addon.SphereWarning")
 f4, i2 = np.float32, np.int16
@@ -69,16 +71,103 @@ def atlas(tmp_path):
 
 
 @pytest.mark.parametrize("text", ["T=7, ZAX=2", "zax = 2; t=7", "TIME=7 DEPTH=2", " time=7,level=2, "])
-def test_a_slice_is_chosen_by_its_dimensions(text, atlas):
+def test_a_slice_is_chosen_by_its_steps_and_says_how_deep_that_is(text, atlas):
+    with pytest.warns(SphereWarning, match=r"ZAX=2 \(50 m\)"):
+        assert values_of(atlas, data_at=text) == pytest.approx(702)
+
+
+@pytest.mark.parametrize("text", ["T=7, ZAX=50m", "time=2000-07 depth=0.05 km", "depth=50 m; time=2000-7-20"])
+def test_a_slice_is_chosen_by_its_coordinates(text, atlas):
     assert values_of(atlas, data_at=text) == pytest.approx(702)
+
+
+def test_time_picks_one_step(atlas):
+    assert values_of(atlas, data_at="depth=100m", time="2000-03") == pytest.approx(303)
+    with pytest.raises(SphereError, match="no step in 2001: its steps go from January 2000 to December 2000"):
+        values_of(atlas, data_at="depth=100m", time=2001)
+
+
+def in_time(path, times, **attributes):
+    """Each step's value is its place in the file."""
+    variables = on_parallels([-45, 45], [-90, 90]) | {
+        "time": ("time", np.array(times, float), attributes),
+        "v": ("time lat lon", np.arange(len(times))[:, None, None] * np.ones((2, 2)), {}),
+    }
+    return write_netcdf(path / "a.nc", variables)
+
+
+@pytest.mark.parametrize(
+    ("times", "units", "calendar", "step", "labels", "values"),
+    [
+        (
+            [31, 0, 60],
+            "days since 2000-01-01",
+            "standard",
+            "AUTO",
+            "January 2000|February 2000|March 2000",
+            [1, 0, 2],
+        ),
+        ([58, 59], "days since 2000-01-01", "noleap", "AUTO", "28 Feb 2000|1 Mar 2000", [0, 1]),
+        (
+            [57, 59, 60, 61],
+            "days since 2001-01-01",
+            "360_day",
+            "AUTO",
+            "28 Feb 2001|30 Feb 2001|1 Mar 2001|2 Mar 2001",
+            [0, 1, 2, 3],
+        ),
+        ([366, 1096], "hour since 0000-01-01", "standard", "AUTO", "January|February", [0, 1]),
+        ([0, 6], "hours since 2020-05-01", "standard", "AUTO", "1 May 2020 00:00|1 May 2020 06:00", [0, 1]),
+        ([0, 6, 24], "hours since 2020-05-01", "standard", "DAY", "1 May 2020|2 May 2020", [0.5, 2]),
+    ],
+)
+def test_times_are_decoded_and_put_in_order(times, units, calendar, step, labels, values, tmp_path):
+    path = in_time(tmp_path, times, units=units, calendar=calendar)
+    inputs = Inputs(Healpix(nside=1, data=path, data_frames=True, time_step=step), Files())
+    assert ("|".join(inputs.timeline.labels), inputs.data.series[:, 0].tolist()) == (labels, values)
+
+
+def test_era5_s_two_versions_are_one_series(tmp_path):
+    values = np.array([[280, np.nan], [np.nan, 281]])[..., None, None] * np.ones((2, 2))
+    variables = on_parallels([-45, 45], [-90, 90]) | {
+        "time": ("time", [0.0, 24], {"units": "hours since 2020-01-01"}),
+        "v": ("time expver lat lon", values, {}),
+    }
+    sphere = Healpix(nside=1, data=write_netcdf(tmp_path / "a.nc", variables), data_frames=True)
+    assert Inputs(sphere, Files()).data.series[:, 0].tolist() == [280, 281]
+
+
+def test_declared_classes_are_not_averaged(tmp_path):
+    codes = np.where(np.arange(180) % 3, i2(30), i2(10)) * np.ones((90, 1), i2)
+    grid = on_parallels(ROWS, COLUMNS, codes, flag_values=i2([30, 10]), flag_meanings="open_sea land")
+    data = Inputs(Healpix(nside=1, data=write_netcdf(tmp_path / "a.nc", grid)), Files()).data
+    assert (set(data.values), data.scale.classes) == ({30}, ("land", "open sea"))
+    assert data.scale.fractions(data.values[:1]) == 3
+
+
+@pytest.mark.parametrize(
+    ("attributes", "metres"), [({"units": "m**2 s**-2"}, 9000 / 9.80665), ({"standard_name": "depth"}, -9000)]
+)
+def test_an_elevation_s_quantity_is_heeded(attributes, metres, tmp_path):
+    path = write_netcdf(
+        tmp_path / "a.nc", on_parallels(ROWS, COLUMNS, np.full((90, 180), 9000.0), **attributes)
+    )
+    assert radius_at(Icosphere(elevation=path, exaggeration=1), 0, 0) == pytest.approx(1 + metres / 6_371_000)
+
+
+def test_another_prime_meridian_moves_the_grid(tmp_path):
+    grid = on_parallels(ROWS, COLUMNS, np.ones((90, 1)) * (np.abs(COLUMNS) < 30), grid_mapping="crs")
+    grid["crs"] = "", i2(0), {"grid_mapping_name": "latitude_longitude", "longitude_of_prime_meridian": 90.0}
+    tiles = tile_data(Healpix(nside=4, data=write_netcdf(tmp_path / "a.nc", grid)))
+    assert tiles.longitudes[tiles.values > 0.9].mean() == pytest.approx(90, abs=1)
 
 
 @pytest.mark.parametrize(
     ("settings", "value", "named"),
     [
-        ({}, 101, r"T=1, ZAX=1 \(0 m\)"),
-        ({"data_band": 6}, 203, r"T=2, ZAX=3 \(100 m\)"),
-        ({"data_at": "depth=2", "data_band": 7}, 702, "T=7, ZAX=2"),
+        ({}, 101, r"T=1 \(January 2000\), ZAX=1 \(0 m\)"),
+        ({"data_band": 6}, 203, r"T=2 .*ZAX=3 \(100 m\)"),
+        ({"data_at": "depth=2", "data_band": 7}, 702, "T=7 .*ZAX=2"),
     ],
 )
 def test_a_slice_that_was_not_named_in_full_is_named_in_a_warning(settings, value, named, atlas):
@@ -87,7 +176,7 @@ def test_a_slice_that_was_not_named_in_full_is_named_in_a_warning(settings, valu
 
 
 def test_an_elevation_names_its_slice_too(atlas):
-    with pytest.warns(SphereWarning, match="only the first is used: T=1, ZAX=1"):
+    with pytest.warns(SphereWarning, match="only the first is used: T=1 .*ZAX=1"):
         radius_at(Icosphere(elevation=atlas), 0, 0)
 
 
@@ -95,8 +184,8 @@ def test_an_elevation_names_its_slice_too(atlas):
     ("settings", "cause"),
     [
         ({"data_at": "T=13"}, "from 1 to 12"),
-        ({"data_at": "T=0"}, "numbers from 1"),
-        ({"data_at": "T=1.5"}, "numbers from 1"),
+        ({"data_at": "T=0"}, "steps from 1"),
+        ({"data_at": "T=1.5"}, "steps from 1"),
         ({"data_at": "July"}, "TIME=7"),
         ({"data_at": "month=1"}, r"no dimension 'month'.*T \(1 to 12\), ZAX"),
         ({"data_at": "T=1, time=2"}, "twice"),

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from spheres_addon import Goldberg, SphereError, SphereWarning, tile_data
-from spheres_addon.files.features import read_markers
-from spheres_addon.files.numbers import degrees_in, number_in
+from spheres_addon.files.tabular.numbers import degrees_in, number_in
+from spheres_addon.files.vector.features import read_markers
 
 pytestmark = pytest.mark.filterwarnings("error::spheres_addon.SphereWarning")
 
@@ -88,8 +88,6 @@ def test_a_column_is_chosen_by_a_match_that_is_unique(field, value, values):
         ("lat,lon,v\n8°E,47°N,1\n", "", "line 2.*swapped"),
         ('lat,lon,v,name\n1,2,3,a\n3,4,5,"b\n5,6,7,c\n', "v", "line 3: a quotation mark"),
         ('lat,lon,v,name\n1,2,3,"a\n3,4,5,"b"\n', "v", "line 2: a quotation mark"),
-        ("lat,lon,v\n47.4°,8.5°,1\n".encode("cp1252"), "", "line 2.*UTF-8: save it"),
-        ("lat,lon,Höhe\n1,2,3\n".encode("cp1252"), "Höhe", "UTF-8: save it"),
     ],
 )
 def test_a_doubtful_table_is_refused_by_cause(content, field, cause, values):
@@ -97,8 +95,11 @@ def test_a_doubtful_table_is_refused_by_cause(content, field, cause, values):
         values(content, data_field=field)
 
 
-def test_bytes_that_are_not_utf_8_do_no_harm_elsewhere(values):
-    assert values("name,lat (°),lon (°),Höhe\nZürich,47,8,400\n".encode("cp1252")) == [400]
+@pytest.mark.parametrize("encoding", ["cp1252", "utf_16"])
+def test_excel_s_encodings_are_read_and_named(encoding, values):
+    with pytest.warns(SphereWarning, match=f"read as {encoding}"):
+        assert values("name,lat,lon,Höhe\nZürich,47.4°,8°,400\n".encode(encoding), data_field="Höhe") == [400]
+    assert values("lat,lon,Šíře\n1,2,3\n".encode("cp1250"), data_field="Šíře", encoding="cp1250") == [3]
 
 
 def test_a_header_may_have_a_line_break(values):
@@ -155,6 +156,37 @@ def test_a_table_that_would_be_misread_is_refused(content, field, cause, values)
         values(content, data_field=field)
 
 
-def test_a_usual_mark_for_no_data_is_named(values):
-    with pytest.warns(SphereWarning, match="-9999, which counts as data"):
-        values("lat,lon,v\n1,2,20\n1,2,-9999")
+@pytest.mark.parametrize("mark", ["-9999", "-99.99", "9999.9", "1e20", "-32768"])
+def test_a_usual_mark_far_from_the_values_is_no_data(mark, values):
+    with pytest.warns(SphereWarning, match="is taken for no data"):
+        assert values(f"lat,lon,v\n1,2,12\n1,2,{mark}") == [12]
+    assert values(f"lat,lon,v\n1,2,12\n1,2,{mark}", no_data="none") == pytest.approx([6 + float(mark) / 2])
+    assert values("lat,lon,v\n1,2,8001\n1,2,9999") == [9000]
+    assert values("lat,lon,v\n1,2,12\n1,2,0", no_data=[0]) == [12]
+
+
+@pytest.mark.parametrize("cell", ["7.3 p", "<7.3", "7.3 [6.1-8.0]", "7.3*"])
+def test_a_statistician_s_note_leaves_the_number(cell, values):
+    with pytest.warns(SphereWarning, match="without their notes"):
+        assert values(f"lat,lon,v\n1,2,{cell}\n1,2,7.3") == [7.3]
+
+
+def test_decimal_settles_a_doubtful_number(values):
+    table = 'lat,lon,v\n1,2,"1,234"\n'
+    assert [values(table, decimal=each) for each in ("point", "comma")] == [[1234], [1.234]]
+
+
+@pytest.mark.parametrize(("last", "expected"), [("0,5", [0.5, 1234]), ("0.5", [0.5, 1.234]), ("5", None)])
+def test_data_and_markers_read_a_doubtful_number_alike(last, expected, values, tmp_path):
+    content = f"lat;lon;a;b\n10;10;1.234;1\n20;50;{last};1\n"
+    (tmp_path / "b.csv").write_text(content)
+
+    def of_markers():
+        return sorted(read_markers("markers", tmp_path / "b.csv").properties.numbers("size_field", "a"))
+
+    for read in lambda: values(content, data_field="a"), of_markers:
+        if expected:
+            assert read() == expected
+        else:
+            with pytest.raises(SphereError, match="may be a decimal or thousands"):
+                read()

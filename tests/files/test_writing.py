@@ -1,5 +1,6 @@
 """These need no Blender, and also run on Windows."""
 
+import itertools
 import os
 import tempfile
 from pathlib import Path
@@ -10,7 +11,7 @@ from spheres_addon import SphereError
 from spheres_addon.cli.job_file import read_jobs
 from spheres_addon.errors import WriteError
 from spheres_addon.files.paths import resolve_path
-from spheres_addon.files.writing import check_writable, protecting, replacing
+from spheres_addon.files.writing import all_together, check_writable, protecting, replacing, write_text
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="modes and links")
 
@@ -100,3 +101,26 @@ def test_the_draft_folder_is_not_mkdtemp_s(tmp_path, monkeypatch):
     check_writable(tmp_path / "a.json")
     write(tmp_path / "a.json")
     assert names_in(tmp_path) == ["a.json"]
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt, SystemExit, PermissionError])
+@pytest.mark.parametrize("step", range(5))
+def test_a_set_of_files_is_replaced_whole_or_not_at_all(stop, step, tmp_path, monkeypatch):
+    for name in "ac":
+        (tmp_path / name).write_text("old")
+    replace, steps = Path.replace, itertools.count()
+
+    def stopping(source, target):
+        if next(steps) == step:
+            raise stop
+        return replace(source, target)
+
+    def write_all():
+        with all_together():
+            for name in "abcd":
+                write_text(tmp_path / name, "new")
+
+    monkeypatch.setattr(Path, "replace", stopping)
+    with pytest.raises((stop, WriteError)):
+        write_all()
+    assert {each.name: each.read_text() for each in tmp_path.iterdir()} == {"a": "old", "c": "old"}

@@ -6,10 +6,9 @@ from cases import WHOLE, by_name, mixtures
 from checks import per_corner
 
 from spheres_addon import Surface, UVSphere, build
-from spheres_addon.building.finishing import finished
-from spheres_addon.building.inputs import Inputs
-from spheres_addon.building.relief import relief_from_grid
-from spheres_addon.fields.height_map import HeightGrid
+from spheres_addon.building.finishing import BodyInputs, finished
+from spheres_addon.fields.ground.height_map import HeightGrid, HeightMap
+from spheres_addon.fields.ground.relief import Relief
 from spheres_addon.mesh import surface as table
 from spheres_addon.mesh.shell import both_walls, with_rims
 from spheres_addon.mesh.surface import attributes_of
@@ -66,9 +65,9 @@ def test_a_new_attribute_needs_only_its_row_in_the_table(step, monkeypatch):
 def test_no_step_changes_its_argument(cls):
     for sphere in mixtures(cls, 12, seed=8):
         shape = frozen(sphere.shape())
-        relief = relief_from_grid(sphere, HeightGrid([[0.0, 1.0]], "heights"), sphere.steps())
+        relief = Relief(HeightMap(HeightGrid([[0.0, 1.0]], "heights"), 0, 0), sphere.steps(), 0, 0.05)
         before = dict(vars(shape))
-        first, second = (finished(lambda: shape, sphere, Inputs(relief)) for _ in range(2))  # noqa: B023
+        first, second = (finished(lambda: shape, sphere, BodyInputs(relief)) for _ in range(2))  # noqa: B023
         assert all(vars(shape)[name] is values for name, values in before.items())
         for attribute, values in attributes_of(first).items():
             assert np.array_equal(values, attributes_of(second)[attribute])

@@ -59,7 +59,7 @@ def test_a_word_in_place_of_a_number_is_refused_by_its_field():
 def test_help_names_the_fields_of_a_record(capsys):
     with pytest.raises(SystemExit):
         parse(["spotted", "--help"])
-    assert "--spot KIND VERTEX [HEIGHT ...]" in capsys.readouterr().out
+    assert "--spot KIND VERTEX [HEIGHT]" in capsys.readouterr().out
 
 
 def test_a_job_file_gives_records_as_an_array_of_tables(tmp_path):

@@ -138,5 +138,20 @@ def test_bad_requests_name_the_viewpoint_or_the_angle_that_fits():
         AdaptiveSphere(radius=EARTH, viewpoints=[(0, 0, 2)], edge_angle=0.05)
     fitting = float(str(refusal.value).split()[-3])
     assert 20e6 < AdaptiveSphere(radius=EARTH, viewpoints=[(0, 0, 2)], edge_angle=fitting).face_count() < 32e6
-    with pytest.raises(SphereError, match="dials needs the centre"):
-        AdaptiveSphere(origin="FOCUS", dials=True)
+    with pytest.raises(SphereError, match="RIPPLE needs the centre"):
+        AdaptiveSphere(origin="FOCUS", material="RIPPLE")
+
+
+def test_thousands_of_viewpoints_are_refused_without_a_trial(monkeypatch):
+    monkeypatch.setattr("spheres_addon.settings.types.adaptive._trial_faces", None)
+    with pytest.raises(SphereError, match=r"edge_angle \S+ would fit"):
+        AdaptiveSphere(radius=EARTH, viewpoints=[(0, each / 100, 10) for each in range(2500)])
+
+
+@pytest.mark.parametrize(("degrees", "field"), [(1e-4, 360), (0.005, 70)])
+def test_the_quick_count_of_many_viewpoints_refuses_nothing_that_fits(degrees, field, monkeypatch):
+    path = [(each * degrees / 101, 20, 20, 50, field) for each in range(101)]
+    true = AdaptiveSphere(radius=EARTH, viewpoints=path, edge_angle=8).fitted_shape(None).face_count
+    sphere = AdaptiveSphere(radius=EARTH, viewpoints=path, edge_angle=8)
+    monkeypatch.setattr("spheres_addon.settings.types.adaptive.FACE_LIMIT", 0)
+    assert 0.3 * true < sphere.face_count() < 1.05 * true

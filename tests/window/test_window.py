@@ -122,7 +122,8 @@ def test_pick_copies_a_marker_s_coordinates_and_every_panel_draws(window):
     window.ask(
         "o.vertices = o.normals = o.tangents = True; area('VIEW_3D').spaces[0].show_region_ui = True; 0"
     )
-    for name in set(window.ask("[name for name in dir(bpy.ops.spheres) if 'add_' in name]")) - {"add_node"}:
+    others = {"add_node", "add_layer", "add_from_pictures"}
+    for name in set(window.ask("[name for name in dir(bpy.ops.spheres) if 'add_' in name]")) - others:
         assert window.ask(f"bpy.ops.spheres.{name}(location=(0, 40, 0))") == ["FINISHED"]
         window.point_at(700, 200)
 
@@ -145,7 +146,9 @@ def test_pick_copies_a_marker_s_coordinates_and_every_panel_draws(window):
 
 def add_from_menu(window, *last_keys):
     window.point_at(300, 200)
-    window.do(*(f"key {key}" for key in ("shift+a", "Down", "Right", "Up", "Right", *last_keys, "Return")))
+    window.do(
+        *(f"key {key}" for key in ("shift+a", "Down", "Right", "Up", "Up", "Right", *last_keys, "Return"))
+    )
 
 
 def test_both_panels_hold_their_changes_and_rebuild_asks_first(window):
@@ -268,3 +271,46 @@ def test_a_click_places_a_stamp_and_paint_makes_land(window):
     window.ask(in_panel + "bpy.ops.spheres.reload(); 0")
     window.expect(highest, True)
     assert window.ask("layer.objects.active.mode") == "TEXTURE_PAINT"
+
+
+def test_the_redo_panel_of_every_preset_fits_the_window(window):
+    window.ask("main = bpy.context.window_manager.windows[0]; view = area('VIEW_3D'); 0")
+    add_from_menu(window, "Down", "Down")
+    window.click("VIEW_3D", "HUD", 14, 12)
+    for name in window.ask("[name for name in dir(bpy.ops.spheres) if 'add_world' in name]"):
+        window.ask(
+            "with bpy.context.temp_override(window=main, area=view, region=view.regions[-1]): "
+            f"bpy.ops.spheres.{name}('INVOKE_DEFAULT', True, resolution=2, erosion=0.01, rivers=0); 0"
+        )
+        window.point_at(700, 200)
+        assert 250 < window.ask("next(r.height for r in view.regions if r.type == 'HUD')") < 710, name
+
+
+def test_a_world_brings_a_sun_in_its_undo_step_and_the_view_keeps_its_mode(window):
+    kinds = "sorted(each.data.type for each in bpy.data.objects if each.type == 'LIGHT')"
+    window.point_at(300, 200)
+    window.do(*(f"key {key}" for key in ("shift+a", "Down", "Right", "Up", "Right", "Return")))
+    window.expect(kinds, ["POINT", "SUN"])
+    assert window.ask("shown = area('VIEW_3D').spaces[0].shading; shown.type, shown.color_type") == [
+        "SOLID",
+        "TEXTURE",
+    ]
+    window.undo()
+    window.expect(kinds, ["POINT"])
+
+    window.do("key ctrl+shift+z")
+    picture = "sum(bpy.data.images['Solid View'].pixels[:])"
+    before = window.ask(picture)
+    window.ask("bpy.data.objects['Earth-like'].spheres.icosphere.seed = 1; 0")
+    window.expect(f"{picture} != {before}", True)
+
+
+def test_the_redo_panel_adds_and_removes_a_layer(window):
+    layers = "bpy.data.objects['Icosphere'].spheres.layers.keys()"
+    add_from_menu(window, "Down", "Down")
+    window.click("VIEW_3D", "HUD", 14, 12)
+    window.click("VIEW_3D", "HUD", 140, 285)
+    window.do("key t")
+    window.expect(layers, ["Terrain"])
+    window.click("VIEW_3D", "HUD", 275, 311)
+    window.expect(layers, [])

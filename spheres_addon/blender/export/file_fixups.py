@@ -1,20 +1,25 @@
 """What Blender's exporters have no option for is put right in the file that they have just written."""
 
 import re
-import struct
+import shutil
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
-from bpy.types import Mesh
+import numpy as np
 
 from ...errors import warn
+from ...export.pictures import map_prefix
 from ...files.integrity import check_whole
-from ..images.reading import has_openimageio
-from ..mesh.attributes import has_tangents
-from .map_files import map_prefix
-from .mesh_fitting import corner_axes, y_up
+from ...installed import expose_bundled_modules
+from ...mesh.arrays import cross
+from ...mesh.measures import shading_normals
+from ...mesh.surface import Surface
+from ...projection.tangents import handedness, square_to
+from ...writers.model import Y_UP
 
 # For each of FBX's type codes, this names the method that writes it.
 _FBX_TYPES = dict(
@@ -27,37 +32,19 @@ _FBX_TYPES = dict(
 )
 
 
-def name_gltf_tangents(path: Path) -> None:
-    """Rename our tangents, which went as a custom attribute, to glTF's own. The file keeps its length."""
-    with path.open("r+b") as file:
-        size = 20 + struct.unpack("<12xI", file.read(16))[0] if path.suffix == ".glb" else -1
-        file.seek(0)
-        text = file.read(size)
-        file.seek(0)
-        file.write(re.sub(rb'"_TANGENT"(?=\s*:)', b' "TANGENT"', text))
-
-
-def name_normal_maps(library: Path) -> None:
-    """Name each normal map of an MTL file as `norm` too. Blender reads only `map_Bump`, and others `norm`."""
-    if library.exists():
-        library.write_bytes(
-            re.sub(rb"(?m)^map_Bump(?: -bm \S+)?(.*)", rb"\g<0>\nnorm\1", library.read_bytes())
-        )
-
-
-def replace_fbx_tangents(path: Path) -> None:
+def replace_fbx_tangents(path: Path, meshes: Mapping[str, Surface]) -> None:
     check_whole(path)
     parser, encoder = (import_module(f"io_scene_fbx.{name}") for name in ("parse_fbx", "encode_bin"))
     root, version = parser.parse(str(path))
     for geometry in (each for section in root.elems for each in section.elems if each.id == b"Geometry"):
-        mesh: Mesh | None = bpy.data.meshes.get(geometry.props[1].split(b"\0")[0].decode())
-        if mesh and has_tangents(mesh):
-            tangents, bitangents, _ = corner_axes(mesh)
-            wanted = {b"Tangents": tangents, b"Binormals": bitangents}
+        if surface := meshes.get(geometry.props[1].split(b"\0")[0].decode()):
+            tangents = square_to(normals := shading_normals(surface), surface.tangents)
+            signs = np.repeat(handedness(surface), surface.face_sizes)[:, None]
+            wanted = {b"Tangents": tangents, b"Binormals": cross(normals, tangents) * signs}
             firsts = (layer for layer in geometry.elems if layer.props == [0])
             for each in (each for layer in firsts for each in layer.elems if each.id in wanted):
                 if len(each.props[0]) == tangents.size:
-                    each.props[0] = y_up(wanted[each.id]).astype(float).ravel()
+                    each.props[0] = (wanted[each.id] @ Y_UP[:3, :3].T).ravel()
 
     def encoded(element: Any) -> Any:
         result = encoder.FBXElem(element.id)
@@ -75,17 +62,24 @@ def stop_usd_at_poles(path: Path) -> None:
     The images of the user's own materials may be tiled, and stay as they are.
     """
     check_whole(path)
-    has_openimageio()  # which also finds the USD library
     prefix = map_prefix(path)
-    try:
-        layer = import_module("pxr.Sdf").Layer.OpenAsAnonymous(str(path))
-    except ImportError:
-        if path.suffix == ".usda":
-            wrap = rb'(inputs:file = @[^@]*[/\\]%b[^@]*@[^}]*wrapT = )"repeat"' % re.escape(prefix.encode())
-            path.write_bytes(re.sub(wrap, rb'\1"clamp"', path.read_bytes()))
-        elif any(Path(image.filepath).name.startswith(prefix) for image in bpy.data.images):
-            warn("this Blender has no USD library for Python, so images bleed across the poles: write .usda")
-        return
+    if path.suffix == ".usda":
+        wrap = rb'(inputs:file = @[^@]*[/\\]%b[^@]*@[^}]*wrapT = )"repeat"' % re.escape(prefix.encode())
+        path.write_bytes(re.sub(wrap, rb'\1"clamp"', path.read_bytes()))
+    elif any(Path(image.filepath).name.startswith(prefix) for image in bpy.data.images):
+        # On Windows, the USD library may not open a path that is not ASCII.
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            try:
+                _clamp(Path(shutil.copyfile(path, Path(folder, f"a{path.suffix}"))), path, prefix)
+            except (ImportError, RuntimeError):
+                warn(
+                    "this Blender's USD library cannot be used, so images bleed across the poles: write .usda"
+                )
+
+
+def _clamp(copy: Path, path: Path, prefix: str) -> None:
+    expose_bundled_modules()
+    layer = import_module("pxr.Sdf").Layer.OpenAsAnonymous(str(copy))
     places: list[Any] = []
     layer.Traverse("/", places.append)
     textures = [layer.GetPrimAtPath(each.GetPrimPath()) for each in places if each.name == "inputs:wrapT"]
@@ -98,4 +92,5 @@ def stop_usd_at_poles(path: Path) -> None:
     for texture in ours:
         texture.attributes["inputs:wrapT"].default = "clamp"
     if ours:
-        layer.Export(str(path))
+        layer.Export(str(clamped := copy.with_stem("b")))
+        shutil.copyfile(clamped, path)

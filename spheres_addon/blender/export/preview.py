@@ -1,7 +1,7 @@
 """A preview of a sphere is rendered in a scene of its own."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from math import radians
 from pathlib import Path
@@ -11,74 +11,99 @@ import bpy
 import numpy as np
 from bpy.types import Image, Object, Scene
 
-from ...building.part import Role
 from ...errors import warn
+from ...files import image_files
+from ...files.image_reading import read_image
 from ...files.writing import replacing
 from ...outputs.previews import Preview
 from ...projection.pixels import decoded, encoded, has_alpha, resized
-from ...settings.groups.conditions import has_rings, scatters
+from ...quiet import silenced
 from ...settings.sphere import Sphere
-from ...settings.view import View
-from ..images.datablocks import save_pixels
+from ...settings.view import SunPosition, View
 from ..images.inputs import inputs_for
-from ..images.reading import read_image
 from ..nodes.graph import Graph, ufunc
-from ..quiet import silenced
-from ..state import lighting, stored
+from ..nodes.sun import EMPTY_AIR_KEY, ONE_SUN_KEY
+from ..state import stored
 from ..state.assembly import Assembly
-from ..state.viewing import SUN_STRENGTH, aim_camera, aim_sun, aim_sun_beside, reach_of
+from ..state.scene import lighting
+from ..state.scene.true_colors import show_true_colors
+from ..state.scene.viewing import SUN_STRENGTH, aim_camera, aim_sun, aim_sun_beside, reach_of
 from ..transaction import NewBlocks
-from ..versions import ensure_node_tree
+from ..versions import ensure_node_tree, is_marked
 
 _AMBIENT = 0.3  # the studio's even light, which space lacks
+_FIGURE_AMBIENT = 0.72  # A figure's ground is nearly as evenly lit as its data.
 
 
 def render_preview(root: Object, path: Path, preview: Preview) -> None:
     """Render the sphere from outside, or from the centre if it is inside out."""
+    with studio(root, preview, preview.preview_size) as render, replacing(path) as draft:
+        render(draft, 1)
+
+
+@contextmanager
+def studio(
+    root: Object, preview: Preview, size: tuple[int, int], *, is_film: bool = False
+) -> Iterator[Callable[[Path, int], None]]:
+    """Yield what renders a frame to a file."""
     new_blocks, images = NewBlocks(), set(bpy.data.images)
     sphere, assembly = stored.as_built(root), Assembly.of(root)
     view = preview.view_of(sphere, inputs_for(sphere))
-    if sphere.inside and preview.sun_place:
+    if sphere.inside and preview.sun:
         warn("sun is left out: a sphere that is inside out is lit from its centre")
     if view.altitude and not sphere.is_fitted_to(view.latitude, view.longitude, view.altitude):
         warn("the view is far from every viewpoint, where the ground is coarse")
-    in_space = not sphere.inside and bool(
-        scatters(sphere)
-        or has_rings(sphere)
-        or sphere.material == "GAS"
-        or preview.sun_place
-        or view.altitude
-    )
+    # A film has no alpha, and a title needs its paper.
+    is_opaque = is_film or bool(view.altitude or sphere.title or sphere.caption)
+
+    def render(path: Path, frame: int) -> None:
+        scene.frame_set(frame)
+        with silenced(), bpy.context.temp_override(scene=scene):  # Or it would take the open scene's frame.
+            bpy.ops.render.render()
+            (result,) = (image for image in bpy.data.images if image.type == "RENDER_RESULT")
+            scene.render.image_settings.color_mode = "RGBA"
+            result.save_render(str(path), scene=scene)
+            if sphere.traits.scatters:
+                _finish_air(result, scene, path, size)
+
     try:
-        scene = _studio(sphere, preview.preview_size, new_blocks)
-        scene.render.film_transparent = not view.altitude
+        scene = plain_scene(new_blocks)
+        scene.world = new_blocks.add(bpy.data.worlds.new("Preview"))
+        scene.world.cycles.sampling_method = "NONE"
+        scene.render.film_transparent, scene.render.use_persistent_data = not is_opaque, is_film
         for obj in root, *root.children_recursive:
             scene.collection.objects.link(obj)
         scene.view_layers[0].update()
         _add_camera(scene, assembly, view, preview, new_blocks)
-        lamp = _add_light(scene, assembly, view, preview, new_blocks)
-        lamp.data.energy *= 1 if in_space else 2 / 3
-        _fill_world(scene, 0 if in_space else _AMBIENT, lamp if view.altitude and not sphere.inside else None)
+        _light(scene, assembly, view, preview, new_blocks, is_opaque=is_opaque)
         scene.view_layers[0].update()
         lighting.follow(scene)
-        with replacing(path) as draft, silenced(), _without_reflected_sky(assembly):
-            bpy.ops.render.render(scene=scene.name)
-            (result,) = (image for image in bpy.data.images if image.type == "RENDER_RESULT")
-            result.save_render(str(draft), scene=scene)
-            if scatters(sphere):
-                _finish_air(result, scene, draft, preview.preview_size)
+        _set_sampling(scene, sphere, size)
+        with _without_bounced_light(assembly):
+            yield render
     finally:
         bpy.data.batch_remove([*new_blocks.blocks, *set(bpy.data.images) - images])
 
 
+def _light(
+    scene: Scene, assembly: Assembly, view: View, preview: Preview, new_blocks: NewBlocks, *, is_opaque: bool
+) -> None:
+    """Light it as in space, as a figure on white paper, or else as in a studio."""
+    sphere, lamp = stored.as_built(assembly.root), _add_lamp(scene, assembly, view, preview, new_blocks)
+    traits = sphere.traits
+    needs_sun = traits.scatters or traits.has_wide_shadows or sphere.material == "GAS" or preview.sun
+    if not sphere.inside and (needs_sun or (view.altitude and not traits.has_true_colors)):
+        _fill_world(scene, 0, lamp if view.altitude else None, backdrop=0)
+        return
+    ambient, sun, paper = (_FIGURE_AMBIENT, 0.25, 1) if traits.has_true_colors else (_AMBIENT, 2 / 3, 0)
+    lamp.data.energy *= sun
+    _fill_world(scene, ambient, None, backdrop=paper if is_opaque else ambient)
+
+
 @contextmanager
-def _without_reflected_sky(assembly: Assembly) -> Iterator[None]:
-    """Hide the sky from bounced rays, which would be grainy. The ground estimates that light itself."""
-    layers = [
-        obj
-        for key, obj in assembly.objects.items()
-        if assembly.built[key].role in (Role.CLOUDS, Role.ATMOSPHERE)
-    ]
+def _without_bounced_light(assembly: Assembly) -> Iterator[None]:
+    """Hide the clouds from bounced rays, which would be grainy."""
+    layers = [obj for key, obj in assembly.objects.items() if assembly.built[key].role.surrounds_body]
     before = [(obj.visible_glossy, obj.visible_diffuse) for obj in layers]
     try:
         for obj in layers:
@@ -98,38 +123,37 @@ def _finish_air(result: Image, scene: Scene, path: Path, size: tuple[int, int]) 
     if has_alpha(straight):
         alpha = np.maximum(resized(decoded(straight[..., 3:]), *shape), pixels.max(axis=2, keepdims=True))
         pixels = np.dstack([pixels / np.maximum(alpha, 1e-6), alpha])
-    save_pixels(path, encoded(pixels, np.uint8))
+    image_files.write(path, encoded(pixels, np.uint8))
 
 
 def _set_sampling(scene: Any, sphere: Sphere, size: tuple[int, int]) -> None:
     """Choose enough samples for no grain."""
     factor, scene.cycles.samples = 1.0, 16
-    if has_rings(sphere) or sphere.material == "STARFIELD":
+    if sphere.traits.has_data:  # Small letters need a narrow filter.
+        scene.cycles.filter_width = 1.15
+    has_traced_sky = sphere.traits.scatters and not is_marked(scene, EMPTY_AIR_KEY)
+    if has_traced_sky or sphere.traits.has_wide_shadows or sphere.material == "STARFIELD":
         scene.cycles.samples = 48
-    elif scatters(sphere):  # nothing in it is random, so a finer grid of single rays does best
+    elif sphere.traits.scatters:  # nothing in it is random, so a finer grid of single rays does best
         factor, scene.cycles.samples, scene.cycles.filter_width = 1.5, 1, 0.01
+        scene[ONE_SUN_KEY] = 1.0
     scene.render.resolution_x, scene.render.resolution_y = (round(each * factor) for each in size)
 
 
-def _studio(sphere: Sphere, size: tuple[int, int], new_blocks: NewBlocks) -> Any:
+def plain_scene(new_blocks: NewBlocks) -> Any:
+    """Return an empty scene, which Cycles renders with direct light alone."""
     scene: Any = new_blocks.add(bpy.data.scenes.new("Preview"))
-    scene.render.engine = "CYCLES"
-    for plain_view in "Un-tone-mapped", "Standard":  # ACES's name and Blender's: the last that exists
-        with suppress(TypeError):
-            scene.view_settings.view_transform = plain_view
+    scene.render.engine, scene.render.dither_intensity = "CYCLES", 0
+    show_true_colors(scene)
     scene.cycles.use_denoising, scene.cycles.max_bounces, scene.cycles.use_light_tree = False, 0, False
     scene.cycles.min_transparent_bounces = scene.cycles.transparent_max_bounces
-    _set_sampling(scene, sphere, size)
-    scene.render.dither_intensity = 0
-    scene.world = new_blocks.add(bpy.data.worlds.new("Preview"))
-    scene.world.cycles.sampling_method = "NONE"
     return scene
 
 
-def _fill_world(scene: Scene, ambient: float, glaring: Object | None) -> None:
+def _fill_world(scene: Scene, ambient: float, glaring: Object | None, backdrop: float) -> None:
     """Give the world an even light, or a sun's disc with the glare that a lens shows round it."""
     graph = Graph(ensure_node_tree(scene.world))
-    strength: Any = ambient
+    strength = graph.value("ShaderNodeLightPath", output="Is Camera Ray") * (backdrop - ambient) + ambient
     if glaring:
         ray = graph.value("ShaderNodeTexCoord", output="Generated")
         angle = graph.length(ray - glaring.rotation_euler.to_matrix().col[2][:])
@@ -141,7 +165,7 @@ def _fill_world(scene: Scene, ambient: float, glaring: Object | None) -> None:
     )
 
 
-def _add(scene: Scene, data: Any, new_blocks: NewBlocks) -> Any:
+def add_object(scene: Scene, data: Any, new_blocks: NewBlocks) -> Any:
     obj = new_blocks.add(bpy.data.objects.new("Preview", new_blocks.add(data)))
     scene.collection.objects.link(obj)
     return obj
@@ -150,26 +174,34 @@ def _add(scene: Scene, data: Any, new_blocks: NewBlocks) -> Any:
 def _add_camera(
     scene: Scene, assembly: Assembly, view: View, preview: Preview, new_blocks: NewBlocks
 ) -> None:
-    camera = scene.camera = _add(scene, bpy.data.cameras.new("Preview"), new_blocks)
-    usual_field = 60 if view.altitude else 100 if stored.as_built(assembly.root).inside else 20
+    camera = scene.camera = add_object(scene, bpy.data.cameras.new("Preview"), new_blocks)
+    sphere = stored.as_built(assembly.root)
+    usual_field = 60 if view.altitude else 100 if sphere.inside else 20
     width, height = preview.preview_size
     camera.data.sensor_fit, camera.data.angle = "HORIZONTAL", radians(preview.view_field or usual_field)
     aim_camera(camera, assembly, view, width / height)
 
 
-def _add_light(scene: Scene, assembly: Assembly, view: View, preview: Preview, new_blocks: NewBlocks) -> Any:
+def _add_lamp(scene: Scene, assembly: Assembly, view: View, preview: Preview, new_blocks: NewBlocks) -> Any:
     sphere = stored.as_built(assembly.root)
-    lamp = _add(scene, bpy.data.lights.new("Preview", "POINT" if sphere.inside else "SUN"), new_blocks)
     if sphere.inside:
+        lamp = add_object(scene, bpy.data.lights.new("Preview", "POINT"), new_blocks)
         lamp.location, lamp.data.energy = assembly.root.matrix_world.translation, 37 * reach_of(assembly) ** 2
         return lamp
+    lamp = add_sun(scene, assembly, view, preview, new_blocks)
+    if sphere.traits.scatters and 0 < view.altitude < sphere.radius * sphere.traits.air_depth / 2:
+        lamp.data.energy *= 2  # as a photographer on the ground would expose it
+    return lamp
+
+
+def add_sun(scene: Scene, assembly: Assembly, view: View, preview: Preview, new_blocks: NewBlocks) -> Any:
+    lamp = add_object(scene, bpy.data.lights.new("Preview", "SUN"), new_blocks)
     lamp.data.energy, lamp.data.angle = SUN_STRENGTH, 0  # a soft shadow would need samples
-    if preview.sun_place:
-        aim_sun(lamp, assembly, *preview.sun_place)
+    lamp.visible_camera = True  # The air then draws no disc for it.
+    if preview.sun:
+        aim_sun(lamp, assembly, SunPosition(latitude=preview.sun[0], longitude=preview.sun[1]))
     else:
-        overhead = _add(scene, bpy.data.cameras.new("Preview"), new_blocks)
+        overhead = add_object(scene, bpy.data.cameras.new("Preview"), new_blocks)
         aim_camera(overhead, assembly, replace(view, altitude=0.0, pitch=-90.0), 1)
         aim_sun_beside(lamp, overhead.matrix_world)
-    if scatters(sphere) and 0 < view.altitude < sphere.radius * sphere.atmosphere / 2:
-        lamp.data.energy *= 2  # as a photographer on the ground would expose it
     return lamp

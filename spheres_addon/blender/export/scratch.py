@@ -6,7 +6,17 @@ from contextlib import contextmanager
 import bpy
 from bpy.types import Collection, Object
 
-_KINDS = "objects", "meshes", "materials", "images", "node_groups", "cameras", "collections", "scenes"
+_KINDS = (
+    "objects",
+    "meshes",
+    "materials",
+    "images",
+    "volumes",
+    "node_groups",
+    "cameras",
+    "collections",
+    "scenes",
+)
 
 
 @contextmanager

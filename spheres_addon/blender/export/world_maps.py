@@ -1,38 +1,33 @@
-"""A sphere's maps are written as image files."""
+"""A sphere's maps show what the user has done to it in the scene."""
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
-from pathlib import Path
+from functools import partial
 
-import numpy as np
+from bpy.types import Object
 
-from ...files.writing import replacing
-from ...looks.ramps import Stops
-from ...outputs.world_maps import MapOptions, draw_maps
-from ...settings.sphere import Sphere
-from ..images.datablocks import save_pixels
-from ..images.inputs import images_of, inputs_for
+from ...looks.bodies.catalogue import look_of
+from ...outputs.map_files import write_map_files
+from ...outputs.world_maps import AsInScene
+from ..images.inputs import BLENDER_FILES
+from ..materials.library import is_made_for
+from ..materials.ramp_edits import edited_ramps_of, ramp_modes
+from ..state import stored
+from ..state.assembly import Assembly, Relatives
+from ..state.own_materials import warn_of_outdated_paint
+from .baking import baked_colors
+from .user_edits import deleted_parts, hidden_parts
 
 
-def write_maps(
-    sphere: Sphere,
-    pattern: Path,
-    options: MapOptions,
-    check: Callable[[Iterable[Path]], object] = list,
-    ramps: Mapping[str, Stops] | None = None,
-) -> list[str]:
-    """Write the maps, and return lines that say what was written. `check` may refuse the files first."""
-    files = options.map_files(pattern)
-    check(path for each in files.values() for path in each)
-    inputs, as_floats = inputs_for(sphere, (options.map_step(),) * 2), pattern.suffix.lower() == ".exr"
-    maps = draw_maps(sphere, inputs, images_of, options, ramps or {}, as_floats=as_floats)
-    with ExitStack() as drafts:  # No file is replaced until all are written.
-        for name, pixels in maps.items():
-            for path, sheet in zip(files[name], np.split(pixels, len(files[name]), axis=1), strict=True):
-                save_pixels(drafts.enter_context(replacing(path)), sheet)
-    lines = [f"Wrote {path}" for name in maps for path in files[name]]
-    if relief := inputs.relief:
-        scale = "" if as_floats else "height_zero 0.5, height_span 0.5, "
-        sea = " and flat_sea" if relief.flat_sea else ""
-        lines.append(f"As a height_map, the heights need {scale}relief {relief.gain * relief.unit:.6g}{sea}")
-    return lines
+def as_in_scene(root: Object) -> AsInScene:
+    assembly, relatives, look = Assembly.of(root), Relatives(), look_of(stored.as_built(root))
+    materials = {slot.material for obj in assembly.body for slot in obj.material_slots if slot.material}
+    first = next(iter(materials), None)
+    ramps = edited_ramps_of(first, look) if first else {}
+    is_painted = first is None or is_made_for(first, look) or (ramps and not ramp_modes(first, look))
+    is_own = len(materials) > 1 or not is_painted
+    warn_of_outdated_paint(assembly)
+    deleted = deleted_parts(assembly, relatives)
+    hidden = deleted | hidden_parts(assembly, deleted)
+    return AsInScene(ramps, hidden, partial(baked_colors, assembly) if is_own else None)
+
+
+write_maps = partial(write_map_files, BLENDER_FILES)

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -10,24 +10,23 @@ import bpy
 import numpy as np
 from bpy.types import Image
 
-from ...files import image_files
 from ...files.cache import file_version
-from ...files.image_files import EXIF_ORIENTATIONS, IMAGE_FORMATS, ColorProfile, Header, ImageData, upright
+from ...files.color_profiles import Gamut
+from ...files.image_files import EXIF_ORIENTATIONS, Header, ImageData, upright
+from ...files.image_reading import checked_header, read_image
 from ...files.image_sets import UDIM, files_of, udim_grid
-from ...files.integrity import check_whole
+from ...files.png import as_png
 from ...looks.look import GeneratedImage
 from ...looks.map_names import SRGB_MAPS
 from ...mesh.arrays import Array
 from ...projection.frame import MapFrame
 from ...projection.pixels import color_channels, decoded, has_alpha
-from .. import old_files
 from ..paths import portable_path, resolved
-from ..quiet import silenced
 from ..transaction import NewBlocks
 from ..versions import is_marked
-from .reading import checked_header, has_openimageio, opened, pixels_of, read_image
+from .reading import opened, pixels_of
 
-_FILE_VERSION, _GENERATED, _IDENTITY = "_spheres_file_stamp", "_spheres_generated", "_spheres_identity"
+_FILE_VERSION, GENERATED, _IDENTITY = "_spheres_file_stamp", "_spheres_generated", "_spheres_identity"
 _HEADER = "_spheres_header"
 
 
@@ -62,18 +61,25 @@ def load(setting: str, path: str, new_blocks: NewBlocks) -> Image:
 
 def _note_header(image: Image, setting: str, file: Path) -> None:
     header = checked_header(setting, files_of(setting, file)[0])
-    if header.profile and setting in SRGB_MAPS:
+    if setting not in SRGB_MAPS:
+        header = replace(header, gamut=None)
+    elif header.profile and not header.gamut:
         header.profile.warn_of_loss(f"{setting} is shown as sRGB: a material")
     if header != header_of(image):
         image[_HEADER] = json.dumps(
-            [header.orientation, header.crop and astuple(header.crop), header.is_cmyk]
+            [header.orientation, header.crop and astuple(header.crop), header.is_cmyk, *(header.gamut or ())]
         )
 
 
 def header_of(image: Image) -> Header:
     """Return what the image's file says and Blender ignores."""
-    orientation, crop, is_cmyk = json.loads(image.get(_HEADER, "[1, null, false]"))
-    return Header(orientation, crop and MapFrame(*crop), is_cmyk)
+    orientation, crop, is_cmyk, *gamut = json.loads(image.get(_HEADER, "[1, null, false]"))
+    return Header(
+        orientation,
+        crop and MapFrame(*crop),
+        is_cmyk,
+        Gamut(gamut[0], tuple(map(tuple, gamut[1]))) if gamut else None,
+    )
 
 
 def tile_grid(image: Image) -> tuple[int, int]:
@@ -91,7 +97,7 @@ def recipe_facts(image: Image) -> list[Any]:
     facts: list[Any] = list(size_of(image))
     if header := image.get(_HEADER):
         facts.append(header)
-    if '"facts"' in image.get(_GENERATED, ""):  # the look's own values may not tell which image this is
+    if '"facts"' in image.get(GENERATED, ""):  # the look's own values may not tell which image this is
         facts.append(identity(image))
     return facts
 
@@ -121,54 +127,48 @@ def held_pixels(image: Image) -> ImageData:
     return ImageData(upright(pixels_of(image), header.orientation), header.crop)
 
 
-def from_pixels(name: str, pixels: Array, *, data: bool) -> Image:
-    """Return a new image: of 8 bits for bytes, and else of floats."""
-    height, width = pixels.shape[:2]
-    is_float, count = pixels.dtype != np.uint8, color_channels(pixels)
+def packed(name: str, pixels: Array, *, data: bool) -> Image:
+    """Return a new image that the .blend file holds: of bytes, of data in 16 bits, or else of floats."""
+    is_float, count = (
+        not (pixels.dtype == np.uint8 or (data and pixels.dtype == np.uint16)),
+        color_channels(pixels),
+    )
+    height, width = pixels.shape[:2] if is_float else (1, 1)
     image: Any = bpy.data.images.new(
         name, width, height, alpha=has_alpha(pixels), float_buffer=is_float, is_data=data
     )
+    if not is_float:  # Blender reads the file when it is first shown.
+        image.pack(data=(file := as_png(pixels)), data_len=len(file))
+        image.source, image.colorspace_settings.is_data = "FILE", data
+    image.use_half_precision = not data
     if has_alpha(pixels):
         image.alpha_mode = "CHANNEL_PACKED"
-    values, rgba = decoded(pixels, is_srgb=is_float and not data), np.ones((height, width, 4), np.float32)
+    if not is_float:
+        return image
+    values, rgba = decoded(pixels, is_srgb=not data), np.ones((height, width, 4), np.float32)
     for channel in range(3):
         rgba[..., channel] = values[..., channel % count]
     if has_alpha(pixels):
         rgba[..., 3] = values[..., -1]
     image.pixels.foreach_set(rgba.ravel())
+    image.pack()
     return image
-
-
-def save_pixels(path: Path, pixels: Array, profile: ColorProfile | None = None) -> None:
-    """Write the pixels as they are, in the format that the path's ending names."""
-    with silenced():
-        if has_openimageio():
-            image_files.write(path, pixels, profile)
-        else:
-            image: Any = from_pixels(path.stem, pixels, data=True)
-            try:
-                image.file_format = IMAGE_FORMATS[path.suffix].in_blender
-                image.save(filepath=str(path))
-            finally:
-                bpy.data.images.remove(image)
-    check_whole(path)
 
 
 def generated(wanted: GeneratedImage, new_blocks: NewBlocks) -> Image:
     """Return the image with this recipe. A new one is packed, so that the file keeps it."""
     for image in bpy.data.images:
-        if old_files.upgraded_recipe(image.get(_GENERATED, "")) == wanted.recipe and not _is_edited(image):
+        if image.get(GENERATED) == wanted.recipe and not _is_edited(image):
             return image
-    image = new_blocks.add(from_pixels(wanted.name, wanted.draw(), data=wanted.is_data))
-    image.pack()
-    image[_GENERATED], image[_IDENTITY] = wanted.recipe, _content(image)
+    image = new_blocks.add(packed(wanted.name, wanted.draw(), data=wanted.is_data))
+    image[GENERATED], image[_IDENTITY] = wanted.recipe, _content(image)
     return image
 
 
 def pass_recipe(source: Image, equal: Image) -> None:
     """Give a generated image's recipe to another that has the same pixels."""
-    if is_marked(source, _GENERATED) and is_marked(equal, _GENERATED):
-        equal[_GENERATED] = source[_GENERATED]
+    if is_marked(source, GENERATED) and is_marked(equal, GENERATED):
+        equal[GENERATED] = source[GENERATED]
 
 
 def memory_version(image: Image) -> str:
@@ -185,7 +185,7 @@ def _content(image: Image) -> str:
 
 
 def _is_edited(image: Image) -> bool:
-    return is_marked(image, _GENERATED) and (image.is_dirty or image[_IDENTITY] != _content(image))
+    return is_marked(image, GENERATED) and (image.is_dirty or image[_IDENTITY] != _content(image))
 
 
 def identity(image: Image) -> str:
@@ -193,11 +193,15 @@ def identity(image: Image) -> str:
     return "painted" if _is_edited(image) else image.get(_IDENTITY, image.name)
 
 
+def is_loaded_by_spheres(image: Image) -> bool:
+    return is_marked(image, _FILE_VERSION)
+
+
 def release(image: Image) -> None:
     """Remove an unused image, unless its pixels exist nowhere else."""
     if image.users:
         return
-    if image.is_dirty or (image.packed_file and not is_marked(image, _GENERATED)):
+    if image.is_dirty or (image.packed_file and not is_marked(image, GENERATED)):
         image.use_fake_user = True
     else:
         bpy.data.images.remove(image)

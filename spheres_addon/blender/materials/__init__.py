@@ -1,1 +1,1 @@
-"""Each look has its nodes here, and `library` makes materials of them."""
+"""Looks become materials here, with their images."""

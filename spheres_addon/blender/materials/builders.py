@@ -1,55 +1,57 @@
 """This table gives each look the function that builds its nodes."""
 
+import pkgutil
 from collections.abc import Callable
-from functools import partial
+from importlib import import_module
 from typing import Any
 
-from ...looks.atmosphere import AtmosphereLook
-from ...looks.baked import BakedLook
-from ...looks.clouds import CloudMapLook, SeededCloudLook
-from ...looks.cube_map import CubeMapLook
-from ...looks.data import DataLook
-from ...looks.flat import FlatLook
-from ...looks.gas import GasLook
-from ...looks.image import ImageLook
+from ...looks.bodies.baked import BakedLook
+from ...looks.bodies.cube_map import CubeMapLook
+from ...looks.bodies.data import DataLook
+from ...looks.bodies.flat import FlatLook, UnlitLook
+from ...looks.bodies.gas import GasLook
+from ...looks.bodies.image import ImageLook
+from ...looks.bodies.panorama import PanoramaLook
+from ...looks.bodies.ripple import RippleLook
+from ...looks.bodies.star import StarLook
+from ...looks.bodies.starfield import StarfieldLook
+from ...looks.bodies.terrain import TerrainLook
 from ...looks.legend import LegendLook
 from ...looks.look import Look
-from ...looks.panorama import PanoramaLook
-from ...looks.rings import RingLook
-from ...looks.ripple import RippleLook
-from ...looks.star import StarLook
-from ...looks.starfield import StarfieldLook
-from ...looks.terrain import TerrainLook
+from ...looks.text import TextLook
+from .. import layers
 from ..nodes.graph import Graph, Value
 from ..nodes.lookups import Images
-from .atmosphere import atmosphere_nodes
-from .baked import baked_nodes
-from .clouds import cloud_map_nodes, seeded_cloud_nodes
-from .data import data_nodes, legend_nodes
-from .lit import lit_nodes
-from .panorama import panorama_nodes
-from .rings import ring_nodes
-from .seeded import gas_nodes, star_nodes, starfield_nodes
-from .terrain import terrain_nodes
+from ..shaders.baked import baked_nodes
+from ..shaders.data import data_nodes, legend_nodes, unlit_nodes
+from ..shaders.lit import lit_nodes
+from ..shaders.panorama import panorama_nodes
+from ..shaders.seeded import gas_nodes, star_nodes, starfield_nodes
+from ..shaders.terrain import terrain_nodes
+
+
+def _data_nodes(graph: Graph, look: DataLook, images: Images) -> Value:
+    return data_nodes(
+        graph, look, images, lambda graph, base, images: NODE_BUILDERS[type(base)](graph, base, images)
+    )
+
 
 # A builder takes the graph, the look and its images, and returns what goes into the output's Surface.
 NODE_BUILDERS: dict[type[Look], Callable[[Graph, Any, Images], Value]] = {
     FlatLook: lit_nodes,
+    UnlitLook: unlit_nodes,
     RippleLook: lit_nodes,
     ImageLook: lit_nodes,
     CubeMapLook: lit_nodes,
     TerrainLook: terrain_nodes,
-    DataLook: partial(
-        data_nodes, base_nodes=lambda graph, look, images: NODE_BUILDERS[type(look)](graph, look, images)
-    ),
+    DataLook: _data_nodes,
+    TextLook: _data_nodes,
     LegendLook: legend_nodes,
     PanoramaLook: panorama_nodes,
-    SeededCloudLook: seeded_cloud_nodes,
-    CloudMapLook: cloud_map_nodes,
-    AtmosphereLook: atmosphere_nodes,
-    RingLook: ring_nodes,
     GasLook: gas_nodes,
     StarLook: star_nodes,
     StarfieldLook: starfield_nodes,
     BakedLook: baked_nodes,
 }
+for _module in pkgutil.iter_modules(layers.__path__):
+    NODE_BUILDERS |= import_module(f"{layers.__name__}.{_module.name}").NODES

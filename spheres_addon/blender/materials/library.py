@@ -11,6 +11,7 @@ from bpy.types import Material
 from ...looks import recipes
 from ...looks.look import Look
 from ...looks.map_names import COLOR_MAP
+from .. import working_space
 from ..images import datablocks
 from ..nodes import ownership
 from ..nodes.graph import Graph, Value
@@ -20,6 +21,7 @@ from ..versions import ensure_node_tree
 from .builders import NODE_BUILDERS
 from .look_images import images_for
 
+OUTDATED = "outdated"  # in the recipe of a material that is replaced at the next chance, and is never reused
 _TRANSLUCENT_ALPHA = 0.05  # in Solid view, so that the sphere shows through
 
 
@@ -32,12 +34,25 @@ def material_for(look: Look, new_blocks: NewBlocks, own: Iterable[Material | Non
         return found
     build = NODE_BUILDERS[type(look)]
     material = new_material(look, images, lambda graph: build(graph, look, images), new_blocks)
+    if COLOR_MAP not in images and (images or look.has_air):
+        solid_view_node(material)  # Or Solid view would show one of its images that holds no colours.
     ownership.remember(material, recipe)
     return material
 
 
+def solid_view_node(material: Material) -> Any:
+    """Return the image node that Solid view shows. While it is empty, that shows the material's colour."""
+    nodes: Any = material.node_tree.nodes
+    if (node := nodes.get(ownership.SOLID_VIEW)) is None:
+        node = nodes.new("ShaderNodeTexImage")
+        node.name = node.label = ownership.SOLID_VIEW
+        node.location, node.select, nodes.active = (0, 400), False, node
+    return node
+
+
 def material_recipe(look: Look, image_facts: Sequence[Any]) -> str:
-    return recipes.to_json("material", shader="shader", image_sizes=image_facts, **look.recipe())
+    facts = {"shader": "shader", "image_sizes": image_facts, "working_space": working_space.name()}
+    return recipes.to_json("material", **facts, **look.recipe())
 
 
 def _drop_duplicates(images: Images, found: Material, new_blocks: NewBlocks) -> None:
@@ -83,18 +98,19 @@ def is_made_for(material: Material, look: Look | None) -> bool:
 
 def has_recipe_for(material: Material, look: Look) -> bool:
     """Return whether Spheres made the material for this look, with any ramps that the user gave it."""
-    if not (saved := ownership.recipe_values(material)):
-        return False
-    wanted = json.loads(material_recipe(look, []))
+    return bool(ownership.recipe_values(material)) and not differing_keys(material, look)
+
+
+def differing_keys(material: Material, look: Look) -> set[str]:
+    """Return the keys in which a material's recipe is not the look's."""
+    saved, wanted = ownership.recipe_values(material), json.loads(material_recipe(look, []))
     for name, path in saved.get("images", {}).items():
         if _is_same_file_moved(path, look.textures.paths.get(name, "")):
             wanted["images"][name] = path
-    if "base" not in saved:  # Format 1 showed no base map under data.
-        wanted.pop("base", None)
-    elif "images" in saved["base"] and "base" in wanted:  # Those paths may have been mended.
+    if "images" in saved.get("base", {}) and "base" in wanted:  # Those paths may have been mended.
         wanted["base"]["images"] = saved["base"]["images"]
-    ignored = {"image_sizes", "ramps"} | ownership.unrecorded_keys(material, wanted)
-    return all(saved.get(key) == wanted.get(key) for key in {*saved, *wanted} - ignored)
+    keys = {*saved, *wanted} - {"image_sizes", "working_space", "ramps", OUTDATED}
+    return {key for key in keys if saved.get(key) != wanted.get(key)}
 
 
 def _is_same_file_moved(saved: str, wanted: str) -> bool:

@@ -10,21 +10,21 @@ from ...fields.images import in_object_space
 from ...files.cache import file_version
 from ...files.image_sets import files_of
 from ...files.paths import as_text
+from ...form.declaration import Affects
 from ...looks import recipes
-from ...looks.baked import BakedLook
+from ...looks.bodies.baked import BakedLook
 from ...looks.look import GeneratedImage, Look
 from ...looks.map_names import SRGB_MAPS
-from ...looks.nature_maps import RIVER_MAP, drawn, nature_settings
+from ...looks.nature_maps import MADE_FROM, drawn
 from ...looks.normal_maps import as_lat_lon_colors, check_normal_map
 from ...looks.textures import Textures
 from ...mesh.arrays import Array
-from ...outputs.maps import paint_maps
-from ...settings.declaration import Affects
+from ...outputs.maps import images_of, paint_maps, read_map
+from ...settings.sphere import Sphere
 from ..images import datablocks
-from ..images.inputs import file_versions, images_of, inputs_for
-from ..images.reading import read_image
+from ..images.inputs import BLENDER_FILES, inputs_for
+from ..linked_files import readable
 from ..nodes.lookups import Images, label_of
-from ..paths import resolved
 from ..transaction import NewBlocks
 
 
@@ -41,33 +41,27 @@ def _nature_images(look: Look) -> dict[str, GeneratedImage]:
     sphere, names = look.nature_images()
     if not (sphere and names):
         return {}
-    settings = nature_settings(sphere)
-    versions = {name: each for name, each in file_versions(sphere, Affects.MESH).items() if name in settings}
+    inputs = inputs_for(cast(Sphere, sphere))
 
     def image(name: str) -> GeneratedImage:
         def draw() -> Array:
-            relief = inputs_for(sphere).relief
-            assert relief
-            return drawn(name, relief.nature)
+            assert inputs.relief
+            return drawn(name, inputs.relief.nature)
 
-        facts = {
-            key: value
-            for key, value in settings.items()
-            if name == RIVER_MAP or key not in ("erosion", "rivers")
-        }
-        return GeneratedImage(label_of(name), recipes.of_facts(name, facts, versions), draw, is_data=True)
+        recipe = recipes.of_facts(
+            name, sphere.body_facts(MADE_FROM[name]), inputs.body_versions(MADE_FROM[name])
+        )
+        return GeneratedImage(label_of(name), recipe, draw, is_data=True)
 
     return {name: image(name) for name in names}
 
 
 def _baked_images(look: BakedLook) -> dict[str, GeneratedImage]:
-    sphere = look.sphere
-    versions = file_versions(sphere, Affects.BAKE)
-    for name, path in look.textures.paths.items():
-        if in_memory := datablocks.image_in_memory(path):
-            versions[name] += " " + datablocks.memory_version(in_memory)
+    inputs = inputs_for(cast(Sphere, look.sphere))
+    in_memory = filter(None, map(datablocks.image_in_memory, look.textures.paths.values()))
+    versions = *inputs.body_versions(Affects.BAKE), *map(datablocks.memory_version, in_memory)
     # All maps are painted together, and only if one of them is not in the file yet.
-    maps = cache(lambda: paint_maps(look, sphere, inputs_for(sphere), images_of(look)))
+    maps = cache(lambda: paint_maps(look, inputs, images_of(look, BLENDER_FILES)))
 
     def image(name: str) -> GeneratedImage:
         recipe = look.map_recipe(name, versions)
@@ -84,10 +78,10 @@ def _file_image(textures: Textures, name: str, new_blocks: NewBlocks) -> Image:
         image = datablocks.load(name, path, new_blocks)
         textures.projection_for(name, datablocks.size_of(image), datablocks.header_of(image).crop)
         return image
-    file = resolved(path)
+    file = readable(path)
 
     def draw() -> Array:
-        data, what = read_image(name, file, as_faces=as_faces), f"{name} {path!r}"
+        data, what = read_map(name, file, as_faces=as_faces), f"{name} {path!r}"
         projection = data.projection(named, what)
         if name != "normal_map":
             return data.pixels

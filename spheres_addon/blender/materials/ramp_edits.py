@@ -5,10 +5,11 @@ from typing import Any
 
 from bpy.types import Material
 
+from ...form.declaration import as_json
 from ...looks.look import Look
 from ...looks.ramps import Stops
-from ...settings.declaration import as_json
 from ..nodes import ownership
+from ..working_space import stops_from
 from .library import has_recipe_for
 
 _USUAL_MODES = {"interpolation": "LINEAR", "color_mode": "RGB", "hue_interpolation": "NEAR"}
@@ -24,7 +25,7 @@ def _ramp_nodes(material: Material, look: Look) -> dict[str, Any]:
 def ramps_in(material: Material, look: Look) -> dict[str, Stops]:
     """Return the look's editable ramps as they are in the material now."""
     return {
-        label: tuple((stop.position, *stop.color) for stop in node.color_ramp.elements)
+        label: stops_from(tuple((stop.position, *stop.color) for stop in node.color_ramp.elements))
         for label, node in _ramp_nodes(material, look).items()
     }
 

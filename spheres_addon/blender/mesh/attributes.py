@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Mesh, Object
 
 from ...mesh.arrays import Array, Floats, Ints
-from ...mesh.surface import Attribute, Surface
+from ...mesh.surface import Attribute, Surface, empty_surface, hinted
 from ..versions import SEAM_ATTRIBUTE
 from .huge_pages import advise_huge_pages
 
@@ -66,6 +66,14 @@ def read_surface(mesh: Mesh) -> Surface:
     mesh.polygons.foreach_get("loop_start", starts[:-1].view(np.uint32))
     positions, verts = read(mesh, "position"), read(mesh, ".corner_vert")
     return Surface(positions, verts, starts, read(mesh, ".edge_verts"), read(mesh, ".corner_edge"))
+
+
+def read_triangulable(mesh: Mesh) -> Surface:
+    """Return the positions and topology with Blender's own triangles, since its faces may be concave."""
+    if not mesh.polygons:
+        return empty_surface()
+    mesh.loop_triangles.foreach_get("loops", corners := np.empty(3 * len(mesh.loop_triangles), np.int32))
+    return hinted(read_surface(mesh), triangle_corners=corners)
 
 
 def has_tangents(mesh: Mesh) -> bool:

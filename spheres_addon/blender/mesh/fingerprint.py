@@ -7,6 +7,7 @@ compared with it, so what it computes for a given key never changes.
 import json
 import zlib
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any
 
 import bpy
@@ -15,6 +16,7 @@ from bpy.types import Mesh
 
 from ...mesh.arrays import Array
 from ...mesh.surface import ATTRIBUTES, Surface, attributes_of
+from ...parallel import in_shares
 from ..versions import HAS_FREESTYLE_ATTRIBUTES, is_marked
 from . import attributes
 
@@ -44,7 +46,8 @@ def _checksum(values: Array) -> int:
     """Return a CRC of the array. Columns of words are summed first, which runs at the speed of memory."""
     data = np.ascontiguousarray(values).reshape(-1).view(np.uint8)
     whole = len(data) // (8 * 1021) * 8 * 1021
-    sums = data[:whole].view("<u8").reshape(-1, 1021).sum(axis=0)
+    rows = data[:whole].view("<u8").reshape(-1, 1021)
+    sums = reduce(np.add, in_shares(len(rows), lambda share: rows[share].sum(axis=0), 256))
     return zlib.crc32(data[whole:].tobytes(), zlib.crc32(sums.tobytes()))
 
 

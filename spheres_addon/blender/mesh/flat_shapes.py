@@ -1,12 +1,16 @@
-"""Blender's own constrained triangulation and its own font give the flat shapes of regions and labels."""
+"""Blender's own constrained triangulation and its fonts give the flat shapes of regions and labels."""
 
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
 from mathutils.geometry import delaunay_2d_cdt
 
+from ...data.figure.lettering import Font
+from ...errors import warn
+from ...files.fonts import Shaped, Shaper, can_shape
 from ...mesh.arrays import Floats, Ints
 from . import attributes
 
@@ -19,18 +23,39 @@ def triangulate(points: Floats, edges: Ints) -> tuple[Floats, Ints]:
     )
 
 
-def typeset(text: str, boldness: float) -> tuple[Floats, Ints]:
-    curve: Any = bpy.data.curves.new("~text", "FONT")
-    obj = bpy.data.objects.new("~text", curve)
-    try:
-        curve.body, curve.resolution_u = "".join(filter(str.isprintable, text)), 2
-        curve.align_x, curve.offset_y, curve.offset = "CENTER", -0.3, boldness
-        if not (mesh := obj.to_mesh()) or not mesh.polygons:
-            return np.empty((0, 2)), np.empty((0, 3), int)
-        mesh.loop_triangles.foreach_get(
-            "vertices", corners := np.empty(3 * len(mesh.loop_triangles), np.int32)
-        )
-        return attributes.read(mesh, "position")[:, :2].astype(float), corners.reshape(-1, 3)
-    finally:
-        bpy.data.objects.remove(obj)
-        bpy.data.curves.remove(curve)
+def font_for(file: Path | None, weight: int) -> Font:
+    """Return what shapes text in the user's font, or else in Blender's, with Blender's for other scripts."""
+    if not can_shape():
+        return _BuiltInFont(has_other=file is not None)
+    utils: Any = bpy.utils
+    folder = Path(utils.system_resource("DATAFILES", path="fonts"))
+    preferred = [*filter(None, [file]), folder / "Inter.woff2"]
+    return Shaper(preferred, sorted(folder.glob("Noto*")), weight)
+
+
+class _BuiltInFont:
+    """A checkout that is run in a bare Blender lacks HarfBuzz. Blender's own text only lines letters up."""
+
+    def __init__(self, *, has_other: bool) -> None:
+        self._has_other = has_other
+
+    def shaped(self, text: str) -> Shaped:
+        if self._has_other or any(each > "\u052f" and each.isalpha() for each in text):
+            warn("fonts and scripts such as Arabic need uharfbuzz: install Spheres with pip, or from its zip")
+        width = max((each[:, 0].max() for each in self.contours(text)), default=0)
+        return Shaped([text], np.zeros((1, 2)), float(width))
+
+    def contours(self, glyph: str) -> list[Floats]:
+        curve: Any = bpy.data.curves.new("~text", "FONT")
+        obj = bpy.data.objects.new("~text", curve)
+        try:
+            curve.body, curve.resolution_u, curve.fill_mode = glyph, 3, "NONE"
+            if not (mesh := obj.to_mesh()) or not mesh.edges:
+                return []
+            points = attributes.read(mesh, "position")[:, :2].astype(float)
+            mesh.edges.foreach_get("vertices", ends := np.empty(2 * len(mesh.edges), np.int32))
+            last_points = np.flatnonzero(ends[1::2] < ends[0::2])
+            return [np.vstack([each, each[:1]]) for each in np.split(points, last_points[:-1] + 1)]
+        finally:
+            bpy.data.objects.remove(obj)
+            bpy.data.curves.remove(curve)

@@ -6,10 +6,10 @@ import numpy as np
 from bpy.types import Mesh, Object
 
 from ...building.checking import MeshFacts
-from ...building.part import Geometry, Part
 from ...building.solids import narrowest_opening
 from ...mesh.arrays import Array
 from ...mesh.surface import Surface, attributes_of
+from ...part import Geometry, Part, digest_of
 from ..versions import is_marked
 from . import attributes, fingerprint, normals
 from .writers import MeshWriter, write_layer
@@ -44,7 +44,7 @@ def is_written_from(mesh: Mesh, geometry: Geometry) -> bool:
 
 def _mark(mesh: Mesh, geometry: Geometry) -> str:
     """Return the digest tied to the mesh's fingerprint, since an earlier release updates only the latter."""
-    return f"{geometry.digest} {fingerprint.saved_checksum(mesh)}"
+    return f"{geometry.digest} {digest_of(geometry.versions)} {fingerprint.saved_checksum(mesh)}"
 
 
 def facts_of(mesh: Mesh) -> MeshFacts:
@@ -59,6 +59,37 @@ def write_part(mesh: Mesh, part: Part, edited: set[str] | None) -> None:
     else:
         _update_layers(mesh, part.local_surface(), edited)
     mesh[_DIGEST] = _mark(mesh, part.geometry)
+
+
+def has_positions(mesh: Mesh, surface: Surface) -> bool:
+    """Return whether its vertices are the surface's, apart from rounding."""
+    if len(mesh.vertices) != len(surface.positions):
+        return False
+    slack = 2e-5 * np.abs(surface.positions).max(initial=0)
+    return np.allclose(attributes.read(mesh, "position"), surface.positions, rtol=0, atol=slack)
+
+
+def accept_transformed(mesh: Mesh, part: Part, surface: Surface) -> None:
+    """Let a mesh that Blender has transformed count as built from the part's surface, which is so too."""
+    edited = fingerprint.edited_layers(mesh)
+    if mesh.vertices and has_topology(mesh, surface) and has_positions(mesh, surface):
+        edited -= {"position"} | ({fingerprint.NORMALS} if _has_normals(mesh, surface) else set())
+        attributes.write(mesh, "position", "FLOAT_VECTOR", "POINT", surface.positions)
+    if "position" in edited or fingerprint.TOPOLOGY in edited:
+        fingerprint.store_keeping_edits(mesh, fingerprint.of_surface(surface), edited)
+    else:
+        _update_layers(mesh, surface, edited)
+    mesh[_DIGEST] = _mark(mesh, part.geometry)
+
+
+def _has_normals(mesh: Mesh, surface: Surface) -> bool:
+    """Return whether the mesh's custom normals are the surface's, as nearly as a transform keeps them."""
+    for attribute, values in attributes_of(surface).items():
+        if attribute.layer == fingerprint.NORMALS:
+            wanted = values[surface.corner_verts] if attribute.domain == "POINT" else values
+            found = attributes.read_normals(mesh.corner_normals)
+            return found.shape == wanted.shape and np.allclose(found, wanted, atol=0.1)
+    return False
 
 
 def _replace_geometry(mesh: Mesh, build: Callable[[], Surface]) -> None:
@@ -87,7 +118,7 @@ def _update_layers(mesh: Mesh, surface: Surface, edited: set[str]) -> None:
     """Write only what is outdated. The mesh has the surface's topology, and none of that is `edited`."""
     source = fingerprint.of_surface(surface)
     _note_facts(mesh, surface)
-    if not (outdated := fingerprint.outdated_layers(mesh, source)):
+    if not (outdated := fingerprint.outdated_layers(mesh, source) - edited):
         return
     table = {
         fingerprint.key_of(each.layer): (each, values) for each, values in attributes_of(surface).items()

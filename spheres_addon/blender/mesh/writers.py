@@ -32,8 +32,9 @@ class MeshWriter:
         self._face_starts = surface.face_starts
         self._corner_verts = None if surface.normals is None else surface.corner_verts
 
-    def write(self, mesh: Mesh) -> None:
-        if len(self._face_starts) - 1 > BULK_ABOVE:
+    def write(self, mesh: Mesh, *, in_bulk: bool = False) -> None:
+        """`in_bulk` also takes what bmesh refuses, such as a face that a user has doubled."""
+        if in_bulk or len(self._face_starts) - 1 > BULK_ABOVE:
             self._in_bulk(mesh)
         else:
             self._with_bmesh(mesh)

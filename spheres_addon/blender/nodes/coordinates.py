@@ -1,8 +1,8 @@
 """These nodes find the place in an image: from the UVs, or from the direction in any projection."""
 
-from dataclasses import dataclass
 from math import e, pi, radians
 
+from ...frozen import frozen
 from ...looks.look import Look
 from ...mesh.arrays import Ints
 from ...projection.charts import CUBE_FACES, columns_and_rows
@@ -12,7 +12,7 @@ from .dial_values import dial, folded_position
 from .graph import Graph, Value
 
 
-@dataclass(frozen=True)
+@frozen()
 class Place:
     """A place gives the coordinates in an image, and says how they behave."""
 

@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from ...layers import DIALS
 from ...looks.air import CENTRE_KEY
-from ...looks.dial_modifier import UNFOLD_OFFSET, UNFOLD_TURN, attribute_of
+from ...looks.dial_modifier import SPUN_POSITION, UNFOLD_OFFSET, UNFOLD_TURN, attribute_of
 from ...looks.look import Look
-from ...settings.dials import DIALS
-from .air_rays import object_property
 from .graph import Graph, Value, in_world
+
+
+def object_property(graph: Graph, key: str) -> Value:
+    return graph.value("ShaderNodeAttribute", None, 1, attribute_type="OBJECT", attribute_name=key)
 
 
 def dial(graph: Graph, look: Look, name: str, default: float | None = None) -> Any:
@@ -22,7 +25,10 @@ def dial(graph: Graph, look: Look, name: str, default: float | None = None) -> A
 def folded_position(graph: Graph, look: Look, *, from_centre: bool = True) -> Value:
     """Return the point in the object's space, where it was before the globe unfolded."""
     position = graph.value("ShaderNodeTexCoord", output="Object")
-    if from_centre and look.space and look.space.is_focused:
+    if "cloud_turn" in look.dials:  # What moves with the vertices is blurred with them.
+        spun = graph.attribute(SPUN_POSITION, "Vector")
+        position += graph.scaled(spun - position, graph.length(spun) > 0)
+    if from_centre and look.space and look.space.is_moved:
         position -= object_property(graph, CENTRE_KEY)
     return position - graph.attribute(UNFOLD_OFFSET, "Vector") if "unfold" in look.dials else position
 

@@ -1,11 +1,21 @@
 """These are the nodes of the modifier Dials."""
 
-from ...looks.data import FRACTION_ATTRIBUTE
-from ...looks.dial_modifier import DIAL_HEIGHT, STEP_COUNT, STEP_PREFIX, DialModifier, attribute_of
-from ...settings.dials import DIALS
+import numpy as np
+
+from ...layers import DIALS
+from ...looks.dial_modifier import (
+    DIAL_HEIGHT,
+    SPUN_POSITION,
+    UNFOLD_OFFSET,
+    DialModifier,
+    attribute_of,
+)
+from ...mesh.arrays import Floats
+from ..mesh.writers import UV_LAYER
 from .geometry import GeometryGraph
 from .graph import Value, ufunc
 from .groups import Socket
+from .steps import at_step
 from .unfolding import unfold, unfold_shapes
 
 _CONSTANTS = {
@@ -27,14 +37,22 @@ def dial_sockets(modifier: DialModifier) -> list[Socket]:
 
 
 def dial_nodes(graph: GeometryGraph, modifier: DialModifier, mesh: Value, inputs: dict[str, Value]) -> Value:
+    if modifier.frame:
+        mesh = graph.transformed(mesh, np.linalg.inv(modifier.frame))
     if "data_step" in modifier.dials:
-        mesh = _at_step(graph, mesh, inputs[DIALS["data_step"].label])
+        mesh = at_step(graph, mesh, inputs[DIALS["data_step"].label])
     if modifier.follows_relief:
         mesh = _raised(graph, modifier, mesh, inputs)
     if "unfold" in modifier.dials:
         mesh = (unfold_shapes if modifier.keeps_shapes else unfold)(
             graph, mesh, inputs["Unfold"], inputs["Scale"], inputs["Map Center"], inputs.get("UVs per Turn")
         )
+    if modifier.spins:
+        mesh = _spun(graph, mesh, inputs)
+    if modifier.frame:
+        mesh = _in_frame(graph, mesh, np.array(modifier.frame))
+    if modifier.spins:
+        mesh = graph.stored(mesh, SPUN_POSITION, "FLOAT_VECTOR", "POINT", graph.position())
     with graph.frame("Hand the dials on to the material"):
         for name in modifier.dials:
             mesh = graph.stored(
@@ -43,26 +61,22 @@ def dial_nodes(graph: GeometryGraph, modifier: DialModifier, mesh: Value, inputs
     return mesh
 
 
-def _at_step(graph: GeometryGraph, mesh: Value, step: Value) -> Value:
-    with graph.frame("The two steps round the dial"):
-        count = graph.value(
-            "GeometryNodeSampleIndex", {0: mesh, "Value": graph.named(STEP_COUNT)}, domain="FACE"
-        )
-        step = graph.clamp(step, 1, ufunc.maximum(count, 1))
+def _spun(graph: GeometryGraph, mesh: Value, inputs: dict[str, Value]) -> Value:
+    """Turn the shell under its picture. That changes no still frame, but a renderer blurs only what moves."""
+    with graph.frame("Turn the shell with the clouds, for motion blur"):
+        turns = inputs[DIALS["cloud_turn"].label] / 360
+        if "Unfold" in inputs:
+            turns *= 1 - (inputs["Unfold"] > 0)
+        angle = turns * ufunc.sign(graph.separate(inputs["Scale"])[1]) * (2 * np.pi)
+        mesh = graph.value("GeometryNodeTransform", {0: mesh, "Rotation": graph.combine(0, 0, angle)})
+        uvs = graph.named(UV_LAYER, "FLOAT_VECTOR") + graph.combine(graph.math("FRACT", turns))
+        return graph.stored(mesh, UV_LAYER, "FLOAT2", "CORNER", uvs)
 
-        def stored_at(number: Value) -> Value:
-            digits = graph.value("FunctionNodeValueToString", {0: number})
-            name = graph.value("FunctionNodeReplaceString", {0: f"{STEP_PREFIX}#", 1: "#", 2: digits})
-            return graph.value("GeometryNodeInputNamedAttribute", {"Name": name}, data_type="FLOAT_VECTOR")
 
-        before, after = stored_at(ufunc.floor(step)), stored_at(graph.math("CEIL", step))
-    with graph.frame("Blend them. Where one has no value or a class, the nearer stands alone"):
-        blend, places = graph.math("FRACT", step), [graph.separate(each)[1] for each in (before, after)]
-        can_blend = (ufunc.minimum(*places) > -0.5) * (ufunc.maximum(*places) < 1.5)
-        blend = can_blend * blend + (1 - can_blend) * (blend > 0.5)
-        value, place, _ = graph.separate(before + graph.scaled(after - before, blend))
-        mesh = graph.stored(mesh, "value", "FLOAT", "FACE", value)
-        return graph.stored(mesh, FRACTION_ATTRIBUTE, "FLOAT", "FACE", place)
+def _in_frame(graph: GeometryGraph, mesh: Value, matrix: Floats) -> Value:
+    with graph.frame("Put the applied transform back"):
+        offset = graph.product(matrix[:3, :3], graph.named(UNFOLD_OFFSET, "FLOAT_VECTOR"))
+        return graph.stored(graph.transformed(mesh, matrix), UNFOLD_OFFSET, "FLOAT_VECTOR", "POINT", offset)
 
 
 def _raised(graph: GeometryGraph, modifier: DialModifier, mesh: Value, inputs: dict[str, Value]) -> Value:

@@ -5,8 +5,8 @@ from typing import Any
 
 from bpy.types import FCurve, NodesModifier, Object
 
+from ...layers import DIALS
 from ...looks.look import Modifier
-from ...settings.dials import DIALS
 from ..versions import animated_paths, modifier_input, set_modifier_input
 
 _VARIABLE = "dial"  # its name tells these drivers from the user's
@@ -30,7 +30,7 @@ def set_inputs(modifier: NodesModifier, wanted: Modifier, root: Object) -> None:
         if names.get(name) == ("NodeSocketVector" if isinstance(value, tuple) else "NodeSocketFloat"):
             set_modifier_input(modifier, name, value)
     obj: Any = modifier.id_data
-    if any(each.driver.variables[0].targets[0].id != root for each in _dial_drivers(obj)):
+    if any(each.driver.variables[0].targets[0].id not in (root, None) for each in _dial_drivers(obj)):
         remove_dial_drivers(modifier)  # they came with a copy of another sphere's part
     animated = animated_paths(obj)
     for dial in (each for each in wanted.driven_dials if DIALS[each].label in names):
@@ -38,16 +38,17 @@ def set_inputs(modifier: NodesModifier, wanted: Modifier, root: Object) -> None:
         if not any(each.startswith(owner.path_from_id()) and each.endswith(path) for each in animated):
             drive(owner, path, root, {_VARIABLE: dial})
     for name in wanted.scene_inputs.keys() & names.keys():
-        _follow_scene(*modifier_input(modifier, name), wanted.scene_inputs[name])
+        follow_scene(*modifier_input(modifier, name), wanted.scene_inputs[name])
 
 
-def _follow_scene(owner: Any, path: str, scene_path: str) -> None:
-    """Drive an input of a modifier by a property of whichever scene shows it."""
+def follow_scene(owner: Any, path: str, scene_path: str, fallback: float = 0) -> None:
+    """Drive a property by one of whichever scene shows it."""
     owner.driver_remove(path)
     driver = owner.driver_add(path).driver
     driver.type, variable = "SUM", driver.variables.new()
     variable.name, variable.type, target = _VARIABLE, "CONTEXT_PROP", variable.targets[0]
     target.context_property, target.data_path, target.use_fallback_value = "ACTIVE_SCENE", scene_path, True
+    target.fallback_value = fallback
 
 
 def _dial_drivers(obj: Any) -> list[FCurve]:

@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+from mathutils import Matrix
+
+from ...mesh.arrays import Floats
 from .graph import Graph, Sockets, Value
 
 _SOCKET_TYPES = {"VALUE": "FLOAT"}
@@ -30,6 +34,23 @@ class GeometryGraph(Graph):
 
     def resized(self, geometry: Value, scale: Any) -> Value:
         return self.value("GeometryNodeTransform", {0: geometry, "Scale": scale})
+
+    def transformed(self, geometry: Value, matrix: Floats) -> Value:
+        """Apply any affine matrix, as a rotation and then a scale, a rotation and a move."""
+        after, scale, before = np.linalg.svd(matrix[:3, :3])
+        # Each of the two may be a rotation with a mirror, which passes to the scale.
+        signs = np.sign(np.linalg.det(before)), np.sign(np.linalg.det(after))
+        first, second = (
+            Matrix((each * sign).tolist()).to_euler()
+            for each, sign in zip((before, after), signs, strict=True)
+        )
+        inputs: Sockets = {
+            0: self.value("GeometryNodeTransform", {0: geometry, "Rotation": first}),
+            "Scale": (scale * signs[0] * signs[1]).tolist(),
+            "Rotation": second,
+            "Translation": matrix[:3, 3].tolist(),
+        }
+        return self.value("GeometryNodeTransform", inputs)
 
     def welded(self, geometry: Value, distance: Any, selection: Value | None = None) -> Value:
         return self.value(

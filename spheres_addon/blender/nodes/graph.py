@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
 from typing import Any, cast
 
 import bpy
@@ -10,6 +11,8 @@ from bpy.types import NodeSocket, NodeTree
 
 from ...looks.ramps import Stops
 from ...looks.space import Rows
+from ...mesh.arrays import Floats
+from .. import working_space
 from ..transaction import NewBlocks
 from .layout import arrange_nodes
 
@@ -21,7 +24,7 @@ _OPERATIONS = {
     **{name: name.upper() for name in ("add", "subtract", "multiply", "divide", "minimum", "maximum")},
     **{name: name.upper() for name in ("sqrt", "floor", "sign", "arctan2", "power")},
     **{"sin": "SINE", "cos": "COSINE", "tan": "TANGENT", "exp": "EXPONENT", "rint": "ROUND"},
-    **{"remainder": "FLOORED_MODULO"},
+    **{"remainder": "FLOORED_MODULO", "arcsin": "ARCSINE", "arccos": "ARCCOSINE"},
 }
 
 
@@ -73,6 +76,8 @@ class Value:
         return self._apply("ABSOLUTE", self)
 
     def __array_ufunc__(self, function: np.ufunc, method: str, *operands: Any) -> "Value":
+        if function is np.log:
+            return self.graph.math("LOGARITHM", self, np.e)
         return self._apply(_OPERATIONS[function.__name__], *operands)
 
 
@@ -86,10 +91,10 @@ class Graph:
 
     def node(self, kind: str, inputs: Sockets | None = None, **properties: Any) -> Any:
         node: Any = self.tree.nodes.new(kind)
-        node.select = False
         self._made.append((self._frame_label, node))
         for name, value in properties.items():
-            setattr(node, name, value)
+            if getattr(node, name) != value:  # Each change makes Blender update the whole tree.
+                setattr(node, name, value)
         self.connect(node, inputs or {})
         return node
 
@@ -113,7 +118,7 @@ class Graph:
         return self.value("ShaderNodeMath", dict(enumerate(operands)), operation=operation)
 
     def vector(self, operation: str, *operands: Any) -> Value:
-        output = 1 if operation in ("DOT_PRODUCT", "LENGTH") else 0  # the second output is a number
+        output = int(operation in ("DOT_PRODUCT", "LENGTH", "DISTANCE"))  # The second output is a number.
         return self.value("ShaderNodeVectorMath", dict(enumerate(operands)), output, operation=operation)
 
     def combine(self, *parts: Any) -> Value:
@@ -124,6 +129,9 @@ class Graph:
 
     def dot(self, one: Any, other: Any) -> Value:
         return self.vector("DOT_PRODUCT", one, other)
+
+    def product(self, matrix: Floats, vector: Value) -> Value:
+        return self.combine(*(self.dot(vector, row) for row in matrix.tolist()))
 
     def length(self, vector: Value) -> Value:
         return self.vector("LENGTH", vector)
@@ -138,6 +146,9 @@ class Graph:
     def clamp(self, value: Value, low: Any, high: Any) -> Value:
         return self.value("ShaderNodeClamp", {0: value, 1: low, 2: high})
 
+    def clamp_vector(self, vector: Value, low: float, high: float) -> Value:
+        return self.vector("MINIMUM", self.vector("MAXIMUM", vector, (low,) * 3), (high,) * 3)
+
     @contextmanager
     def frame(self, label: str) -> Iterator[None]:
         """Show the nodes that are made within the block together, under this label."""
@@ -150,26 +161,30 @@ class Graph:
             "ShaderNodeAttribute", None, ("Color", "Vector", "Fac").index(output), attribute_name=name
         )
 
-    def noise(self, place: Value, scale: Any, detail: Any, roughness: float, distortion: float = 0) -> Value:
+    def noise(self, place: Value, scale: Any, detail: Any, roughness: float) -> Value:
         """Return Blender's noise, shifted so that its mean is 0."""
         inputs: Sockets = {
             "Vector": place,
             "Scale": scale,
             "Detail": detail,
             "Roughness": roughness,
-            "Distortion": distortion,
         }
         return self.value("ShaderNodeTexNoise", inputs) - 0.5
 
     def ramp(self, label: str, place: Value, stops: Stops) -> tuple[Value, Value]:
         """Return the colour and the alpha of a new ramp."""
-        node = self.node("ShaderNodeValToRGB", {0: place}, label=label)
+        node, stops = self.node("ShaderNodeValToRGB", {0: place}, label=label), working_space.stops_in(stops)
         elements = node.color_ramp.elements
         elements.remove(elements[1])
         elements[0].position, elements[0].color = stops[0][0], stops[0][1:]
         for position, *color in stops[1:]:
             elements.new(position).color = color
         return Value(self, node.outputs[0]), Value(self, node.outputs[1])
+
+    def in_working_space(self, color: Value) -> Value:
+        """Return a colour that was worked out in linear Rec. 709, as the file's colours are."""
+        matrix = working_space.from_rec709()
+        return color if matrix is None else self.product(matrix, color)
 
     def mix(self, fraction: Any, start: Any, end: Any) -> Value:
         """Return the blend of two colours."""
@@ -211,14 +226,34 @@ class Graph:
         arrange_nodes(self.tree, self._made, self._links)
 
 
-def in_world(graph: Graph, normal: Value) -> Value:
+def either(*conditions: Value) -> Value:
+    """Return 1 if any of these is 1."""
+    return reduce(ufunc.maximum, conditions)
+
+
+def bump(
+    graph: Graph, height: Value, distance: Any, *, normal: Value | None = None, strength: Any = 1
+) -> Value:
+    """Return a bumped normal. `distance` is in the object's units, where Blender's node takes the world's."""
+    scale = graph.length(transformed(graph, (3**-0.5,) * 3, "OBJECT", "WORLD"))
+    sockets: Sockets = {
+        "Height": height,
+        "Distance": scale * distance,
+        "Normal": normal,
+        "Strength": strength,
+    }
+    return graph.value("ShaderNodeBump", sockets)
+
+
+def transformed(graph: Graph, vector: Any, source: str, target: str, kind: str = "VECTOR") -> Value:
+    """Return a vector, a point or a normal in another of Blender's spaces."""
     return graph.value(
-        "ShaderNodeVectorTransform",
-        {0: normal},
-        vector_type="NORMAL",
-        convert_from="OBJECT",
-        convert_to="WORLD",
+        "ShaderNodeVectorTransform", {0: vector}, vector_type=kind, convert_from=source, convert_to=target
     )
+
+
+def in_world(graph: Graph, normal: Value) -> Value:
+    return transformed(graph, normal, "OBJECT", "WORLD", "NORMAL")
 
 
 def see_through(graph: Graph, surface: Value, opacity: Value) -> Value:

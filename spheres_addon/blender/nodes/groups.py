@@ -1,13 +1,13 @@
 """A node group is declared once, and is made when a file first needs it. An edited one is never replaced."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
 import bpy
 from bpy.types import NodeTree
 
+from ...frozen import frozen
 from ...looks import recipes
 from ..transaction import NewBlocks
 from . import ownership
@@ -15,7 +15,7 @@ from .geometry import GeometryGraph
 from .graph import Graph, Value
 
 
-@dataclass(frozen=True)
+@frozen()
 class Socket:
     """This record describes an input or an output. The graph clamps an input to its range."""
 
@@ -27,7 +27,7 @@ class Socket:
     subtype: str = ""
 
 
-@dataclass(frozen=True)
+@frozen()
 class Group:
     name: str  # one that starts with a dot is hidden from Blender's menus
     tooltip: str
@@ -78,6 +78,10 @@ class Group:
         """Add the group to a graph as one node, and return its outputs."""
         kind = self.tree_type.replace("Tree", "Group")
         return graph.outputs(kind, dict(enumerate(inputs)), node_tree=self.tree(graph.new_blocks))
+
+
+def named(sockets: Sequence[Socket], *names: str) -> tuple[Socket, ...]:
+    return tuple(next(each for each in sockets if each.name == name) for name in names)
 
 
 def shader_group(

@@ -18,26 +18,32 @@ def arrange_nodes(tree: NodeTree, made: list[tuple[str, Any]], links: list[tuple
     targets = defaultdict(list)
     for source, target in links:
         targets[source].append(target)
-    left = 0.0
-    for label, run in groupby(made, key=lambda each: each[0]):
-        nodes = [node for _, node in run]
-        left = _arrange_run(nodes, targets, left) + 2 * _SPACING
+    runs = [(label, [node for _, node in run]) for label, run in groupby(made, key=lambda each: each[0])]
+    left, places = 0.0, dict[Any, tuple[float, float]]()
+    for _, nodes in runs:
+        left = _arrange_run(nodes, targets, left, places) + 2 * _SPACING
+    # Setting each node's own would make Blender update the whole tree each time.
+    tree.nodes.foreach_set("location", [part for each in tree.nodes for part in places.get(each, (0, 0))])
+    for label, nodes in runs:
         if label:
             frame = tree.nodes.new("NodeFrame")
-            frame.label, frame.select = label, False
+            frame.label = label
             for node in nodes:
                 node.parent = frame
+    tree.nodes.foreach_set("select", [False] * len(tree.nodes))
 
 
-def _arrange_run(nodes: list[Any], targets: dict[Any, list[Any]], left: float) -> float:
-    """Put the nodes in columns, each just left of the first that it feeds. Return the right edge."""
+def _arrange_run(
+    nodes: list[Any], targets: dict[Any, list[Any]], left: float, places: dict[Any, tuple[float, float]]
+) -> float:
+    """Place the nodes in columns, each just left of the first that it feeds. Return the right edge."""
     depths: dict[Any, int] = {}
     for node in reversed(nodes):
         depths[node] = max((depths[each] + 1 for each in targets[node] if each in depths), default=0)
     for depth in range(max(depths.values()), -1, -1):
         column, top = [node for node in nodes if depths[node] == depth], 0
         for node in column:
-            node.location = left, top
+            places[node] = left, top
             top -= _height_of(node) + _SPACING
         left += max(node.width for node in column) + _SPACING
     return left

@@ -145,8 +145,15 @@ def texels(graph: Graph, images: Images, lookup: Lookup) -> dict[str, Texel]:
     """Return each image's texel, and label its nodes."""
     found = {}
     for name, image in images.items():
-        found[name] = lookup(name, image)
-        for node in graph.tree.nodes:
+        found[name] = texel = lookup(name, image)
+        if gamut := header_of(image).gamut:
+            found[name] = Texel(graph.combine(*gamut.corrected(graph.separate(texel.color))), texel.alpha)
+        nodes: Any = graph.tree.nodes
+        for node in nodes:
             if getattr(node, "image", None) == image and not node.label:
                 node.label = label_of(name)
+                if (
+                    name == "bump_map"
+                ):  # Linear filtering has one slope for each pixel, which shows as squares.
+                    node.interpolation = "Cubic"
     return found

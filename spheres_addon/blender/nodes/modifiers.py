@@ -8,10 +8,10 @@ from bpy.types import ID, Material, NodesModifier, NodeTree, Object
 
 from ...errors import warn
 from ...looks import recipes
+from ...looks.bodies.ripple import Ripple
 from ...looks.dial_modifier import DialModifier
 from ...looks.legend import InFrontOfCamera
 from ...looks.look import Modifier
-from ...looks.ripple import Ripple
 from ..transaction import NewBlocks
 from . import ownership
 from .dials import dial_nodes, dial_sockets

@@ -1,20 +1,20 @@
 """A material or a node group is made once for each recipe, and is left alone once it is edited by hand."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import bpy
 from bpy.types import ID, NodeLink, NodeTree, bpy_struct
 
-from .. import old_files
 from ..images import datablocks
 from ..snapshot import editable, own_keys, plain
 from ..versions import is_marked
 
 GROUP_SUBJECT = "group"  # of the recipe of a declared group
-_RECIPE, _SNAPSHOT = "_spheres_recipe", "_spheres_snapshot"
+RECIPE, SNAPSHOT = "_spheres_recipe", "_spheres_snapshot"
+SOLID_VIEW = "Solid View"  # the name of a node that only holds a picture for that, and is no edit
 _NO_EDITS = {
     *("preview_render_type", "use_preview_world", "paint_active_slot", "paint_clone_slot"),  # for display
     *("use_nodes", "subsurface_method", "use_backface_culling_lightprobe_volume"),  # changed by Blender 5
@@ -31,7 +31,7 @@ def _tree(block: ID) -> Any:
 def _plain(value: Any) -> Any:
     if isinstance(value, bpy.types.Image):
         return datablocks.identity(value)
-    return value.get(_RECIPE, value.name) if isinstance(value, ID) else plain(value)
+    return value.get(RECIPE, value.name) if isinstance(value, ID) else plain(value)
 
 
 def _options(owner: bpy_struct, base: type[bpy_struct] | None, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -61,12 +61,13 @@ def _ends(link: NodeLink) -> str:
     )
 
 
-def _snapshot(block: ID) -> dict[str, Any]:
+def snapshot_of(block: ID) -> dict[str, Any]:
     tree = _tree(block)
+    nodes = [each for each in tree.nodes if each.name != SOLID_VIEW]
     animations = [found for each in (block, tree) if (found := getattr(each, "animation_data", None))]
     result: dict[str, Any] = {
         "animated": sum(len(each.drivers) + len(each.nla_tracks) + bool(each.action) for each in animations),
-        "nodes": sorted(f"{node.name} {node.mute}" for node in tree.nodes),
+        "nodes": sorted(f"{node.name} {node.mute}" for node in nodes),
         "links": sorted(map(_ends, tree.links)),
     }
     result |= {
@@ -81,7 +82,7 @@ def _snapshot(block: ID) -> dict[str, Any]:
         ]
     else:
         result |= _options(block, bpy.types.ID)
-    for node in tree.nodes:
+    for node in nodes:
         free = (each for each in node.inputs if not each.is_linked and hasattr(each, "default_value"))
         values = [
             *_options(node, bpy.types.Node),
@@ -93,11 +94,11 @@ def _snapshot(block: ID) -> dict[str, Any]:
 
 
 def has_recipe(block: ID) -> bool:
-    return block is not None and is_marked(block, _RECIPE)
+    return block is not None and is_marked(block, RECIPE)
 
 
 def recipe_of(block: ID) -> str | None:
-    return old_files.upgraded_recipe(block[_RECIPE]) if is_marked(block, _RECIPE) else None
+    return block[RECIPE] if is_marked(block, RECIPE) else None
 
 
 def recipe_values(block: ID) -> dict[str, Any]:
@@ -118,15 +119,10 @@ def is_unedited(block: ID) -> bool:
 
 def edited_keys(block: ID) -> set[str]:
     """Return what has changed in a block that has a recipe, such as "Color Ramp: color_ramp.elements"."""
-    now = _snapshot(block)
-    then = old_files.completed_snapshot(json.loads(block[_SNAPSHOT]), now)
+    now = snapshot_of(block)
+    then = json.loads(block[SNAPSHOT])
     # Another version of Blender has other properties, so only those that both have are compared.
     return {key for key in then.keys() & now.keys() if then[key] != now[key]}
-
-
-def unrecorded_keys(block: ID, wanted: Mapping[str, Any]) -> set[str]:
-    """Return the keys of a wanted recipe that the block's own is too old to hold."""
-    return old_files.unrecorded_keys(block[_RECIPE], wanted)
 
 
 def find(blocks: Iterable[Any], recipe: str) -> Any:
@@ -152,28 +148,38 @@ def _groups_in(block: ID) -> set[NodeTree]:
 
 
 def remember(block: ID, recipe: str) -> None:
-    block[_RECIPE], block[_SNAPSHOT] = recipe, json.dumps(_snapshot(block))
+    block[RECIPE], block[SNAPSHOT] = recipe, json.dumps(snapshot_of(block))
 
 
-def release(block: ID) -> None:
+@contextmanager
+def held(blocks: Iterable[ID]) -> Iterator[None]:
+    """Keep these blocks from being released. What one part gives up may be what a later part gets."""
+    unheld = {block for block in blocks if not block.use_fake_user}
+    try:
+        for block in unheld:
+            block.use_fake_user = True
+        yield
+    finally:
+        for block in unheld:
+            block.use_fake_user = False
+
+
+def release(block: ID, *, has_copy: bool = False) -> None:
     """Remove a block that was just replaced, with its images. If it is someone's own work, keep it."""
     if block is None or block.users:
         return
-    if not is_unedited(block):
+    if not (has_copy or is_unedited(block)):
         block.use_fake_user = True
         return
     used = {node.image for node in _tree(block).nodes if getattr(node, "image", None)}
     groups = _groups_in(block)
     bpy.data.batch_remove([block])
-    _release_groups(groups)
+    release_groups(groups)
     for image in used:
         datablocks.release(image)
 
 
-def _release_groups(groups: set[NodeTree]) -> None:
+def release_groups(groups: set[NodeTree]) -> None:
     for group in groups:
         with suppress(ReferenceError):  # it was within another of these too, and has gone with that
-            if subject_of(group) == GROUP_SUBJECT:
-                release(group)
-            elif not group.users:  # the sun's group of format 1 always counts as edited
-                bpy.data.batch_remove([group])
+            release(group)

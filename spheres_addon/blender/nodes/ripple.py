@@ -2,7 +2,7 @@
 
 from math import pi
 
-from ...looks.ripple import Ripple
+from ...looks.bodies.ripple import Ripple
 from .graph import Graph, Value
 
 

@@ -1,15 +1,21 @@
 """Shaders read the sun from properties of the scene, so a sphere takes no lamp along to another file."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
 
-from .. import old_files
+from ...looks import recipes
 from . import ownership
 from .graph import Graph, Value
 from .groups import Group, Socket
 
+PLAIN_SUN_RECIPE = recipes.of_facts("sun")  # of a group that gives only the direction
 DIRECTION_KEY, LIGHT_KEY = "_spheres_sun_direction", "_spheres_sun_light"
+DISC_KEY = "_spheres_sun_disc"  # the lamp's angle, and 1 if Cycles shows it to the camera
+# While nothing stands in the air, its light is read from tables, which is quicker and has no grain. The first
+# is then 1, for nodes, and the second 0, for drivers. Each takes a missing property for the opposite.
+EMPTY_AIR_KEY, LIGHTS_PROPS_KEY = "_spheres_air_is_empty", "_spheres_air_lights_props"
+ONE_SUN_KEY = "_spheres_has_one_sun"  # 1 in a preview, where clouds need take no other light
 # Each of these holds the centre and the negated radius of a sphere that may eclipse the sun.
 BODY_KEYS = tuple(f"_spheres_body_{number}" for number in range(3))
 
@@ -23,6 +29,10 @@ class Sun(NamedTuple):
 def scene_property(graph: Graph, key: str) -> list[Value]:
     """Return the outputs Color, Vector, Fac and Alpha for a property of the scene."""
     return graph.outputs("ShaderNodeAttribute", attribute_type="VIEW_LAYER", attribute_name=key)
+
+
+def scene_flag(graph: Graph, key: str) -> Value:
+    return scene_property(graph, key)[2]
 
 
 def _build(graph: Graph) -> list[Value]:
@@ -49,17 +59,8 @@ def sun_of(graph: Graph) -> Sun:
 
 
 def is_sun_in_use() -> bool:
-    recipes = _SUN.recipe, old_files.SUN_RECIPE
-    return any(ownership.recipe_of(each) in recipes for each in bpy.data.node_groups)
-
-
-def upgrade_old_groups() -> Any:
-    """Make the groups of format 1 read the scene too. Return the lamp that their drivers followed, if any."""
-    lamp = None
-    for tree in (each for each in bpy.data.node_groups if not each.library):
-        if ownership.recipe_of(tree) == old_files.SUN_RECIPE:
-            lamp = old_files.upgrade_sun_group(tree, DIRECTION_KEY) or lamp
-    return lamp
+    saved = (ownership.recipe_of(each) for each in bpy.data.node_groups)
+    return not {_SUN.recipe, PLAIN_SUN_RECIPE}.isdisjoint(saved)
 
 
 def sunlight(graph: Graph, normal: Value) -> tuple[Value, Value]:

@@ -2,8 +2,10 @@
 
 from bpy.types import NodeTree
 
-from ...settings.declaration import as_word, unknown
-from ..nodes.air import sphere_haze
+from ...fields.air.medium import EARTH
+from ...form.declaration import as_word, unknown
+from ..nodes.sky.haze import sphere_haze
+from ..nodes.sky.tables import table_node, use_table
 from ..transaction import all_or_nothing
 from .coordinates import LAT_LON_TO_POSITION, POSITION_TO_LAT_LON
 from .fibonacci import FIBONACCI_POINTS
@@ -29,5 +31,8 @@ def node_group(name: str) -> NodeTree:
     for group in groups:
         if as_word(group.name.replace(" ", "_")) == as_word(str(name).strip().replace(" ", "_")):
             with all_or_nothing() as new_blocks:
-                return group.tree(new_blocks)
+                tree = group.tree(new_blocks)
+                if (found := table_node(tree)) and not found.image:  # The file has no air yet.
+                    use_table(tree, EARTH, new_blocks)
+                return tree
     raise unknown("node group", str(name), (each.name for each in groups))

@@ -4,7 +4,8 @@ from math import isqrt
 
 import numpy as np
 
-from ...settings.sphere import FACE_LIMIT, Sphere
+from ...form.form import FACE_LIMIT
+from ...settings.sphere import Sphere
 from ...shapes.fitted import Fits
 from ...shapes.warps import fit_for
 from ..nodes.geometry import GeometryGraph

@@ -1,6 +1,6 @@
 """The cube sphere and the UV sphere start from Blender's own grids, which are welded already."""
 
-from ...settings.sphere import FACE_LIMIT
+from ...form.form import FACE_LIMIT
 from ...settings.types.grid_types import UVSphere
 from ...settings.types.solid_types import CubeSphere
 from ...shapes import fitted

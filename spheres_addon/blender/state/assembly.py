@@ -1,19 +1,17 @@
 """An assembly says which objects of the file are a sphere's parts."""
 
-import re
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import bpy
 from bpy.types import ID, Collection, Object
 
-from ...building.names import with_ending
-from ...building.part import BODY_ROLES, ROOT_KEY, Part, Role
 from ...building.parts import parts_by_key
-from .. import old_files
+from ...part import CAMERA, ROOT_KEY, Part
 from ..mesh.attributes import mesh_of
 from ..transaction import NewBlocks
 from ..versions import is_marked
@@ -81,7 +79,10 @@ class Assembly:
             children = (relatives or Relatives()).children[root]
         for child in sorted(children, key=lambda each: each.name):  # of a part and its copy, the first counts
             key, role = _claim(child)
-            if key in built and built[key].role == role:
+            if key not in built and (shelved := stored.record_of(child).shelved):
+                old_key, settings = json.loads(shelved)
+                built[key] = replace(parts_by_key(stored.from_text(settings))[old_key], key=key)
+            if key in built and built[key].role.name == role:
                 objects.setdefault(key, child)
         return cls(root, built, objects)
 
@@ -93,9 +94,7 @@ class Assembly:
     def body(self) -> list[Object]:
         """Return the meshes of the sphere itself, which things can stand on."""
         return [
-            obj
-            for key, obj in self.meshes.items()
-            if self.built[key].role in BODY_ROLES and mesh_of(obj).polygons
+            obj for key, obj in self.meshes.items() if self.built[key].role.is_body and mesh_of(obj).polygons
         ]
 
     @cached_property
@@ -105,13 +104,13 @@ class Assembly:
     def add(self, part: Part, name: str, data: ID | None, new_blocks: NewBlocks) -> None:
         obj = new_blocks.add(bpy.data.objects.new(name, data))
         configure(obj, part)
-        if part.role is Role.COLLIDER:
+        if part.role.is_collider:
             obj.matrix_world = self.root.matrix_basis @ obj.matrix_basis
         else:
             obj.parent = self.root
             record = stored.record_of(obj)
-            record.part, record.role = part.key, part.role
-            if part.role is Role.CHUNK:
+            record.part, record.role = part.key, part.role.name
+            if part.role.is_chunk:
                 record.chunk = part.key
         self.objects[part.key] = obj
         self.link(part.key)
@@ -160,7 +159,7 @@ def configure(obj: Object, part: Part) -> None:
     """Set the options of a new object. From then on they are the user's."""
     if any(part.origin):
         obj.location = part.origin
-    if part.role is Role.COLLIDER:
+    if part.role.is_collider:
         obj.display_type = "WIRE"
     elif part.key != ROOT_KEY and part.geometry:  # so that it moves only with the whole
         obj.lock_location = obj.lock_rotation = obj.lock_scale = (True, True, True)
@@ -171,14 +170,5 @@ def configure(obj: Object, part: Part) -> None:
 def _claim(obj: Object) -> tuple[str, str]:
     """Return the key and role of the part that an object says it is, if it still has the type for that."""
     record = stored.record_of(obj)
-    key, role = (record.part, record.role) if record.part else old_files.claimed_part(obj, record.chunk)
-    return (key, role) if obj.type == ("CAMERA" if role == Role.CAMERA else "MESH") else ("", "")
-
-
-def name_for(root_name: str, part: Part) -> str:
-    """Return a name that is short enough to keep its ending. A level of detail stays last, for engines."""
-    if part.role is Role.CAMERA:
-        return f"{root_name} {part.key}"
-    stem, level = re.split(r"(?=(?:_LOD\d+)?$)", root_name, maxsplit=1)
-    ending = f"_{part.key}{level}" if part.key else level
-    return with_ending(stem, ending)
+    key, role = record.part, record.role
+    return (key, role) if obj.type == ("CAMERA" if role == CAMERA.name else "MESH") else ("", "")

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from math import isclose
 from typing import Any
 
+import bpy
 from bpy.types import NodesModifier, Object
 
 from ...errors import SphereError, warn
+from ...form.dials import Dial
 from ...looks.dial_modifier import DialModifier
-from ...settings.declaration import Setting
-from ...settings.dials import dials_of
 from ...settings.sphere import Sphere
 from ..nodes import ownership
 from ..nodes.modifiers import generated_modifiers
@@ -21,7 +21,7 @@ _NAMES = "_spheres_dials"  # those of the root's properties that are dials, with
 
 
 def check_dials(root: Any, sphere: Sphere) -> None:
-    for name in dials_of(sphere):
+    for name in sphere.dials_in_use():
         is_ours = name in root.get(_NAMES, "").split() and isinstance(root.get(name), int | float)
         if name in root and not is_ours:
             raise SphereError(
@@ -31,8 +31,8 @@ def check_dials(root: Any, sphere: Sphere) -> None:
 
 def update_dials(root: Any, sphere: Sphere) -> None:
     """Add the dials that apply. One that the user has left alone follows its default, or goes."""
-    wanted = dials_of(sphere)
-    before = dials_of(stored.as_built(root)) if _NAMES in root else {}
+    wanted = sphere.dials_in_use()
+    before = stored.as_built(root).dials_in_use() if _NAMES in root else {}
     for name in (each for each in before if each in root):
         if _is_user_set(root, name, before[name]):
             if name in wanted and wanted[name].default != before[name].default:
@@ -42,6 +42,9 @@ def update_dials(root: Any, sphere: Sphere) -> None:
         else:
             del root[name]
     for name, dial in wanted.items():
+        if name in root and name in before:  # The user may have given it another range or description.
+            root.id_properties_ui(name).update(default=dial.default)
+            continue
         root[name] = float(root.get(name, dial.default))
         least, most = dial.soft
         limits = {"min": dial.least, "max": dial.most, "soft_min": least, "soft_max": most}
@@ -52,10 +55,19 @@ def update_dials(root: Any, sphere: Sphere) -> None:
         root.update_tag()
 
 
-def _is_user_set(root: Any, name: str, dial: Setting) -> bool:
+def _is_user_set(root: Any, name: str, dial: Dial) -> bool:
     """Return whether a dial is animated, or is not at its default."""
     is_at_default = isinstance(root[name], int | float) and isclose(root[name], dial.default, abs_tol=1e-6)
     return not is_at_default or f'["{name}"]' in animated_paths(root)
+
+
+def as_posed(root: Object) -> Sphere:
+    """Return the built sphere as its dials show it at this frame."""
+    sphere = stored.as_built(root)
+    if not (dials := sphere.dials_in_use()):
+        return sphere
+    shown: Any = root.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return sphere.posed({name: shown[name] for name in dials if isinstance(shown.get(name), int | float)})
 
 
 def dial_modifiers(objects: list[Object]) -> list[NodesModifier]:

@@ -9,10 +9,9 @@ import numpy as np
 from bpy.types import Material, Mesh, Object
 from mathutils import Matrix
 
-from ...building.part import BODY_ROLES
 from ...building.parts import one_piece, parts_by_key
-from ...errors import SphereError, warn
-from ...looks.catalogue import look_of, modifiers_of
+from ...errors import SphereError, listed, warn
+from ...looks.bodies.catalogue import look_of, modifiers_of
 from ...settings.sphere import Sphere
 from ..images.inputs import inputs_for
 from ..materials.library import material_for
@@ -21,7 +20,6 @@ from ..mesh.merging import merge_surface, restate_normals
 from ..nodes import ownership
 from ..nodes.modifiers import add_modifier, generated_modifiers, group_for, remove_generated_modifiers
 from ..transaction import all_or_nothing
-from .edits import listed
 
 
 def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
@@ -33,7 +31,7 @@ def add_in_edit_mode(obj: Object, sphere: Sphere, world_matrix: Matrix) -> None:
     with all_or_nothing() as new_blocks:
         look = look_of(sphere, np.array(matrix))
         material = material_for(look, new_blocks, mesh_of(obj).materials) if look else None
-        surface = one_piece(sphere, inputs_for(sphere))
+        surface = one_piece(inputs_for(sphere))
 
     slot = _slot_for(obj, material)
     bm = _ready_bmesh(mesh_of(obj), sphere)
@@ -51,10 +49,10 @@ def _warn_of_what_is_left_out(sphere: Sphere) -> None:
         warn("a camera can be added only in Object Mode")
     if sphere.bake:
         warn("bake works only in Object Mode")
-    if sphere.dials or sphere.data_frames:
+    if sphere.dials or sphere.traits.has_steps:
         warn("dials work only in Object Mode")
     parts = parts_by_key(sphere).values()
-    if others := [part.key for part in parts if part.geometry and part.role not in BODY_ROLES]:
+    if others := [part.key for part in parts if part.geometry and not part.role.is_body]:
         warn(f"{listed(others).lower()} can be added only in Object Mode")
 
 

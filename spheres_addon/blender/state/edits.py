@@ -6,13 +6,12 @@ have changed holds the rebuild. Anything tied to the vertices holds it when they
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import bpy
 from bpy.types import Object
 
-from ...building.part import Role
-from ...errors import SphereError
+from ...errors import SphereError, listed
+from ...frozen import frozen
 from ...mesh.surface import Surface
 from ..mesh import fingerprint
 from ..mesh.attributes import mesh_of
@@ -52,12 +51,7 @@ class Held(SphereError):
         )
 
 
-def listed(edits: Iterable[str]) -> str:
-    *others, last = dict.fromkeys(edits)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-@dataclass(frozen=True)
+@frozen()
 class MeshEdits:
     layers: set[str]  # as the fingerprint names them
     shaped: list[str]  # what is made for the vertices' present places
@@ -126,7 +120,7 @@ def check_mesh(obj: Object, edits: MeshEdits, surface: Surface) -> None:
 
 def has_deleted_chunks(assembly: Assembly, relatives: Relatives) -> bool:
     """Return whether some chunks are gone. A copy that has none at all has lost nothing, and is filled."""
-    keys = [key for key, part in assembly.built.items() if part.role is Role.CHUNK]
+    keys = [key for key, part in assembly.built.items() if part.role.is_chunk]
     missing = [key for key in keys if key not in assembly.objects or assembly.is_deleted(key, relatives)]
     return 0 < len(missing) < len(keys)
 

@@ -1,7 +1,8 @@
 """These are the reconciler's steps for objects: all but their meshes and materials."""
 
+import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Set
 from functools import cache
 from typing import cast
 
@@ -9,28 +10,39 @@ import bpy
 from bpy.types import Mesh, Object
 from mathutils import Vector
 
-from ...building.part import Empty, Geometry, Part
-from ...settings.dials import dials_of
-from ...settings.framing import Framing
+from ...building.names import name_for
+from ...form.framing import Framing
+from ...part import Empty, Part
 from ...settings.sphere import Sphere
 from ..nodes import ownership
 from ..nodes.modifiers import generated_modifiers, group_for, update_modifiers
 from ..transaction import NewBlocks
 from . import stored
-from .assembly import Assembly, Relatives, name_for
-from .camera import new_camera, update_camera
+from .assembly import Assembly, Relatives
 from .dials import update_dials
+from .scene.camera import new_camera, update_camera
 
 
 def restore_deleted(assembly: Assembly, wanted: Mapping[str, Part], relatives: Relatives) -> None:
     for key in assembly.objects:
         if key in wanted and assembly.is_deleted(key, relatives):
             assembly.link(key)
+            stored.record_of(assembly.objects[key]).shelved = ""
 
 
-def remove_surplus(assembly: Assembly, wanted: Mapping[str, Part], relatives: Relatives) -> None:
+def shelve(assembly: Assembly, keys: Iterable[str]) -> None:
+    """Take these parts out of the scene, but keep them in the file, with what they were built from."""
+    for key in keys:
+        obj = assembly.objects[key]
+        if not (record := stored.record_of(obj)).shelved:
+            record.shelved = json.dumps([key, stored.record_of(assembly.root).built])
+            for collection in obj.users_collection:
+                collection.objects.unlink(obj)
+
+
+def remove_surplus(assembly: Assembly, kept: Set[str], relatives: Relatives) -> None:
     """Remove the objects of the parts that are no longer wanted. Their children pass to the root."""
-    surplus = [assembly.objects.pop(key) for key in assembly.objects.keys() - wanted.keys()]
+    surplus = [assembly.objects.pop(key) for key in assembly.objects.keys() - kept]
     if not surplus:
         return
     for obj in surplus:
@@ -58,40 +70,49 @@ def match_objects(
 ) -> None:
     """Add the missing objects, bring all of them in line with their parts, and store the settings."""
     update_dials(assembly.root, sphere)
-    is_unedited = cache(ownership.is_unedited)
+    is_unedited, has_dials = cache(ownership.is_unedited), bool(sphere.dials_in_use())
     modifiers = dict.fromkeys(each for part in parts for each in part.modifiers)
     groups = {each: group_for(each, new_blocks) for each in modifiers}
-    for part in parts:
-        before = assembly.built.get(part.key) if part.key in assembly.objects else None
-        if part.key not in assembly.objects:
-            name = name_for(assembly.root.name, part)
-            assembly.add(
-                part, name, meshes[part.key] if part.geometry else new_camera(name, new_blocks), new_blocks
-            )
-        obj = assembly.objects[part.key]
-        if before and before.origin != part.origin:
-            _move_origin(obj, before, part)
-        if before and before.casts_shadow != part.casts_shadow:
-            obj.visible_shadow = part.casts_shadow
-        if part.properties or (before and before.properties):
-            _set_properties(obj, part, before)
-        match part.content:
-            case Framing() as framing:
-                old_radius = cast(Framing, before.content).radius if before else framing.radius
-                update_camera(obj, framing, old_radius, discard=discard)
-            case Empty(size):
-                _resize_empty(obj, cast(Empty, before.content).size if before else None, size)
-            case Geometry() if (
-                discard or dials_of(sphere) or not before or before.modifiers != part.modifiers
-            ):
+    with ownership.held(groups.values()):
+        for part in parts:
+            before = assembly.built.get(part.key) if part.key in assembly.objects else None
+            if part.key not in assembly.objects:
+                name = name_for(assembly.root.name, part)
+                assembly.add(
+                    part,
+                    name,
+                    meshes[part.key] if part.geometry else new_camera(name, new_blocks),
+                    new_blocks,
+                )
+            obj = assembly.objects[part.key]
+            _match_options(obj, part, before, discard=discard)
+            has_other_modifiers = not before or before.modifiers != part.modifiers
+            if part.geometry and (discard or has_dials or has_other_modifiers):
                 update_modifiers(
                     obj, assembly.root, {each: groups[each] for each in part.modifiers}, is_unedited
                 )
     for group in groups.values():
         ownership.release(group)  # it goes if every object kept an edited group in its place
-    assembly.built = {part.key: part for part in parts}
+    assembly.built = {key: part for key, part in assembly.built.items() if key in assembly.objects}
+    assembly.built |= {part.key: part for part in parts}
     assembly.list_parts()
     stored.store(assembly.root, sphere)
+
+
+def _match_options(obj: Object, part: Part, before: Part | None, *, discard: bool) -> None:
+    if before and before.role != part.role:  # A layer of another kind has taken its name.
+        stored.record_of(obj).role = part.role.name
+    if before and before.origin != part.origin:
+        _move_origin(obj, before, part)
+    if before and before.casts_shadow != part.casts_shadow:
+        obj.visible_shadow = part.casts_shadow
+    if part.properties or (before and before.properties):
+        _set_properties(obj, part, before)
+    match part.content:
+        case Framing() as framing:
+            update_camera(obj, framing, discard=discard)
+        case Empty(size):
+            _resize_empty(obj, cast(Empty, before.content).size if before else None, size)
 
 
 def _set_properties(obj: Object, part: Part, before: Part | None) -> None:

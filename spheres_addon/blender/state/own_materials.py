@@ -6,22 +6,36 @@ from dataclasses import dataclass, field
 import bpy
 from bpy.types import Material
 
-from ...building.part import Part
-from ...errors import warn
+from ...errors import listed, warn
 from ...looks.look import Look
 from ...looks.ramps import Stops
+from ...part import Part
+from ..materials.library import OUTDATED, material_for
 from ..materials.ramp_edits import copy_ramp_modes, edited_ramps_of, mark_unedited, ramp_modes
 from ..mesh.attributes import mesh_of
 from ..nodes import ownership
+from ..transaction import NewBlocks
 from . import stored
 from .assembly import Assembly
-from .edits import listed
 
 
 def first_materials(assembly: Assembly) -> dict[str, Material]:
     """Return the material in the first slot of each part that has one, by key."""
     slots = {key: mesh_of(obj).materials for key, obj in assembly.meshes.items()}
     return {key: each[0] for key, each in slots.items() if each and each[0]}
+
+
+def warn_of_outdated_paint(assembly: Assembly) -> None:
+    """Warn of each part that a file would show in today's design, while the scene still has a saved one."""
+    for key, material in first_materials(assembly).items():
+        part = assembly.built[key]
+        if (
+            part.role.map_name
+            and part.look
+            and part.look.painted_maps
+            and ownership.recipe_values(material).get(OUTDATED)
+        ):
+            warn(f"{assembly.objects[key].name!r} is written in its new design: press Rebuild to see that")
 
 
 def separate_materials(assembly: Assembly, *, edited_too: bool) -> None:
@@ -43,6 +57,18 @@ def separate_materials(assembly: Assembly, *, edited_too: bool) -> None:
             copy = material.copy()
             for key in keys:
                 mesh_of(assembly.objects[key]).materials[0] = copy
+
+
+def copy_ramps(source: Assembly, target: Assembly) -> None:
+    """Give a new sphere's body the colour ramps that the user has edited on another's."""
+    old, new = source.body[0], target.body[0]
+    old_look, look = (
+        next(part.look for part in each.built.values() if part.role.is_body) for each in (source, target)
+    )
+    if look and old.active_material and (ramps := edited_ramps_of(old.active_material, old_look)):
+        plain, new.active_material = new.active_material, material_for(look.with_ramps(ramps), NewBlocks())
+        copy_ramp_modes(old.active_material, old_look, new.active_material, look)
+        ownership.release(plain)
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """The declared settings become Blender's properties, and are read back from them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 from bpy import props
 from bpy.types import PropertyGroup, bpy_struct
 
-from ...settings.declaration import Declared, Kind, Setting, ValueType
+from ...form.declaration import Declared, Kind, Setting, ValueType
 from ..versions import RELATIVE_PATHS
 
 # These are the classes of the lists' items. They must be registered before the classes that hold the lists.
@@ -20,14 +20,13 @@ def as_properties(declared: type[Declared], defaults: Mapping[str, Any], **extra
     properties: dict[str, Any] = {}
     for name, setting in declared.settings().items():
         if setting.record:
-            assert not defaults.get(name), "a list in Blender cannot start with items"
-            properties |= _list_properties(setting, **extra)
+            properties |= list_properties(setting, **extra)
         else:
             properties[name] = as_property(setting, default=defaults.get(name, setting.default), **extra)
     return properties
 
 
-def _list_properties(setting: Setting, **extra: Any) -> dict[str, Any]:
+def list_properties(setting: Setting, **extra: Any) -> dict[str, Any]:
     """Return a list's collection, the index of its active item, and its two buttons.
 
     The buttons are properties, since running an operator would close the redo panel that shows them.
@@ -83,7 +82,8 @@ def as_property(setting: Setting, **extra: Any) -> Any:
             return props.EnumProperty(items=items, **arguments)
         case ValueType.PATH:
             arguments["options"] = arguments["options"] | RELATIVE_PATHS
-            return props.StringProperty(subtype="FILE_PATH", **arguments)
+            arguments.setdefault("subtype", "FILE_PATH")
+            return props.StringProperty(**arguments)
         case ValueType.TEXT:
             return props.StringProperty(**arguments)
         case ValueType.BOOL:
@@ -96,6 +96,8 @@ def _number_property(setting: Setting, arguments: dict[str, Any]) -> Any:
         arguments["soft_min"], arguments["soft_max"] = setting.soft
     if setting.value_type is ValueType.INT:
         return props.IntProperty(**arguments)
+    if setting.soft and (span := setting.soft[1] - setting.soft[0]) < 1:
+        arguments["step"] = span  # in hundredths, so that a small value can be dragged
     arguments.setdefault("precision", 4 if setting.kind is Kind.LENGTH else 3)
     if setting.value_type is ValueType.VECTOR:
         subtype = "XYZ" if len(setting.default) == 3 else "NONE"
@@ -123,25 +125,28 @@ def values_of(declared: type[Declared], owner: bpy_struct) -> dict[str, Any]:
     owner = getattr(owner, "properties", owner)  # an operator's own attributes are slow
     values = {}
     for name, setting in declared.settings().items():
-        stored = getattr(owner, name)
-        value = (
-            tuple(values_of(setting.record, item) for item in stored) if setting.record else as_typed(stored)
-        )
+        value = records_of(setting, owner) if setting.record else as_typed(getattr(owner, name))
         values[name] = setting.default if value == setting.default else value
     return values
 
 
+def records_of(setting: Setting, owner: bpy_struct) -> tuple[dict[str, Any], ...]:
+    return tuple(values_of(setting.record, item) for item in getattr(owner, setting.name))
+
+
 def assign(owner: bpy_struct, settings: Declared) -> None:
-    """Set every property. A list keeps its items, since one of them may be running its update callback."""
     for name, setting in settings.settings().items():
-        value = getattr(settings, name)
-        if not setting.record:
-            setattr(owner, name, value)
-            continue
-        items = getattr(owner, name)
-        while len(items) > len(value):
-            items.remove(len(items) - 1)
-        while len(items) < len(value):
-            items.add()
-        for item, record in zip(items, value, strict=True):
-            assign(item, record)
+        if setting.record:
+            assign_records(getattr(owner, name), getattr(settings, name))
+        else:
+            setattr(owner, name, getattr(settings, name))
+
+
+def assign_records(items: Any, records: Sequence[Declared]) -> None:
+    """Keep the items that there are, since one of them may be running its update callback."""
+    while len(items) > len(records):
+        items.remove(len(items) - 1)
+    while len(items) < len(records):
+        items.add()
+    for item, record in zip(items, records, strict=True):
+        assign(item, record)

@@ -6,7 +6,7 @@ whenever a mesh gets a material.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 import bpy
@@ -14,31 +14,36 @@ from bpy.types import Collection, Material, Mesh, Object
 from mathutils import Matrix
 
 from ...building.checking import MeshFacts, checked_parts
-from ...building.part import BODY_ROLES, HALVES, ROOT_KEY, Part
+from ...building.names import name_for
 from ...building.parts import parts_of
-from ...errors import SphereError, warn
+from ...errors import SphereError, listed, warn
+from ...frozen import frozen
 from ...looks.look import Look
 from ...looks.ramps import Stops
+from ...part import HALVES, ROOT_KEY, Part
 from ...progress import NOTICEABLE_FACES, advance
 from ...settings.sphere import Sphere
 from ..images.inputs import inputs_for
+from ..materials.hazing import out_of_air
 from ..materials.library import is_made_for, material_for
 from ..mesh.attributes import mesh_of
 from ..mesh.updating import facts_of, is_written_from, write_part
+from ..nodes import ownership
 from ..nodes.modifiers import generated_modifiers
 from ..transaction import NewBlocks, all_or_nothing
 from . import edits, stored
-from .assembly import Assembly, Relatives, configure, name_for
+from .assembly import PARTS, Assembly, Relatives, configure
 from .dials import check_dials
 from .edits import Held
-from .objects import match_objects, remove_surplus, restore_deleted
+from .objects import match_objects, remove_surplus, restore_deleted, shelve
 from .own_materials import RampCarrier, first_materials, separate_materials
-from .placement import keeping_placed
 from .removals import part_edits
+from .scene.air import match_air
+from .scene.placement import keeping_placed
 from .slots import Restyling, restyle
 
 
-@dataclass(frozen=True)
+@frozen()
 class _MeshUpdate:
     part: Part
     mesh: Mesh
@@ -48,7 +53,7 @@ class _MeshUpdate:
 def create(sphere: Sphere, name: str, collection: Collection, matrix: Matrix) -> Assembly:
     sphere = stored.anchored(sphere)
     with all_or_nothing() as new_blocks:
-        parts = checked_parts(sphere, inputs_for(sphere))
+        parts = checked_parts(inputs := inputs_for(sphere))
         materials = _materials(parts, new_blocks)
         meshes = {
             part.key: _new_mesh(name_for(name, part), _slots_for(part, materials), new_blocks)
@@ -63,6 +68,8 @@ def create(sphere: Sphere, name: str, collection: Collection, matrix: Matrix) ->
         assembly = Assembly(root, {}, {ROOT_KEY: root})
         assembly.collections = [collection]
         match_objects(assembly, sphere, parts, meshes, new_blocks)
+        match_air(assembly, new_blocks)
+        stored.note_extent(root, inputs)
     return assembly
 
 
@@ -81,7 +88,13 @@ def rebuild(root: Object, sphere: Sphere, *, discard: bool = False, reread: bool
     It raises `Held` if an edit would be lost, unless `discard` is set. With `reread`, it makes every mesh and
     material again, for files that have changed.
     """
-    _Rebuild(root, stored.anchored(sphere), discard=discard, redo_all=discard or reread).run()
+    with out_of_air([root, *filter(None, root.get(PARTS, ()))]):
+        _Rebuild(root, stored.anchored(sphere), discard=discard, redo_all=discard or reread).run_or_restore()
+
+
+def reframe(root: Object, sphere: Sphere) -> None:
+    """Make all else match meshes that have been transformed already. Placed objects have gone with those."""
+    _Rebuild(root, sphere, discard=False, redo_all=False).run(carry_placed=False)
 
 
 class _Rebuild:
@@ -90,6 +103,8 @@ class _Rebuild:
     def __init__(self, root: Object, sphere: Sphere, *, discard: bool, redo_all: bool) -> None:
         self._sphere, self._discard, self._redo_all = sphere, discard, redo_all
         self._relatives = Relatives()
+        # These say how far it has run.
+        self._has_written, self._has_carried, self._material_ids = False, False, set[int]()
         self._assembly = Assembly.of(root, self._relatives)
         if root.library or any(obj.data.library for obj in self._assembly.meshes.values()):
             raise SphereError(f"{root.name!r} is linked from another file, and cannot be changed")
@@ -97,10 +112,12 @@ class _Rebuild:
         for each in self._assemblies:
             check_dials(each.root, sphere)
         self._users = _mesh_users(self._assemblies)
-        self._parts = checked_parts(sphere, inputs_for(sphere), self._facts_if_unchanged)
+        self._inputs = replace(inputs_for(sphere), last_extent=None if redo_all else stored.extent_of(root))
+        self._parts = checked_parts(self._inputs, self._facts_if_unchanged)
         self._wanted = {part.key: part for part in self._parts}
         if not discard:
             self._check_removals()
+        self._shelved = [self._to_shelve(each) for each in self._assemblies]
         self._updates = [
             _MeshUpdate(part, mesh_of(obj), self._edited_layers(obj, part))
             for part in self._parts
@@ -112,7 +129,32 @@ class _Rebuild:
         self._old_looks = {key: self._assembly.built[old].look for key, old in self._predecessors.items()}
         self._old_looks |= {key: part.look for key, part in self._assembly.built.items()}
 
-    def run(self) -> None:
+    def run_or_restore(self) -> None:
+        """Run it. Whatever stops that, the sphere is not left half changed."""
+        root = self._assembly.root
+        old, accepted, updates = stored.as_built(root), stored.as_accepted(root), list(self._updates)
+        try:
+            self.run()
+        except Exception:
+            if not self._has_written:
+                raise
+            if not self._has_carried:  # A mesh may be half written, which would pass for an edit.
+                before = {part.key: part for part in parts_of(inputs_for(old))}
+                _write(
+                    [
+                        replace(each, part=before[each.part.key])
+                        for each in updates
+                        if each.part.key in before
+                    ],
+                    old,
+                )
+            _Rebuild(root, old, discard=False, redo_all=False).run(carry_placed=self._has_carried)
+            stored.accept(root, accepted)
+            for material in [each for each in bpy.data.materials if each.session_uid in self._material_ids]:
+                ownership.release(material)
+            raise
+
+    def run(self, *, carry_placed: bool = True) -> None:
         self._warn_of_stranded_modifiers()
         separate_materials(self._assembly, edited_too=False)
         restyled, present, carrier = self._parts_to_restyle(), first_materials(self._assembly), RampCarrier()
@@ -121,12 +163,19 @@ class _Rebuild:
         with all_or_nothing() as new_blocks:
             materials = _materials(restyled.values(), new_blocks, set(present.values()), carrier.ramps)
             meshes = self._add_missing_meshes(materials, new_blocks)
-            with keeping_placed(self._assemblies, self._relatives):
+            carried = self._assemblies if carry_placed else []
+            with keeping_placed(carried, self._relatives), ownership.held(materials.values()):
+                self._has_written = True
+                self._material_ids = {each.session_uid for each in materials.values()}
                 self._write_meshes()
-                for each in self._assemblies:
+                for each, shelved in zip(self._assemblies, self._shelved, strict=True):
+                    shelve(each, shelved)
                     restore_deleted(each, self._wanted, self._relatives)
-                    remove_surplus(each, self._wanted, self._relatives)
+                    remove_surplus(each, self._wanted.keys() | shelved, self._relatives)
                     match_objects(each, self._sphere, self._parts, meshes, new_blocks, discard=self._discard)
+                    if any(update.part.role.is_body for update in self._updates):
+                        stored.note_extent(each.root, self._inputs)
+        self._has_carried = True
         carrier.finish(materials)
         changes = [
             Restyling(
@@ -140,6 +189,8 @@ class _Rebuild:
             if key in restyled and not obj.data.library
         ]
         restyle(changes, Relatives())
+        for each in self._assemblies:
+            match_air(each, NewBlocks())
 
     def _warn_of_stranded_modifiers(self) -> None:
         """Warn if the root's faces are about to pass to its halves, where its modifiers do not reach."""
@@ -147,10 +198,15 @@ class _Rebuild:
         if self._sphere.halves and not HALVES.keys() & self._assembly.built.keys():
             ours = generated_modifiers(root)
             if theirs := [repr(each.name) for each in root.modifiers if each not in ours]:
-                warn(f"the halves lack the modifiers of {root.name!r}: add {edits.listed(theirs)} to each")
+                warn(f"the halves lack the modifiers of {root.name!r}: add {listed(theirs)} to each")
 
     def _is_outdated(self, obj: Object, part: Part) -> bool:
-        return self._redo_all or not is_written_from(mesh_of(obj), part.geometry)
+        if self._redo_all:
+            return True
+        if part.geometry.has_lost_file and part.key in self._assembly.built:
+            # What a missing file gave stays, for as long as no setting asks for more of it.
+            return part.geometry.digest != self._assembly.built[part.key].geometry.digest
+        return not is_written_from(mesh_of(obj), part.geometry)
 
     def _facts_if_unchanged(self, part: Part) -> MeshFacts | None:
         users = self._users.get(part.key)
@@ -163,13 +219,29 @@ class _Rebuild:
         for each in self._assemblies:
             if edits.has_deleted_chunks(each, self._relatives):
                 raise Held(each.root, [edits.DELETED_CHUNKS])
-            surplus = [
-                key
-                for key in each.objects
-                if key not in self._wanted and not each.is_deleted(key, self._relatives)
-            ]
+            surplus = [key for key in self._surplus(each) if key not in self._sphere.stack.names]
             for obj, found in part_edits(each, surplus, self._relatives):
                 raise Held(obj, found)
+
+    def _surplus(self, assembly: Assembly) -> list[str]:
+        """Return the keys of the parts that are not wanted, without those that the user deleted."""
+        return [
+            key
+            for key, obj in assembly.objects.items()
+            if key not in self._wanted
+            and (stored.record_of(obj).shelved or not assembly.is_deleted(key, self._relatives))
+        ]
+
+    def _to_shelve(self, assembly: Assembly) -> set[str]:
+        """Return the keys of idle layers' parts that are edited, or whose files are missing."""
+        surplus = self._surplus(assembly)
+        idle = [entry for entry in self._sphere.entries if entry.name in surplus]
+        edited = [obj for obj, _ in part_edits(assembly, [entry.name for entry in idle], self._relatives)]
+        return {
+            each.name
+            for each in idle
+            if assembly.objects[each.name] in edited or "" in self._inputs.versions_of([each])
+        }
 
     def _edited_layers(self, obj: Object, part: Part) -> set[str] | None:
         """Return the layers that stay, or None if all can be replaced. Raise `Held` for a lost edit."""
@@ -212,25 +284,11 @@ class _Rebuild:
         return meshes
 
     def _write_meshes(self) -> None:
-        """Replace the meshes one by one. If memory runs out midway, build the old ones again."""
         if self._discard:
             for key in self._users.keys() & self._wanted.keys():
                 for obj in self._users[key]:
                     edits.discard(obj, self._relatives)
-        try:
-            _write(self._updates, self._sphere)
-        except MemoryError:
-            old = stored.as_built(self._assembly.root)
-            before = {part.key: part for part in parts_of(old, inputs_for(old))}
-            _write(
-                [
-                    replace(each, part=before[each.part.key])
-                    for each in self._updates
-                    if each.part.key in before
-                ],
-                old,
-            )
-            raise
+        _write(self._updates, self._sphere)
 
 
 def _mesh_users(assemblies: list[Assembly]) -> dict[str, list[Object]]:
@@ -248,14 +306,14 @@ def _mesh_users(assemblies: list[Assembly]) -> dict[str, list[Object]]:
 def _predecessors(assembly: Assembly, parts: list[Part]) -> dict[str, str]:
     """Return the key of the old mesh whose materials each part takes over, if there is one.
 
-    That is the part's own. A new part takes those of another with its role, so new chunks match the old.
-    Any mesh of the body will do for another, so halves match the whole.
+    That is the part's own. Any mesh of the body will do for another, so new chunks and halves match the old.
     """
     meshes = assembly.meshes
-    by_role = {assembly.built[key].role: key for key in meshes}
-    if body := [by_role[role] for role in BODY_ROLES if role in by_role]:
-        by_role = dict.fromkeys(BODY_ROLES, body[0]) | by_role
-    found = {part.key: part.key if part.key in meshes else by_role.get(part.role) for part in parts}
+    body = {assembly.built[key].role: key for key in meshes if assembly.built[key].role.is_body}
+    of_body = {
+        part.key: body.get(part.role, next(iter(body.values()), None)) for part in parts if part.role.is_body
+    }
+    found = {part.key: part.key if part.key in meshes else of_body.get(part.key) for part in parts}
     return {key: old_key for key, old_key in found.items() if old_key is not None}
 
 

@@ -8,17 +8,17 @@ import bpy
 from bpy.types import ID, Collection, Material, Object, Scene
 from mathutils import Vector
 
-from ...building.part import Part, Role
 from ...building.parts import parts_by_key
-from ...settings.framing import Framing
+from ...part import Part, Role
 from ..nodes import ownership
 from ..nodes.drivers import has_user_animation
 from ..nodes.modifiers import generated_modifiers
 from ..snapshot import editable, is_animated, own_keys, plain
+from ..versions import animated_paths
 from . import stored
 from .assembly import Assembly, Relatives, configure, lists_parts
-from .camera import camera_edits
 from .edits import edits_of, mesh_edits
+from .scene.camera import camera_edits
 
 # These say where a part is, what it shows, and how it is looked at.
 _NOT_EDITS = {
@@ -63,7 +63,7 @@ class _DefaultOptions:
             configure(fresh, part)
             # Each part has a location of its own, and a camera's rotation is compared with its aim.
             ignored = {*_NOT_EDITS, "location"}
-            if part.role is Role.CAMERA:
+            if part.role.is_camera:
                 ignored.add("rotation_euler")
             self._names = [name for name in editable(fresh, ID) if name not in ignored]
             self._read = attrgetter(*self._names)
@@ -74,8 +74,11 @@ class _DefaultOptions:
     def changes(self, obj: Object, part: Part) -> Iterator[str]:
         if obj.location[:] != Vector(part.origin)[:]:
             yield "its own location"
+        animated = animated_paths(
+            obj
+        )  # Our own drivers are no edit, and the user's are reported as animation.
         for name, now, default in zip(self._names, self._read(obj), self._defaults, strict=True):
-            if now != default and plain(now) != default:
+            if now != default and plain(now) != default and name not in animated:
                 yield f"its own {name}"
 
 
@@ -104,17 +107,15 @@ def _user_materials(obj: Object, staying: set[Material], is_unedited: Callable[[
 
 
 def _content_edits(obj: Object, part: Part, relatives: Relatives) -> Iterable[str]:
-    match part.content:
-        case Framing(radius=radius):
-            return camera_edits(obj, radius)
-    return mesh_edits(obj, relatives)
+    return camera_edits(obj) if part.role.is_camera else mesh_edits(obj, relatives)
 
 
 def edits_lost_by_rebuild(root: Object) -> list[str]:
     """Return all that Rebuild would discard: from the meshes, and with the parts that it would remove."""
-    relatives, wanted = Relatives(), parts_by_key(stored.as_set(root))
+    relatives, sphere = Relatives(), stored.as_set(root)
+    kept = {*parts_by_key(sphere), *sphere.stack.names}
     own, found = Assembly.of(root, relatives), edits_of(root)
     for assembly in own, *own.linked_duplicates(relatives):
-        for obj, edits in part_edits(assembly, assembly.objects.keys() - wanted.keys(), relatives):
+        for obj, edits in part_edits(assembly, assembly.objects.keys() - kept, relatives):
             found.append(f"{obj.name!r} with {edits[0]}")
     return found

@@ -1,79 +1,63 @@
-"""On Save As and Append, Blender mends its own `//` paths. This mends those in stored settings."""
+"""A sphere's settings follow when Blender moves, finds, renames or copies its files and images."""
 
-import os
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Object
 
 from ...errors import SphereError
-from ...files.image_sets import file_exists
-from ...settings.sphere import Sphere
-from .. import old_files
+from ...form.declaration import as_json
 from ..images import painted
-from ..paths import portable_path, resolved
-from . import stored
+from ..linked_files import moved_paths
+from ..nodes import ownership
+from . import old_files, stored
 from .assembly import Assembly, Relatives
-
-
-def _findable(sphere: Sphere, folder: Path) -> Sphere:
-    """Return the sphere with an absolute path for each file that the new folder would lose.
-
-    An absolute path is right for a saved copy too, where the open file stays in its old folder.
-    """
-    changes: dict = {
-        name: str(resolved(path))
-        for name, path in sphere.paths().items()
-        if path.startswith("//")
-        and file_exists(resolved(path))
-        and not file_exists(folder / portable_path(path)[2:])
-    }
-    return replace(sphere, **changes) if changes else sphere
+from .own_materials import first_materials
 
 
 def adopt(root: Object) -> None:
-    """Mend what stored settings name, where that has moved or was renamed."""
-    names: dict = {} if root.library else painted.present_names(root)
-    old = {key: getattr(stored.as_built(root), key) for key in names}
-    if old != names:
-        stored.amend(
-            root,
-            lambda sphere: replace(
-                sphere, **{key: names[key] for key in names if getattr(sphere, key) == old[key]}
-            ),
-        )
-    _mend_appended_paths(root)
+    """Bring a sphere up to date that came from another file, or whose files or images have other names."""
+    old_files.migrate([root])
+    if not root.library:
+        _rename(root, painted.renamed_images(root, stored.as_built(root)) | moved_paths(root))
 
 
-def _mend_appended_paths(root: Object) -> None:
-    """Mend an appended sphere's `//` paths, once. They started at the file that it came from."""
-    record = stored.record_of(root)
-    if root.library or '"//' not in record.accepted + record.built:
+def _rename(root: Object, names: Mapping[str, str]) -> None:
+    if not names:
         return
-    origins = (obj.data.library_weak_reference for obj in Assembly.of(root).meshes.values())
-    source = next((each.filepath for each in origins if each), "")
-    if not source or source == record.appended_from:
+    stored.amend(
+        root,
+        lambda sphere: sphere.changed(
+            {key: names[text] for key, text in sphere.paths().items() if text in names}
+        ),
+    )
+    stored.link_files(root)
+    for material in first_materials(Assembly.of(root)).values():
+        if ownership.has_recipe(material) and not material.library:
+            for old, new in names.items():
+                material[ownership.RECIPE] = material[ownership.RECIPE].replace(as_json(old), as_json(new))
+
+
+def separate_paint(root: Object, relatives: Relatives) -> None:
+    """Give a duplicate its own copies of the images that it names, so that paint on one changes no other."""
+    images, built = set(painted.named_images(stored.as_built(root)).values()), stored.record_of(root).built
+    if not images or Assembly.of(root, relatives).linked_duplicates(relatives):
         return
-    record.appended_from, folder = source, resolved(source).parent
+    if any(
+        each.session_uid < root.session_uid and stored.record_of(each).built == built
+        for each in bpy.data.objects
+    ):
+        painted.keep(stored.as_built(root))  # A copy would lack the paint that is only in memory.
+        _rename(root, {each.name: _copy_of(each).name for each in images if not each.library})
 
-    def mended(sphere: Sphere) -> Sphere:
-        files = {
-            name: folder / portable_path(path)[2:]
-            for name, path in sphere.paths().items()
-            if path.startswith("//")
-        }
-        changes: dict = {
-            name: os.path.realpath(file)
-            for name, file in files.items()
-            if file_exists(file) and file.resolve() != resolved(getattr(sphere, name))
-        }
-        return replace(sphere, **changes)
 
-    stored.amend(root, mended)
+def _copy_of(image: Any) -> Any:
+    copy = image.copy()
+    copy.use_fake_user = False
+    return copy
 
 
 def _spheres() -> list[Object]:
@@ -81,16 +65,24 @@ def _spheres() -> list[Object]:
 
 
 @persistent
-def _before_saving(destination: str, *rest: object) -> None:
-    folder, relatives = Path(destination).parent, Relatives()
+def _before_saving(*arguments: object) -> None:
     for root in _spheres():
         with suppress(SphereError):
             adopt(root)
             painted.keep(stored.as_accepted(root))
-            if old_files.may_lack_part_list(root):
-                Assembly.of(root, relatives).list_parts()
-            if destination and folder != Path(bpy.data.filepath).parent:
-                stored.amend(root, partial(_findable, folder=folder))
+            stored.link_files(root)
 
 
-HANDLERS = ((bpy.app.handlers.save_pre, _before_saving),)
+@persistent
+def _adopt_all(*arguments: object) -> None:
+    for root in _spheres():
+        with suppress(SphereError):
+            adopt(root)
+
+
+_handlers: Any = bpy.app.handlers
+HANDLERS = (
+    (_handlers.save_pre, _before_saving),
+    (_handlers.save_post, _adopt_all),
+    (_handlers.load_post, _adopt_all),
+)

@@ -1,8 +1,9 @@
 """The first material slot of each of a sphere's meshes follows its look."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import bpy
 from bpy.types import Material, Object
@@ -64,14 +65,32 @@ def _fill_first_slot(obj: Object, material: Material | None, relatives: Relative
 
 
 def _release_replaced(successors: Mapping[Material, Material | None], fresh: set[Material]) -> None:
-    """Remove what is no longer used. A name that the user chose passes to the material's new successor."""
-    chosen_names = {
+    """Remove what is no longer used. Its name passes to its successor, unless that is of another kind."""
+    names = {
         new: old.name
         for old, new in successors.items()
-        if new in fresh and not old.name.startswith("Sphere ")
+        if new in fresh and (not old.name.startswith("Sphere ") or _stem(old.name) == _stem(new.name))
+    }
+    image_names = {
+        new: {label: each.name for label, each in _images_of(old).items()}
+        for old, new in successors.items()
+        if new in fresh
     }
     for each in {*successors, *fresh}:
         ownership.release(each)
-    for material, name in chosen_names.items():
+    for material, name in names.items():
         if name not in bpy.data.materials:
             material.name = name
+    for material, found in image_names.items():
+        for label, image in _images_of(material).items():
+            if _stem(name := found.get(label, "")) == _stem(image.name) and name not in bpy.data.images:
+                image.name = name
+
+
+def _stem(name: str) -> str:
+    """Return a name without the number that Blender adds where it is taken."""
+    return re.sub(r"\.\d{3,}$", "", name)
+
+
+def _images_of(material: Any) -> dict[str, Any]:
+    return {node.label: node.image for node in material.node_tree.nodes if getattr(node, "image", None)}

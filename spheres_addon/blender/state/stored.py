@@ -1,29 +1,36 @@
-"""An object keeps its settings at `obj.spheres`. They are read and written here."""
+"""An object keeps its settings at `obj.spheres`, as one JSON text. They are read and written here.
+
+The properties that users assign only show that text. Lists are the exception, since Blender must hold their
+items itself: those of records, and the list of layers, whose items just say which layer they show.
+"""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from bpy.types import Context, Object
 
+from ...building.inputs import Extent, Inputs
 from ...errors import SphereError
 from ...files.paths import resolve_path
-from ...settings.declaration import as_json
+from ...form.declaration import Declared, as_json
+from ...layers import KINDS
+from ...settings.entries import Entry
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
 from ..images.painted import file_paths, link
-from .properties import as_typed, assign, values_of
+from .properties import as_typed, assign_records, records_of
 
-VERSION = 1
+VERSION = 2
 
 _quiet_depth = 0
 
 
 class Record(Protocol):
-    """This protocol types `obj.spheres`. `live.SpheresRecord` adds a group of settings for each type."""
+    """This protocol types `obj.spheres`. `views.SpheresRecord` adds a group of settings for each type."""
 
     type: str
     version: int
@@ -32,11 +39,13 @@ class Record(Protocol):
     warning: str
     accepted: str
     built: str
+    extent: str
+    layers: Any
     role: str
     part: str
+    shelved: str
     chunk: str
     placed: bool
-    appended_from: str
 
 
 def record_of(obj: Object) -> Record:
@@ -60,51 +69,119 @@ def is_quiet() -> bool:
 
 def anchored(sphere: Sphere) -> Sphere:
     """Return the sphere with paths that still lead to their files from another working folder."""
-    changes: dict = {
-        name: str(resolve_path(path, Path.cwd()))
-        for name, path in file_paths(sphere).items()
-        if not path.startswith("//")
-    }
-    return replace(sphere, **changes) if changes else sphere
+    paths = ((name, path) for name, path in file_paths(sphere).items() if not path.startswith("//"))
+    return sphere.changed({name: str(resolve_path(path, Path.cwd())) for name, path in paths})
 
 
-def _as_json(sphere: Sphere) -> str:
-    return as_json([sphere.type_name, sphere.values()])
+# Writing
+
+
+def as_text(sphere: Sphere) -> str:
+    return as_json([sphere.type_name, sphere.stored_values()])
 
 
 def accept(obj: Object, sphere: Sphere) -> None:
-    """Set every setting, so that a later change of a default leaves the object alone."""
+    """Make these the object's settings, whether or not its meshes follow them yet."""
     record = record_of(obj)
+    record.version, record.accepted = VERSION, as_text(sphere)
     with quietly():
-        assign(getattr(record, sphere.type_name), sphere)
         record.type = sphere.type_name
-    record.version, record.accepted = VERSION, _as_json(sphere)
+        _list_layers(record.layers, sphere)
+        for _, owner, name, records in _record_lists(obj, sphere):
+            assign_records(getattr(owner, name), records)
+
+
+def _list_layers(items: Any, sphere: Sphere) -> None:
+    """Keep the items that there are, since one of them may be running its callback."""
+    while len(items) > len(sphere.layers):
+        items.remove(len(items) - 1)
+    while len(items) < len(sphere.layers):
+        items.add()
+    for item, entry in zip(items, sphere.entries, strict=True):
+        item.name, item.kind = entry.name, entry.layer.kind.upper()
+        settings_of_item(item).index = entry.index
+
+
+def settings_of_item(item: Any) -> Any:
+    """Return the group of properties for an item of `layers`."""
+    return getattr(item, f"as_{item.kind.lower()}")
+
+
+def list_owner(obj: Object, entry: Entry, name: str) -> Any:
+    """Return the group that holds a layer's list of records. One with a short name is held under that."""
+    record = record_of(obj)
+    if entry.address(name) == name:
+        return getattr(record, record.type)
+    return next(settings_of_item(each) for each in record.layers if each.name == entry.name)
+
+
+def _record_lists(obj: Object, sphere: Sphere) -> Iterator[tuple[str, Any, str, tuple]]:
+    """Yield each list's address, its owner and its name there, and the records that the sphere has in it."""
+    group = getattr(record_of(obj), sphere.type_name)
+    for name in sphere.list_names():
+        yield name, group, name, getattr(sphere, name)
+    items = {settings_of_item(each).index: each for each in record_of(obj).layers if each.kind}
+    for entry in sphere.entries:
+        for name in entry.layer.list_names():
+            if entry.address(name) != name and entry.index in items:
+                yield (
+                    entry.address(name),
+                    settings_of_item(items[entry.index]),
+                    name,
+                    getattr(entry.layer, name),
+                )
 
 
 def store(obj: Object, sphere: Sphere) -> None:
     """Record that the object's meshes have just been built from these settings."""
     accept(obj, sphere)
     record_of(obj).built, record_of(obj).error = record_of(obj).accepted, ""
-    link(obj, sphere)
+    note_needs(obj, {})
+    link(obj, sphere, sphere)
+
+
+def link_files(obj: Object) -> None:
+    link(obj, as_built(obj), as_accepted(obj))
+
+
+def note_needs(obj: Object, needs: Mapping[int, str]) -> None:
+    """Record what each layer waits for, by its index. Those layers were left out of the build."""
+    for index, item in enumerate(record_of(obj).layers):
+        item.needs = needs.get(index, "")
+
+
+def note_extent(obj: Object, inputs: Inputs) -> None:
+    """Keep what the sky needs to know of the ground, for a time when the ground's files are missing."""
+    if inputs.versions_of(inputs.ground_entries):
+        record_of(obj).extent = json.dumps(inputs.extent)
 
 
 def amend(obj: Object, change: Callable[[Sphere], Sphere]) -> None:
-    """Change the stored paths without a rebuild. A value that has just been assigned stays."""
-    record, accepted, built = record_of(obj), as_accepted(obj), as_built(obj)
-    amended, group = change(accepted), getattr(record, accepted.type_name)
-    with quietly():
-        for name, value in accepted.values().items() - amended.values().items():
-            if as_typed(getattr(group, name)) == value:
-                setattr(group, name, getattr(amended, name))
-    if (amended, rebuilt := change(built)) != (accepted, built):
-        record.accepted, record.built = _as_json(amended), _as_json(rebuilt)
+    """Change the stored settings in a way that needs no rebuild."""
+    before = as_accepted(obj), as_built(obj)
+    if (after := tuple(map(change, before))) != before:
+        record_of(obj).accepted, record_of(obj).built = map(as_text, after)
+
+
+# Reading
+
+
+@lru_cache(maxsize=256)
+def from_text(text: str) -> Sphere | None:
+    """Return the sphere, or None if it has a type, a setting or a layer that this release does not know."""
+    type_name, values = json.loads(text)
+    applied = tuple(map(tuple, values.pop("applied", ())))
+    layers = [(KINDS.get(table["kind"]), table.keys() - {"kind"}) for table in values.get("layers", ())]
+    tables = [(SPHERE_TYPES.get(type_name), values.keys() - {"layers"}), *layers]
+    if any(declared is None or names - declared.settings().keys() for declared, names in tables):
+        return None
+    return SPHERE_TYPES[type_name](**values, applied=applied)
 
 
 def _restored(obj: Object, text: str) -> Sphere:
-    type_name, values = json.loads(text) if record_of(obj).version <= VERSION else ("", {})
-    if type_name not in SPHERE_TYPES or values.keys() - SPHERE_TYPES[type_name].settings().keys():
+    if (sphere := from_text(text) if record_of(obj).version <= VERSION else None) is None:
         raise SphereError(f"{obj.name!r} was made by a newer Spheres: update the add-on to change it")
-    return SPHERE_TYPES[type_name](**values)
+    return sphere
 
 
 def as_accepted(obj: Object) -> Sphere:
@@ -116,10 +193,54 @@ def as_built(obj: Object) -> Sphere:
 
 
 def as_set(obj: Object) -> Sphere:
-    sphere_type = type(as_built(obj))
-    if record_of(obj).type != sphere_type.type_name:
+    """Return the accepted sphere, with any change to its lists, which Blender does not report."""
+    accepted = as_accepted(obj)
+    if record_of(obj).type != accepted.type_name:
         raise SphereError(f"the type of {obj.name!r} cannot change: add a new sphere")
-    return sphere_type(**values_of(sphere_type, getattr(record_of(obj), sphere_type.type_name)))
+    order = layer_order(obj)
+    lists = {
+        address: found
+        for address, owner, name, records in _record_lists(obj, accepted)
+        if (found := records_of(accepted.setting_at(address), owner)) != tuple(map(_as_stored, records))
+    }
+    stack = accepted.stack
+    for entry in accepted.entries:  # By this way a layer stays when its list is empty.
+        addresses = {name: entry.address(name) for name in entry.layer.list_names()}
+        if own := {name: lists.pop(address) for name, address in addresses.items() if address in lists}:
+            stack = stack.with_layer(entry.index, **own)
+    if order != list(range(len(accepted.layers))):
+        stack = stack.rearranged(order)
+    return accepted if stack is accepted.stack and not lists else accepted.changed({"stack": stack, **lists})
+
+
+def index_in(sphere: Sphere, obj: Object, accepted_index: int) -> int:
+    """Return the index that one of the accepted layers has in the sphere as it is set."""
+    return sphere.stack.names.index(as_accepted(obj).stack.names[accepted_index])
+
+
+def _as_stored(record: Declared) -> dict[str, Any]:
+    return {name: as_typed(value) for name, value in record.values().items()}
+
+
+def layer_order(obj: Object) -> list[int]:
+    """Return the accepted sphere's index for each item of `layers`."""
+    return [settings_of_item(item).index for item in record_of(obj).layers if item.kind]
+
+
+def has_pending_changes(obj: Object) -> bool:
+    """Return whether the meshes are not those of the settings. A layer that waits does not count."""
+    waiting = [index for index, item in enumerate(record_of(obj).layers) if item.needs]
+    return as_accepted(obj).turned_off(waiting) != as_built(obj)
+
+
+def extent_of(obj: Object) -> Extent | None:
+    return Extent(*json.loads(text)) if (text := record_of(obj).extent) else None
+
+
+def is_inside_out(obj: Object) -> bool:
+    """Return whether the object is a sphere that is seen from within, such as a starfield."""
+    record = record_of(obj)
+    return bool(record.built and getattr(getattr(record, record.type, None), "inside", False))
 
 
 def root_of(obj: Object | None) -> Object | None:

@@ -1,36 +1,46 @@
 """Each sphere type and each preset has an Add operator."""
 
+from functools import partial
 from typing import Any, ClassVar, cast
 
 import bpy
-from bpy.types import Context, Event, Object, OperatorProperties
+from bpy.types import Collection, Context, Event, Object, OperatorProperties
 from bpy_extras.object_utils import object_add_grid_scale_apply_operator
 from mathutils import Euler, Matrix
 
+from ...building.crops import with_crop
+from ...building.parts import warn_of_notices
+from ...errors import SphereError
 from ...files.image_sets import file_exists
+from ...form.declaration import Setting
 from ...settings.placement import Placement
 from ...settings.presets import PRESETS, Preset
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
 from ...settings.types.grid_types import RANGE_SETTINGS
-from ..images.crops import with_crop
+from ..images.inputs import BLENDER_FILES
+from ..linked_files import readable
 from ..mesh.updating import thinnest_wall
-from ..paths import resolved
-from ..state import stored
+from ..state import operator_values, stored
 from ..state.assembly import Assembly
 from ..state.edit_mode import add_in_edit_mode
-from ..state.properties import as_properties, as_property, values_of
+from ..state.live import without_incomplete
+from ..state.properties import as_properties, as_property
 from ..state.reconciler import create
-from ..state.window import note_added, show_attribute_colors, show_materials, show_textures
+from ..state.scene.solid_view import show_coasts
+from ..state.scene.window import note_added, show_attribute_colors, show_textures
+from .layer_layout import draw_short_layers
 from .operator_base import RefusingOperator
-from .settings_layout import as_length, draw_settings, folded_panel
-from .view_tools import offer_sun
+from .redo_layers import layer_properties
+from .settings_layout import as_length, draw_sections, draw_shape, folded_panel, paragraph
+from .tools.view_tools import bring_sun, needs_sun
 
 
 class AddSphere(RefusingOperator):
     bl_options = {"REGISTER", "UNDO", "PRESET"}  # noqa: RUF012
     sphere_type: ClassVar[type[Sphere]]
     preset: ClassVar[Preset]
+    preset_sphere: ClassVar[Sphere]
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -42,37 +52,69 @@ class AddSphere(RefusingOperator):
     def invoke(self, context: Context, event: Event) -> set[Any]:
         object_add_grid_scale_apply_operator(self, context)
         _forget_lost_files(self.properties, self.sphere_type)
-        if self.preset.values:
-            show_materials()
+        if not self.properties.is_property_set("sun"):
+            self.properties.sun = True
         return self.execute(context)
 
     def draw(self, context: Context) -> None:
         layout = self.layout
-        if root := stored.root_of(context.active_object):
-            offer_sun(layout, context, root)
-        draw_settings(layout, context, self.sphere_type, self)
+        root = stored.root_of(context.active_object)
+        base = operator_values.base_of(self.properties, self.preset_sphere)
+        try:
+            sphere = operator_values.sphere_of(self.properties, self.preset_sphere)
+        except SphereError as error:
+            sphere = base  # Its settings stay in view, so that the wrong one can be mended.
+            paragraph(layout, context, str(error), "CANCEL")
+        draw_shape(layout, context, sphere, self)
         if root and (least := thinnest_wall(Assembly.of(root).body)):
             layout.label(text=f"Thinnest wall: {as_length(least)}")
+        if needs_sun(sphere):
+            layout.prop(self, "sun")
+        draw_sections(layout, sphere, self)
         if body := folded_panel(layout, "Transform"):
             for name in Placement.settings():
                 body.prop(self, name)
+        draw_short_layers(layout, context, sphere, base, self)
 
     def run(self, context: Context) -> None:
-        sphere = self.sphere_type(**values_of(self.sphere_type, self))
+        sphere = operator_values.sphere_of(self.properties, self.preset_sphere)
+        if sphere.layers and not self.properties.stack:
+            operator_values.note_layers(self.properties, sphere)
+        warn_of_notices(sphere)
         is_ranged = sphere.follows_crop and any(map(self.properties.is_property_set, RANGE_SETTINGS))
         if self.options.is_repeat or not is_ranged:
-            sphere = with_crop(sphere)
+            sphere = with_crop(sphere, BLENDER_FILES)
         matrix = placement_of(self.properties, context)
         if context.mode == "EDIT_MESH":
             add_in_edit_mode(context.edit_object, sphere, matrix)
         else:
-            assembly = create(sphere, self.preset.label, context.collection, matrix)
+            assembly = self._create(sphere, context.collection, matrix)
+            if self.properties.sun and needs_sun(sphere):
+                bring_sun(context.scene)
+            is_seen = self.preset.values or not bpy.app.background
+            if (
+                is_seen
+                and sphere.traits.has_relief
+                and show_coasts(assembly)
+                and not sphere.terrain_attributes
+            ):
+                show_textures()
             note_added(assembly.root)
             make_active(context, list(assembly.objects.values()))
         if sphere.texture or sphere.material == "IMAGE":
             show_textures()
         elif sphere.terrain_attributes:
             show_attribute_colors()
+
+    def _create(self, sphere: Sphere, collection: Collection, matrix: Matrix) -> Assembly:
+        build = partial(create, name=self.preset.label, collection=collection, matrix=matrix)
+        if not (self.options.is_repeat or self.options.is_invoke):  # A script's incomplete layer is refused.
+            return build(sphere)
+        assembly, needs = without_incomplete(sphere, build)
+        if needs:
+            stored.accept(assembly.root, stored.anchored(sphere))
+            stored.note_needs(assembly.root, needs)
+        return assembly
 
 
 def placement_of(properties: OperatorProperties, context: Context) -> Matrix:
@@ -99,7 +141,7 @@ def _forget_lost_files(properties: OperatorProperties, sphere_type: type[Sphere]
     for name, setting in sphere_type.settings().items():
         last_path = setting.is_path and not properties.is_property_set(name) and getattr(properties, name)
         is_image = setting.takes_image and last_path and last_path in bpy.data.images
-        if last_path and not (is_image or file_exists(resolved(last_path))):
+        if last_path and not (is_image or file_exists(readable(last_path))):
             properties.property_unset(name)
 
 
@@ -115,6 +157,11 @@ PLACEMENT_PROPERTIES = {
         _PLACEMENT["rotation"], options=_EACH_TIME, subtype="EULER", description="Turns about X, Y and Z"
     ),
 }
+
+
+SUN_PROPERTY = as_property(
+    Setting(False, "Sun", "Add a sun lamp, if it is a world and the scene has none"), options=_EACH_TIME
+)
 
 
 def make_active(context: Context, objects: list[Object]) -> None:
@@ -137,13 +184,19 @@ def make_active(context: Context, objects: list[Object]) -> None:
 def _operator_for(name: str, preset: Preset) -> type[AddSphere]:
     """Return an Add operator. A world has its own, since Blender remembers each operator's last settings."""
     sphere_type = preset.sphere_type
-    defaults = sphere_type(**preset.values).values()
-    properties = as_properties(sphere_type, defaults) | PLACEMENT_PROPERTIES
+    sphere = sphere_type(**preset.values)
+    properties = (
+        as_properties(sphere_type, sphere.values())
+        | PLACEMENT_PROPERTIES
+        | layer_properties(sphere)
+        | {"sun": SUN_PROPERTY}
+    )
     members = {
         "bl_idname": f"spheres.add_{name}",
         "bl_label": f"Add {preset.label}",
         "bl_description": preset.tooltip,
         "preset": preset,
+        "preset_sphere": sphere,
         "sphere_type": sphere_type,
         "__annotations__": properties,
     }

@@ -1,10 +1,19 @@
 """Spheres adds these entries to Blender's own menus."""
 
+from pathlib import Path
+from typing import Any
+
 import bpy
 from bpy.types import Context, Menu
+from bpy.utils import previews
 
 from ...settings.presets import PRESETS
 from ...settings.types.catalogue import SPHERE_TYPES
+
+PRESET_PICTURES = Path(__file__).with_name("pictures")
+
+_ROWS = 3
+_previews: list[Any] = []
 
 
 class SPHERES_MT_worlds(Menu):
@@ -12,8 +21,27 @@ class SPHERES_MT_worlds(Menu):
 
     def draw(self, context: Context) -> None:
         self.layout.operator_context = "INVOKE_REGION_WIN"
-        for name, preset in PRESETS.items():
-            self.layout.operator(f"spheres.add_world_{name}", text=preset.label)
+        names, columns = list(PRESETS), self.layout.row()
+        for first in range(0, len(names), _ROWS):
+            column = columns.column()
+            for name in names[first : first + _ROWS]:
+                column.template_icon(_picture_of(name), scale=4)
+                column.operator(f"spheres.add_world_{name}", text=PRESETS[name].label)
+        self.layout.separator()
+        self.layout.operator("spheres.add_from_pictures", icon="FILE_FOLDER")
+
+
+def _picture_of(preset: str) -> int:
+    if not _previews:
+        _previews.append(previews.new())
+    if preset not in _previews[0]:
+        _previews[0].load(preset, str(PRESET_PICTURES / f"{preset}.png"), "IMAGE")
+    return _previews[0][preset].icon_id
+
+
+def forget_pictures() -> None:
+    while _previews:
+        previews.remove(_previews.pop())
 
 
 class SPHERES_MT_add(Menu):
@@ -25,7 +53,8 @@ class SPHERES_MT_add(Menu):
         layout.operator_context = "INVOKE_REGION_WIN"
         for name, sphere_type in SPHERE_TYPES.items():
             if not (sphere_type.in_chunks and context.mode == "EDIT_MESH"):
-                layout.operator(f"spheres.add_{name}", text=sphere_type.label, icon=sphere_type.icon)
+                label = f"{sphere_type.label} in Chunks" if sphere_type.in_chunks else sphere_type.label
+                layout.operator(f"spheres.add_{name}", text=label, icon=sphere_type.icon)
         layout.separator()
         layout.menu(SPHERES_MT_worlds.__name__, icon="WORLD")
         if context.mode != "EDIT_MESH":
@@ -35,6 +64,7 @@ class SPHERES_MT_add(Menu):
 def _add(menu: Menu, context: Context) -> None:
     menu.layout.separator()
     menu.layout.menu(SPHERES_MT_add.__name__, icon="SPHERE")
+    menu.layout.menu(SPHERES_MT_worlds.__name__, icon="WORLD")
 
 
 def _add_node(menu: Menu, context: Context) -> None:
@@ -52,6 +82,7 @@ class SPHERES_MT_object(Menu):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
+        layout.operator_context = "INVOKE_REGION_WIN"
         for name in (
             "rebuild",
             "reload",
@@ -59,6 +90,8 @@ class SPHERES_MT_object(Menu):
             "place",
             "pick",
             "frame_view",
+            "aim_sun",
+            "put_in_air",
             "make_adaptive",
             "fit_to_camera",
             "paint_land",
@@ -76,6 +109,7 @@ def _object(menu: Menu, context: Context) -> None:
 def _export(menu: Menu, context: Context) -> None:
     menu.layout.operator("spheres.export", text="Sphere (.glb/.fbx/.usd/.obj/.stl)")
     menu.layout.operator("spheres.export_maps", text="Sphere Maps (.png/.exr)")
+    menu.layout.operator("spheres.export_sky", text="Sphere Sky (.exr/.hdr/.png)")
     menu.layout.operator("spheres.export_sculpt_map", text="Sculpt Map (.png/.tga)")
 
 

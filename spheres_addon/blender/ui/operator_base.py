@@ -7,8 +7,9 @@ from typing import Any
 import bpy
 from bpy.types import Context, Object, Operator
 
-from ...errors import SphereError, WriteError, warnings_to
-from ..feedback import OUT_OF_MEMORY, showing_progress
+from ...errors import SphereError, warnings_to
+from ..feedback import reason_for, showing_progress
+from ..state import stored
 
 
 class RefusingOperator(Operator):
@@ -21,13 +22,16 @@ class RefusingOperator(Operator):
         try:
             with warnings_to(lambda message: self.report({"WARNING"}, message)), showing_progress():
                 self.run(context)
-        except (SphereError, WriteError) as error:
-            self.report({"ERROR"}, str(error))
-        except MemoryError:
-            self.report({"ERROR"}, OUT_OF_MEMORY)
+        except Exception as error:
+            self.report({"ERROR"}, reason_for(error))
         else:
             return {"FINISHED"}
         return {"CANCELLED"}
+
+
+def panel_root(context: Context) -> Object:
+    """Return the sphere that the Properties editor shows, which may be pinned, or else the active one."""
+    return stored.root_of(getattr(context, "object", None)) or stored.active_root(context)
 
 
 def active_mesh_object(context: Context) -> Any:

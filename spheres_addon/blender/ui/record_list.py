@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Context, UILayout, UIList, bpy_struct
 
-from ...settings.declaration import Setting
+from ...form.declaration import Setting
 
 _FIELDS_IN_ROW = 3
 

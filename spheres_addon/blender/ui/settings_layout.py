@@ -4,7 +4,7 @@ import re
 import textwrap
 from contextlib import suppress
 from functools import lru_cache
-from types import SimpleNamespace
+from itertools import groupby
 from typing import Any, Literal
 
 import bpy
@@ -13,83 +13,94 @@ from bpy.types import Context, UILayout, bpy_struct
 
 from ...building.finishing import whole_surface
 from ...errors import SphereError
-from ...settings.declaration import Setting
-from ...settings.groups.conditions import has_data, has_lat_lon_uvs, has_relief, has_seeded_body
+from ...files.grids.grid import EARTH_RADIUS
+from ...form.conditions import has_lat_lon_uvs, has_seeded_look
+from ...form.declaration import Kind, Setting
 from ...settings.sphere import Sphere
-from ..state.properties import values_of
 from .record_list import draw_records
 
 Icon = Literal["NONE", "ERROR", "INFO", "CANCEL"]
 
 _QUICK_TO_BUILD = 20_000  # faces
+# This gives each group of settings its section, in their order.
+_SECTIONS = {
+    **dict.fromkeys(("Shape", "Range", "Shell"), "More Shape"),
+    **dict.fromkeys(("UVs", "Mesh", "Game"), "Mesh and UVs"),
+    "Material": "Material",
+    "Figure": "Figure",
+    "Animation": "Animation",
+}
 
 
-def draw_settings(
-    layout: UILayout, context: Context, sphere_type: type[Sphere], owner: bpy_struct
-) -> dict[str, UILayout | None]:
-    """Draw the settings that are in use. Return each section's body by its title, or None if it is folded."""
+def draw_shape(layout: UILayout, context: Context, sphere: Sphere, owner: bpy_struct) -> None:
+    """Draw the sphere's size and density, and the sections with its other settings."""
     layout.use_property_split, layout.use_property_decorate = True, False
-    fixed = {name: getattr(sphere_type, name) for name in sphere_type.fixed}
-    values = SimpleNamespace(**fixed, **values_of(sphere_type, owner))
-    bodies: dict[str, UILayout | None] = {}
-    for place, (title, settings) in enumerate(sections_of(sphere_type, values).items()):
-        if place == 0 and title == "Shape":
-            body = bodies[title] = layout.column()
-        else:
-            body = bodies[title] = folded_panel(layout, title, closed=place > 0 and title != "Shape")
-        if body is None:
+    column = layout.column()
+    for setting in sections_of(sphere)[""]:
+        draw_setting(column, owner, setting)
+    column.separator()
+    for line in summary(sphere):
+        paragraph(column, context, line)
+
+
+def draw_sections(layout: UILayout, sphere: Sphere, owner: bpy_struct) -> dict[str, UILayout | None]:
+    """Draw the folded sections. Return each one's body by its title, or None if it is closed."""
+    bodies = {}
+    for title, settings in sections_of(sphere).items():
+        if not title:
             continue
-        for setting in settings:
-            _draw_setting(body, owner, setting)
-        if title == "Shape":
-            body.separator()
-            for line in summary(sphere_type, owner):
-                paragraph(body, context, line)
+        # A seeded material is all that such a world is made of.
+        is_open = title == "Material" and has_seeded_look(sphere)
+        bodies[title] = body = folded_panel(layout, title, closed=not is_open)
+        for number, (_, group) in enumerate(groupby(settings, lambda each: each.group) if body else ()):
+            if number:
+                body.separator()
+            for setting in group:
+                draw_setting(body, owner, setting)
     return bodies
 
 
-def sections_of(sphere_type: type[Sphere], values: Any) -> dict[str, list[Setting]]:
-    """Return the settings to show, by section. The first section says what this sphere is."""
-    first = (
-        "World"
-        if has_seeded_body(values)
-        else "Data"
-        if has_data(values) or values.material == "MAP"
-        else "Shape"
-    )
-    declared = sphere_type.settings()
-    sections: dict[str, list[Setting]] = {first: [], "Shape": [declared["radius"]]}
-    for name, setting in declared.items():
-        title = "More Shape" if setting.is_rare else setting.group
-        if name != "radius" and setting.shown(values):
-            sections.setdefault(title, []).append(setting)
-    if first == "World":  # these shape a seeded world too, and so follow its seed
-        for setting in (declared.get(name) for name in ("turbulence", "color", "palette", "relief")):
-            if setting and setting in sections.get(setting.group, ()):
-                sections[setting.group].remove(setting)
-                sections[first].insert(2, setting)
-    return sections
+def sections_of(sphere: Sphere) -> dict[str, list[Setting]]:
+    """Return the sphere's own settings that are in use, by section. The section with no title is open."""
+    declared = sphere.own_settings()
+    sections: dict[str, list[Setting]] = {title: [] for title in ("", *_SECTIONS.values())}
+    for setting in sorted(
+        declared.values(), key=lambda each: (list(_SECTIONS).index(each.group), each.name != "radius")
+    ):
+        if setting.shown(sphere):
+            is_main = setting.group == "Shape" and not setting.is_rare
+            sections["" if is_main else _SECTIONS[setting.group]].append(setting)
+    return {title: each for title, each in sections.items() if each or title != "Figure"}
 
 
-def _draw_setting(layout: UILayout, owner: bpy_struct, setting: Setting) -> None:
+def draw_setting(layout: UILayout, owner: bpy_struct, setting: Setting, name: str = "") -> None:
+    """Draw a setting. `name` is that of its property, if that is a short name."""
     if setting.record:
         draw_records(layout, owner, setting)
         return
-    label = setting.label
-    if setting.zero_means and not np.any(getattr(owner, setting.name)):
+    name, label = name or setting.name, setting.label
+    value = getattr(owner, name)
+    if setting.zero_means and not np.any(value):
         label += f" ({setting.zero_means})"
     if setting.components:
         column = layout.column(align=True)
         for index, word in enumerate(setting.components):
-            column.prop(owner, setting.name, index=index, text=word if index else f"{label} {word}")
+            column.prop(owner, name, index=index, text=word if index else f"{label} {word}")
         return
-    layout.prop(owner, setting.name, text=label)
-    if setting.takes_image and bpy.data.images:
-        layout.prop_search(owner, setting.name, bpy.data, "images", text="or Image")
-    if setting.is_path and (path := getattr(owner, setting.name)):  # the field shows only the path's start
-        row = layout.row()
-        row.alignment = "RIGHT"
-        row.label(text=re.split(r"[\\/]", path)[-1], translate=False)
+    layout.prop(owner, name, text=label)
+    # The search field would show a file's path in red, as an image that is missing.
+    if setting.takes_image and bpy.data.images and (not value or value in bpy.data.images):
+        layout.prop_search(owner, name, bpy.data, "images", text="or Image")
+    if setting.is_path and value:  # the field shows only the path's start
+        _remark(layout, re.split(r"[\\/]", value)[-1])
+    elif setting.kind is Kind.HEIGHT and value:
+        _remark(layout, f"{float(f'{value * EARTH_RADIUS / 1000:.3g}'):,g} km on the Earth")
+
+
+def _remark(layout: UILayout, text: str) -> None:
+    row = layout.row()
+    row.alignment, row.scale_y = "RIGHT", 0.8
+    row.label(text=text, translate=False)
 
 
 def paragraph(layout: UILayout, context: Context, text: str, icon: Icon = "NONE") -> None:
@@ -103,14 +114,10 @@ def paragraph(layout: UILayout, context: Context, text: str, icon: Icon = "NONE"
         column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False)
 
 
-def summary(sphere_type: type[Sphere], owner: bpy_struct) -> list[str]:
+def summary(sphere: Sphere) -> list[str]:
     """Return the face count and, for a bare sphere, its departure from the true one."""
-    try:
-        sphere = sphere_type(**values_of(sphere_type, owner))
-    except SphereError as error:
-        return [str(error)]
     lines = [_faces(sphere)]
-    if not (has_relief(sphere) or sphere.cage) and (departure := sphere.departure()) is not None:
+    if not (sphere.traits.has_relief or sphere.cage) and (departure := sphere.departure()) is not None:
         lines.append(f"Within {as_length(departure)} of the true surface")
     return lines
 
@@ -140,7 +147,7 @@ def as_length(length: float) -> str:
     )
 
 
-def folded_panel(layout: UILayout, title: str, *, closed: bool = True) -> UILayout | None:
-    header, body = layout.panel(f"spheres_{title}_{closed}", default_closed=closed)
+def folded_panel(layout: UILayout, title: str, *, closed: bool = True, key: str = "") -> UILayout | None:
+    header, body = layout.panel(f"spheres_{title}{key}_{closed}", default_closed=closed)
     header.label(text=title)
     return body and body.column()

@@ -3,34 +3,32 @@
 import random
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy.types import Context, Event, Object, Operator, Panel, UILayout
 
-from ...errors import SphereError
+from ...building.parts import notices_of
+from ...errors import SphereError, listed, warn
 from ...files.cache import clear_file_caches
-from ...settings.dials import dials_of
-from ...settings.groups.conditions import has_relief
-from ...settings.groups.directing import DirectingSettings
 from ...settings.sphere import Sphere
+from ..linked_files import readable
 from ..mesh.updating import opening_width, thinnest_wall
+from ..paths import resolved
 from ..state import saving, stored
 from ..state.assembly import Assembly
 from ..state.changes import until_changed
-from ..state.edits import edits_of, listed
-from ..state.reconciler import rebuild
+from ..state.edits import edits_of
+from ..state.live import rebuild_what_is_ready
 from ..state.removals import edits_lost_by_rebuild
 from ..versions import is_marked
-from .operator_base import RefusingOperator, in_object_mode
-from .settings_layout import Icon, as_length, draw_settings, paragraph
-from .view_tools import offer_sun
-from .world_tools import draw_world_tools
-
-
-def _root(context: Context) -> Object:
-    return stored.root_of(getattr(context, "object", None)) or stored.active_root(context)
+from .layer_layout import draw_layers
+from .operator_base import RefusingOperator, in_object_mode, panel_root
+from .settings_layout import Icon, as_length, draw_sections, draw_shape, paragraph
+from .tools.descent_tools import offer_lift
+from .tools.view_tools import needs_sun, offer_sun, offer_true_colors
 
 
 class SPHERES_OT_manual(Operator):
@@ -53,8 +51,9 @@ class SPHERES_OT_rebuild(RefusingOperator):
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         with suppress(SphereError):  # `run` reports it
-            with in_object_mode(context.active_object or _root(context)):
-                found = edits_lost_by_rebuild(_root(context))
+            saving.adopt(panel_root(context))
+            with in_object_mode(context.active_object or panel_root(context)):
+                found = edits_lost_by_rebuild(panel_root(context))
             if found:
                 shown = found if len(found) <= 4 else [*found[:4], "more"]
                 text = f"This discards {listed(shown)}."
@@ -69,9 +68,9 @@ class SPHERES_OT_rebuild(RefusingOperator):
         return self.execute(context)
 
     def run(self, context: Context) -> None:
-        saving.adopt(root := _root(context))
+        saving.adopt(root := panel_root(context))
         with in_object_mode(context.active_object or root):
-            rebuild(root, stored.as_set(root), discard=True)
+            rebuild_what_is_ready(root, stored.as_set(root), discard=True)
         stored.record_of(root).warning = ""
 
 
@@ -81,7 +80,7 @@ class SPHERES_OT_new_seed(RefusingOperator):
     bl_idname, bl_label = "spheres.new_seed", "New Seed"
 
     def run(self, context: Context) -> None:
-        record = stored.record_of(_root(context))
+        record = stored.record_of(panel_root(context))
         settings = getattr(record, record.type)
         settings.seed = (settings.seed + random.randrange(1, 100_000)) % 100_000
         if record.error:
@@ -94,10 +93,14 @@ class SPHERES_OT_reload(RefusingOperator):
     bl_idname, bl_label = "spheres.reload", "Reload Files"
 
     def run(self, context: Context) -> None:
-        saving.adopt(root := _root(context))
+        saving.adopt(root := panel_root(context))
         clear_file_caches()
+        if packed := [
+            name for name, path in stored.as_set(root).paths().items() if readable(path) != resolved(path)
+        ]:
+            warn(f"what is packed is not read from disk: unpack {listed(packed)} first")
         with in_object_mode(context.active_object or root):
-            rebuild(root, stored.as_set(root), reread=True)
+            rebuild_what_is_ready(root, stored.as_set(root), reread=True)
 
 
 class SPHERES_PT_sphere(Panel):
@@ -121,11 +124,11 @@ class SPHERES_PT_sphere(Panel):
         root = stored.root_of(context.object)
         record = stored.record_of(root)
         try:
-            sphere_type = type(stored.as_built(root))
+            sphere = stored.as_accepted(root)
         except SphereError as error:
             paragraph(layout, context, str(error), "ERROR")
             return
-        layout.label(text=sphere_type.label, icon=sphere_type.icon)
+        layout.label(text=sphere.label, icon=sphere.icon)
         row = layout.row()
         row.prop(record, "live")
         row.operator("spheres.rebuild", text="Rebuild", icon="FILE_REFRESH")
@@ -134,41 +137,67 @@ class SPHERES_PT_sphere(Panel):
         for text, icon in _notices(root, context):
             paragraph(layout, context, text[0].upper() + text[1:], icon)
         offer_sun(layout, context, root)
-        settings = getattr(record, sphere_type.type_name)
-        _draw_buttons(layout, stored.as_built(root))
-        sections = draw_settings(layout, context, sphere_type, settings)
-        if body := sections.get(DirectingSettings.group):
-            draw_world_tools(body)
-        if body := sections["Animation"]:
+        offer_true_colors(layout, context, root)
+        if sphere.is_seen_up_close:
+            offer_lift(layout, context)
+        settings = getattr(record, sphere.type_name)
+        draw_shape(layout, context, sphere, settings)
+        _draw_buttons(layout, sphere)
+        if body := draw_sections(layout, sphere, settings)["Animation"]:
             body.use_property_decorate = True
-            for name, dial in dials_of(stored.as_built(root)).items():
+            for name, dial in stored.as_built(root).dials_in_use().items():
                 if is_marked(root, name):
-                    body.prop(root, f'["{name}"]', text=dial.label, slider=name != "cloud_turn")
+                    body.prop(root, f'["{name}"]', text=dial.label, slider=dial.slider_end < 360)
+        layout.separator()
+        draw_layers(layout, context, root)
 
 
 def _draw_buttons(layout: UILayout, sphere: Sphere) -> None:
     if sphere.is_seeded:
         layout.operator("spheres.new_seed", icon="RNDCURVE")
-    if sphere.is_seen_up_close or sphere.is_seeded or sphere.atmosphere or has_relief(sphere):
+    if sphere.is_seen_up_close or sphere.is_seeded or sphere.traits.air_depth or sphere.traits.has_relief:
         row = layout.row(align=True)
         row.operator("spheres.frame_view", icon="VIEW_CAMERA")
         row.operator("spheres.fit_to_camera" if sphere.is_seen_up_close else "spheres.make_adaptive")
+    elif sphere.traits.has_data:
+        layout.operator("spheres.frame_view", icon="VIEW_CAMERA")
+    if needs_sun(sphere):
+        row = layout.row(align=True)
+        row.operator("spheres.aim_sun", icon="LIGHT_SUN")
+        if sphere.traits.scatters:
+            row.operator("spheres.put_in_air")
+    if sphere.traits.scatters:
+        layout.operator("spheres.export_sky", icon="WORLD")
+    if sphere.traits.has_relief:
+        layout.operator("spheres.export_maps", icon="IMAGE_DATA")
     if sphere.base or sphere.mark_struts:
         layout.operator("spheres.export_struts", icon="MOD_WIREFRAME")
     if sphere.paths():
         layout.operator("spheres.reload", icon="FILE_CACHE")
 
 
+def _beside_layers(root: Object) -> str:
+    """Return the last warning without what the layers say in their own panels."""
+    record = stored.record_of(root)
+    text = record.warning
+    for said in (
+        *chain(*notices_of(stored.as_accepted(root)).values()),
+        *(each.needs for each in record.layers),
+    ):
+        text = text.replace(said, "")
+    return "; ".join(filter(None, text.split("; ")))
+
+
 def _notices(root: Object, context: Context) -> Iterator[tuple[str, Icon]]:
     record = stored.record_of(root)
     if record.error:
         yield record.error, "CANCEL"
-    if record.warning:
-        yield record.warning, "ERROR"
+    if warning := _beside_layers(root):
+        yield warning, "ERROR"
     if context.mode != "OBJECT":
         yield "Outside Object Mode, changes wait for Rebuild", "INFO"
-    elif record.accepted != record.built:
-        if not record.warning:  # a warning has said why already
+    elif stored.has_pending_changes(root):
+        if not warning:  # a warning has said why already
             yield "Changes wait for Rebuild", "INFO"
     elif found := until_changed(root, "edits", lambda: edits_of(root)):
         yield f"It has {listed(found)}. A change that would lose that waits for Rebuild", "INFO"

@@ -3,17 +3,17 @@
 An index is continuous: cell i reaches from i to i + 1, and has its centre at i + 0.5.
 """
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from ...frozen import frozen
 from ...mesh.arrays import Floats
 
 _EVEN = 0.01  # of a step: coordinates that stray less than this from even steps were only rounded
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Axis:
     """The coordinates may ascend or descend."""
 

@@ -66,6 +66,7 @@ class Cells(ABC):
     def coarsened(self, finest: float) -> "Cells":
         """Return cells of about `finest` degrees, where these are much smaller."""
         shape, size = np.array(self.shape), np.array(self.size)
-        reduced = np.maximum(np.ceil(shape * size / (finest or 1)), np.minimum(shape, 16))
+        wanted, least = np.ceil(shape * size / (finest or 1)), np.minimum(shape, 16)
+        reduced = np.maximum(wanted, least)
         rows, columns = np.where(finest > 1.5 * size, reduced, shape).astype(int).tolist()
         return self.resized((rows, columns))

@@ -1,13 +1,14 @@
 """A grid is a value for each cell. One that is finer than needed is averaged as it is read."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from ...errors import SphereError
+from ...frozen import frozen
 from ...mesh.arrays import Floats
 from ...projection.pixels import box_taps, sample_bilinear
+from ..times import Times
 from .cells import Cells, Shape
 
 EARTH_RADIUS = 6_371_000.0
@@ -22,7 +23,7 @@ def earth_or(radius: float) -> float:
     return EARTH_RADIUS if abs(radius / EARTH_RADIUS - 1) < 0.002 else radius
 
 
-@dataclass(frozen=True)
+@frozen()
 class Quantity:
     """This record says what a grid's values stand for."""
 
@@ -30,9 +31,10 @@ class Quantity:
     unit: str = ""
     is_depth: bool = False  # they grow downward
     body_radius: float = EARTH_RADIUS
+    classes: tuple[tuple[float, str], ...] = ()  # each with the value that stands for it
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Grid:
     values: Floats  # (rows, columns); NaN is no data
     cells: Cells
@@ -53,15 +55,16 @@ class Grid:
         return np.where(is_inside, self.values[row, column], np.nan)
 
 
-@dataclass(frozen=True)
+@frozen()
 class OpenGrid:
-    """An open grid is one layer of a file, whose values have not been read."""
+    """An open grid is one slice of a file, whose values have not been read."""
 
     cells: Cells
     quantity: Quantity
     read_rows: Callable[[slice], Floats]  # in single precision; whatever is not finite is no data
     stored_rows: int = 1  # the rows that the file compresses together
     steps: Sequence[Callable[[slice], Floats]] = ()  # of a series: what reads the rows of each
+    times: Times | None = None  # of the steps, if the file has them
 
     def read(self, what: str, finest: float) -> Grid:
         """Return the grid, with cells that are smaller than `finest` degrees averaged to about that."""

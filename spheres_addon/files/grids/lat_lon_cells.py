@@ -1,18 +1,19 @@
 """These cells lie between parallels and meridians, which may be uneven or turn about another pole."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
 from ...errors import SphereError
+from ...frozen import frozen
 from ...mesh.arrays import Floats
 from ...projection.coordinates import cos_sin, directions, lat_lon
 from .axes import Axis
 from .cells import LEAST_AREA, Cells, Pieces, Shape
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class LatLonCells(Cells):
     latitudes: Axis
     longitudes: Axis

@@ -26,7 +26,7 @@ _Y_NAMES = "projection_y_coordinate", "projection_y_angular_coordinate", "grid_l
 _X_NAMES = "projection_x_coordinate", "projection_x_angular_coordinate", "grid_longitude", "x", "rlon", "xc"
 
 
-class Placement(NamedTuple):
+class CellLayout(NamedTuple):
     cells: Cells
     dimensions: tuple[str, str]  # along which its rows and its columns are counted
     column_order: Ints | None = None  # if the file's columns are not in order
@@ -64,7 +64,7 @@ class Placer:
             if each is not variable and each.ndim and is_numeric(each) and _dimension_keys(each) <= own
         ]
 
-    def placement(self) -> Placement:
+    def placement(self) -> CellLayout:
         latitudes, longitudes = (
             [each for each in self._candidates if geographic_kind(each) == kind] for kind in ("lat", "lon")
         )
@@ -86,7 +86,7 @@ class Placer:
         along = [each for each in self._candidates if each.dimensions == (dimension,)]
         return next((each for each in along if each.name == dimension), next(iter(along), None))
 
-    def _from_x_and_y(self) -> Placement:
+    def _from_x_and_y(self) -> CellLayout:
         y, x = self._y_and_x()
         mapping = self._mapping
         if mapping is not None and _is_rotated(mapping):
@@ -138,13 +138,17 @@ class Placer:
             raise self._unplaced("it is rotated, but does not say where its pole is")
         return rotation_to_pole(pole[0], pole[1], sum(numbers_of(mapping, "north_pole_grid_longitude")))
 
-    def _on_parallels(self, north: Variable, east: Variable, rotation: Floats | None) -> Placement:
+    def _on_parallels(self, north: Variable, east: Variable, rotation: Floats | None) -> CellLayout:
         longitudes, order = _in_order(_degrees(east))
         latitudes = self._axis(north, _degrees(north))
-        cells = LatLonCells.checked(self._what, latitudes, self._axis(east, longitudes), rotation)
-        return Placement(cells, (north.dimensions[0], east.dimensions[0]), order)
+        meridian = (
+            0 if self._mapping is None else sum(numbers_of(self._mapping, "longitude_of_prime_meridian"))
+        )
+        eastward = self._axis(east, longitudes).scaled(1, meridian if rotation is None else 0)
+        cells = LatLonCells.checked(self._what, latitudes, eastward, rotation)
+        return CellLayout(cells, (north.dimensions[0], east.dimensions[0]), order)
 
-    def _projected(self, y: Variable, x: Variable, mapping: Variable) -> Placement:
+    def _projected(self, y: Variable, x: Variable, mapping: Variable) -> CellLayout:
         unit, metres = text_of(x, "units").lower(), metres_in(text_of(x, "units"))
         if unit.startswith("rad") and (height := numbers_of(mapping, "perspective_point_height")):
             metres = height[0]  # a satellite's coordinates are angles
@@ -153,11 +157,11 @@ class Placer:
             raise self._unplaced(f"{x.name} is in {text_of(x, 'units')!r}, and not in metres")
         scale = metres / projection.crs.units_factor[1] if metres else 1
         rows, columns = (self._axis(each, values_of(each)).scaled(scale) for each in (y, x))
-        return Placement(
+        return CellLayout(
             cells_on_map(self._what, projection, rows, columns), (y.dimensions[0], x.dimensions[0])
         )
 
-    def _curvilinear(self, north: Variable, east: Variable) -> Placement:
+    def _curvilinear(self, north: Variable, east: Variable) -> CellLayout:
         """Return the cells of two-dimensional coordinates. Some models repeat those at each time step."""
         rows, columns = north.shape[-2:]
         if not 2 <= min(rows, columns) <= rows * columns <= CELL_LIMIT // 4 or not north.size:
@@ -183,10 +187,10 @@ class Placer:
             if (down == down[:, :1]).all() and (across == across[:1]).all():
                 meridians, order = _in_order(across[0].astype(float))
                 axes = self._axis(north, down[:, 0].astype(float)), self._axis(east, meridians)
-                return Placement(LatLonCells.checked(self._what, *axes), names, order)
+                return CellLayout(LatLonCells.checked(self._what, *axes), names, order)
         if np.count_nonzero(np.abs(latitudes) <= 90.001) < np.count_nonzero(np.abs(latitudes) <= 360):
             raise SphereError(f"{self._what} has latitudes past 90: are its coordinates swapped?")
-        return Placement(CurvilinearCells(latitudes, longitudes), dimensions)
+        return CellLayout(CurvilinearCells(latitudes, longitudes), dimensions)
 
     def _axis(self, coordinate: Variable, centres: Floats) -> Axis:
         steps = np.diff(centres)

@@ -1,13 +1,14 @@
 """These cells are rectangles on a map. rasterio converts between the map and the globe."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...errors import SphereError
+from ...frozen import frozen
 from ...mesh.arrays import Floats
 from ...projection.coordinates import lat_lon
 from .axes import Axis
@@ -107,7 +108,7 @@ def _parallels_and_meridians(
     return Axis.around(latitudes_at(rows.centres), latitudes_at(rows.edges)), longitudes
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class ProjectedCells(Cells):
     is_costly = True
 

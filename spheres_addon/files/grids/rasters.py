@@ -20,7 +20,7 @@ from .grid import EARTH_RADIUS, OpenGrid, Quantity
 from .lat_lon_cells import LatLonCells
 from .libraries import library
 from .projected_cells import MapProjection, ProjectedCells, cells_on_map
-from .slices import Layer, band_of, check_no_slice, variable_of
+from .slices import Slice, band_of, check_no_slice, variable_of
 
 _DRIVERS = ["GTiff", "PDS", "PDS4", "ISIS2", "ISIS3", "JP2OpenJPEG"]
 _OPTIONS = {
@@ -65,14 +65,14 @@ def warnings_as_image(what: str, file: Path) -> list[str]:
 
 
 @contextmanager
-def open_raster(what: str, file: Path, layer: Layer) -> Iterator[OpenGrid]:
+def open_raster(what: str, file: Path, chosen: Slice) -> Iterator[OpenGrid]:
     with _opened(what, file) as dataset:
         dataset.read(1, window=((dataset.height - 1, dataset.height), (0, 1)))  # a cut file fails at once
-        check_no_slice(what, layer)
-        index = band_of(what, layer, dataset.count)
+        check_no_slice(what, chosen)
+        index = band_of(what, chosen, dataset.count)
         names = list(dict.fromkeys(each for each in dataset.descriptions if each))
-        if layer.field:
-            index = dataset.descriptions.index(variable_of(what, layer, names))
+        if chosen.field:
+            index = dataset.descriptions.index(variable_of(what, chosen, names))
         if dataset.dtypes[index].startswith("complex"):
             raise SphereError(f"{what} holds complex numbers: save their amplitude or their phase")
         projection = MapProjection(what, dataset.crs) if dataset.crs else None

@@ -1,32 +1,36 @@
 """An adaptive sphere is fine just where its viewpoints need it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from math import ceil, cos, log2, pi, radians, sin, sqrt
+from typing import Self
 
 import numpy as np
 
 from ...errors import SphereError
 from ...fields.field import FINEST_STEP, Steps
-from ...fields.relief import Relief
+from ...fields.ground.relief import Relief
+from ...form import choices
+from ...form.declaration import Declared, Kind, declare, records_setting, required_setting, setting
+from ...form.dials import GROUND_DIALS, Dial
+from ...form.form import FACE_LIMIT, Counts
+from ...frozen import frozen
 from ...mesh.arrays import Floats
 from ...mesh.surface import Surface, hinted
 from ...projection.coordinates import directions
 from ...shapes.adaptive import MARGIN, Criterion, Eye, TooManyFaces, adaptive_sphere
-from .. import choices
-from ..declaration import Declared, Kind, declare, records_setting, required_setting, setting
-from ..groups.group import Counts
-from ..sphere import FACE_LIMIT, Sphere
+from ..sphere import Sphere
 from .solid_types import RESOLUTION
 
 _LEAST_HILLS = 1.0005  # radii: the horizon allows for things this high, even on a smooth sphere
 _STEEPEST = 0.3  # A slope may come this near to an eye, as a share of its altitude.
 _FALLOFF = 0.12  # how much longer each edge may be than the last, beyond what is seen
 _TRIAL_FALLOFF = 3.0  # steeper than the trial's own, so that it wastes no more than a fine mesh does
+_FEW = 100  # viewpoints
 _TRIAL_ANGLE = 6.0  # degrees: a mesh this coarse is quick to make, and its faces tell those of a finer one
 
 
-@dataclass(frozen=True)
+@frozen()
 class Viewpoint(Declared):
     """A viewpoint is a place from which the ground is seen."""
 
@@ -60,7 +64,7 @@ class Viewpoint(Declared):
         return np.stack([np.sin(bearings), np.cos(bearings)], axis=1) @ self.axes()[:2]
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class AdaptiveSphere(Sphere):
     """One sphere for a shot from orbit to the ground: fine where the camera goes, and coarse elsewhere"""
 
@@ -68,8 +72,8 @@ class AdaptiveSphere(Sphere):
     density = ("resolution",)
     is_seen_up_close = True
     fixed = frozenset(
-        {"cage", "inside", "data_height", "lightmap"}
-        | {name for name, each in Sphere.settings().items() if each.group == "Shell"}
+        {"cage", "inside", "lightmap"}
+        | {name for name, each in Sphere.own_settings().items() if each.group == "Shell"}
     )
 
     resolution: int = declare(
@@ -102,11 +106,17 @@ class AdaptiveSphere(Sphere):
         if self.origin == "FOCUS":
             conflicts = {
                 "axis_scale": len(set(self.axis_scale)) > 1,
-                "dials": self.dials,
                 "material RIPPLE": self.material == "RIPPLE",
             }
             if name := next((name for name, is_set in conflicts.items() if is_set), None):
                 raise SphereError(f"{name} needs the centre at the origin: set origin to CENTER")
+
+    def dials_in_use(self) -> dict[str, Dial]:
+        """Leave out those that move the ground round a focus, where they would lose its precision."""
+        dials = super().dials_in_use()
+        return {
+            name: each for name, each in dials.items() if self.origin != "FOCUS" or name not in GROUND_DIALS
+        }
 
     def check_size(self) -> None:
         if (faces := self.faces_in_all()) > FACE_LIMIT:
@@ -148,7 +158,12 @@ class AdaptiveSphere(Sphere):
     def counts(self) -> Counts:
         """Return an estimate, since the true count depends on the relief."""
         faces = 8 << self._least_levels
-        if self.viewpoints:
+        rough = (
+            _rough_faces(self.viewpoints, self.radius, self.edge_angle) if len(self.viewpoints) > _FEW else 0
+        )
+        if rough > FACE_LIMIT / 2:  # A trial of so many would take minutes.
+            faces += rough
+        elif self.viewpoints:
             angle = max(self.edge_angle, _TRIAL_ANGLE)
             trial = _trial_faces(self.viewpoints, self.radius, self.axis_scale, angle)
             faces += round(trial * ((180 / pi / self.edge_angle + MARGIN) / (180 / pi / angle + MARGIN)) ** 2)
@@ -172,7 +187,7 @@ class AdaptiveSphere(Sphere):
     def focus_axes(self) -> Floats | None:
         return self.viewpoints[-1].axes() if self.origin == "FOCUS" and self.viewpoints else None
 
-    def coarser(self, divisor: int) -> Sphere:
+    def coarser(self, divisor: int) -> Self:
         return replace(self, edge_angle=self.edge_angle * divisor)
 
 
@@ -204,3 +219,30 @@ def _trial_faces(
 ) -> int:
     criterion = replace(_criterion(viewpoints, radius, scale, angle, None), falloff=_TRIAL_FALLOFF)
     return adaptive_sphere(0, criterion, lambda up: up * scale, FACE_LIMIT).face_count
+
+
+@lru_cache(maxsize=8)
+def _rough_faces(viewpoints: tuple[Viewpoint, ...], radius: float, angle: float) -> int:
+    """Return a quick estimate, which errs on the low side. Each level halves the faces round the eyes."""
+    latitudes, longitudes, altitudes, fields = np.array(
+        [(each.latitude, each.longitude, each.altitude, each.field) for each in viewpoints]
+    ).T
+    up, heights = directions(latitudes, longitudes), altitudes / radius
+    horizons, falloff = (
+        np.sqrt(heights * (2 + heights)) + sqrt(_LEAST_HILLS**2 - 1),
+        _FALLOFF / radians(angle),
+    )
+    faces, shares = 0.0, fields / 360 + (1 - fields / 360) / (1 + 0.7 * falloff) ** 2
+    for level in range(64):
+        edge = 2.5 * 0.5 ** (level / 2)
+        limit = edge * (1 / radians(angle) + MARGIN)
+        if not len(near := np.flatnonzero(heights < limit)):
+            break
+        reaches = np.minimum(limit, (limit + falloff * horizons[near]) / (1 + falloff))
+        areas = np.minimum(pi * (reaches**2 - heights[near] ** 2).clip(0), 4 * pi) * shares[near]
+        # Eyes in one cell share their disc.
+        cells = np.unique(np.floor(up[near] / (2 * reaches.max())), axis=0, return_inverse=True)[1].ravel()
+        faces += min(float((np.bincount(cells, areas) / np.bincount(cells)).sum()), 4 * pi) / (
+            edge * edge / 4
+        )
+    return round(1.4 * faces)  # Neighbours are halved too, so that no crack forms.

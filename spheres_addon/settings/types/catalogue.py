@@ -1,7 +1,7 @@
 """This lists every sphere type, in the menu's order."""
 
 from ...errors import SphereError
-from ..declaration import as_word, unknown
+from ...form.declaration import as_word, unknown
 from ..sphere import Sphere
 from .adaptive import AdaptiveSphere
 from .grid_types import Panorama, PolarSolid, UVSphere

@@ -1,14 +1,20 @@
 """These types lie on a grid of meridians and parallels."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import pi, radians
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from ...errors import SphereError
 from ...fields.field import Steps, evaluate
-from ...fields.relief import Relief
+from ...fields.ground.relief import Relief
+from ...form import choices
+from ...form.declaration import Affects, Setting, always, declare, redeclare, setting
+from ...form.form import Counts
+from ...form.framing import WHOLE_IMAGE, Framing
+from ...form.material_settings import TEXTURE_SETTINGS
+from ...frozen import frozen
 from ...mesh.arrays import Floats, dot
 from ...mesh.measures import area_vectors
 from ...mesh.surface import Surface
@@ -16,18 +22,12 @@ from ...projection.coordinates import NEAR, Range
 from ...projection.frame import MERCATOR_LIMIT, MapFrame
 from ...shapes import departure
 from ...shapes.uv_sphere import polar_solid, uv_sphere
-from .. import choices
-from ..declaration import Affects, Setting, always, declare, redeclare, setting
-from ..framing import Framing
-from ..groups.group import Counts
-from ..groups.look import TEXTURE_SETTINGS
 from ..sphere import Sphere
 from ..tolerance import SphereWithTolerance, set_by_hand
 
 SEGMENTS = Setting(32, "Segments", "Faces from west to east", least=3, soft=(3, 512), shown=set_by_hand)
 RINGS = Setting(16, "Rings", "Faces from south to north", least=2, soft=(2, 256), shown=set_by_hand)
 
-WHOLE_IMAGE = (0.0, 0.0, 1.0, 1.0)
 RANGE_SETTINGS = "lat_min", "lat_max", "lon_min", "lon_max"
 
 _FINEST_STEP = 2e-5  # degrees that single precision can still tell apart
@@ -38,7 +38,7 @@ def _bound(default: float, label: str, tooltip: str, most: int) -> Any:
     return setting(default, label, tooltip, group="Range", least=-most, most=most, soft=(-reach, reach))
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class UVSphere(SphereWithTolerance):
     """A grid of meridians and parallels, with a fan of triangles at each pole"""
 
@@ -54,7 +54,7 @@ class UVSphere(SphereWithTolerance):
     )
     lon_max: float = _bound(180.0, "East", "The last longitude, in degrees", 360)
     uv_fit: str = setting(
-        "WORLD", "Fit", "How a part of a sphere lies on the image", group="Range", choices=choices.UV_FITS
+        "WORLD", "UV Fit", "How a part of a sphere lies on the image", group="Range", choices=choices.UV_FITS
     )
 
     def ranges(self) -> tuple[Range, Range]:
@@ -129,15 +129,15 @@ class UVSphere(SphereWithTolerance):
         return self.departure_at(level) if level < 10_000 else super().estimate_at(level)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Panorama(UVSphere):
     """A 360° picture or movie, unlit, seen from inside"""
 
     type_name, label, icon = "panorama", "Panorama", "WORLD"
-    casts_shadow, follows_crop = False, True
+    casts_shadow, follows_crop, is_unlit = False, True, True
     fixed = frozenset(
         {"tolerance", "cage", "uv_layout", "inside", "material", "color", "bump_depth", *TEXTURE_SETTINGS[1:]}
-        | {"palette", "roughness_range", "night_map", "night_strength", "night_black", "bake", "colormap"}
+        | {"palette", "roughness_range", "bake"}
         | {"turbulence", "ripple_period", "ripple_speed", "ripple_amplitude"}
     )
 
@@ -203,12 +203,12 @@ class Panorama(UVSphere):
     def framing(self) -> Framing | None:
         return Framing(self.map_frame(), self.mask, self.axis_scale, self.radius) if self.camera else None
 
-    def base_of_levels(self) -> Sphere:
+    def base_of_levels(self) -> Self:
         """Leave out the camera, since one serves all levels."""
         return replace(self, camera=False)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class PolarSolid(Sphere):
     """A flat-sided bipyramid that one lat/lon image wraps in one piece"""
 

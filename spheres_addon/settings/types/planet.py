@@ -1,7 +1,6 @@
 """A planet is a cube sphere in chunks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
@@ -9,20 +8,20 @@ import numpy as np
 
 from ...errors import SphereError
 from ...fields.field import Bounds
-from ...fields.relief import Relief
+from ...form.declaration import redeclare, setting
+from ...form.form import Counts
+from ...frozen import frozen
 from ...mesh.arrays import Floats, dot, normalised
 from ...mesh.surface import Surface
 from ...shapes.cube_sphere import cube_chunk
 from ...shapes.warps import square_warp
-from ..declaration import redeclare, setting
-from ..groups.group import Counts
 from .solid_types import CubeSphere
 
 # The cube's faces in cube-map order, each named after the axis of Blender's that it faces.
 FACE_NAMES = "PX", "NX", "PZ", "NZ", "NY", "PY"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Planet(CubeSphere):
     """A cube sphere in chunks, under one empty and with one material"""
 
@@ -53,7 +52,7 @@ class Planet(CubeSphere):
     def level(self) -> int:
         return self.chunks * self.resolution
 
-    def shapes(self, relief: Relief | None = None) -> dict[str, Callable[[], Surface]]:
+    def shapes(self) -> dict[str, Callable[[], Surface]]:
         warp = square_warp(self.spacing, self.level)
         spans = [range(start, start + self.resolution) for start in range(0, self.level, self.resolution)]
         return {

@@ -1,15 +1,14 @@
 """These types are defined by their vertices."""
 
-from dataclasses import dataclass
-
+from ...form.declaration import setting
+from ...form.form import Counts
+from ...frozen import frozen
 from ...mesh.surface import Surface
 from ...shapes.fibonacci import fibonacci
-from ..declaration import setting
-from ..groups.group import Counts
 from ..sphere import Sphere
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Fibonacci(Sphere):
     """Any number of evenly spread points on a golden spiral, joined into triangles"""
 

@@ -1,16 +1,16 @@
 """These types divide a regular solid."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
+from ...form import choices
+from ...form.declaration import Setting, declare, redeclare, setting
+from ...form.form import Counts
+from ...frozen import frozen
 from ...mesh.surface import Surface
 from ...shapes import departure, solids
 from ...shapes.cube_sphere import cube_sphere
 from ...shapes.geodesic import geodesic_sphere, triangle_count
 from ...shapes.warps import square_warp, triangle_warp
-from .. import choices
-from ..declaration import Setting, declare, redeclare, setting
-from ..groups.group import Counts
 from ..sphere import Sphere
 from ..tolerance import SphereWithTolerance, set_by_hand
 
@@ -30,7 +30,7 @@ SPACING = Setting(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Octasphere(SphereWithTolerance):
     """A divided octahedron, whose edges follow the seam and the equator"""
 
@@ -52,7 +52,7 @@ class Octasphere(SphereWithTolerance):
         return departure.of_geodesic(solids.octahedron(), self.spacing, level, 0)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Icosphere(SphereWithTolerance):
     """A divided icosahedron: the roundest sphere for its number of triangles"""
 
@@ -81,7 +81,7 @@ class Icosphere(SphereWithTolerance):
         return self.orientation == "POLES"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class CubeSphere(SphereWithTolerance):
     """A divided cube: all quads, good for sculpting and subdivision"""
 

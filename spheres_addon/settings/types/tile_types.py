@@ -2,26 +2,27 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ...errors import SphereError
-from ...fields.parallel import in_blocks
+from ...form import choices
+from ...form.declaration import Affects, always, color_setting, declare, redeclare, setting
+from ...form.form import SPHERE_AREA, Counts
+from ...frozen import frozen
 from ...mesh import tiling
 from ...mesh.arrays import Floats, Ints
 from ...mesh.surface import Surface
+from ...parallel import in_blocks
 from ...projection.coordinates import directions, lat_lon
 from ...shapes import healpix
 from ...shapes.geodesic import triangle_count
 from ...shapes.goldberg import goldberg
 from ...shapes.warps import tile_warp
-from .. import choices
-from ..declaration import Affects, always, color_setting, declare, redeclare, setting
-from ..groups.group import Counts
-from ..sphere import SPHERE_AREA, Sphere
+from ..sphere import Sphere
 from .solid_types import RESOLUTION, SKEW
 
 CORE_RESOLUTION = 16  # of an icosphere
@@ -33,12 +34,28 @@ def _is_parted(values: Any) -> bool:
     return bool(values.gap or values.stepped)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Tiled(Sphere):
     has_tiles = True
     tile_uv_area: ClassVar[float] = (
         1.0  # the fraction of the unit square that a tile fills in the layout TILE
     )
+
+    # A coarser level of detail gives each face the id of this sphere's tile at its middle.
+    finest: "Tiled | None" = None
+
+    def as_level_of(self, finest: Sphere) -> Self:
+        return replace(self, finest=finest.as_tiled())
+
+    def numbered(self, surface: Surface) -> Surface:
+        if self.finest is None or surface.tile_ids is None:
+            return surface
+        tiles = self.tiling()
+        assert tiles.tile_ids is not None
+        ids = self.finest.tiles_towards(self.centres(tiles))[np.argsort(tiles.tile_ids)].astype(np.int32)
+        return replace(
+            surface, tile_ids=np.where(surface.tile_ids < 0, surface.tile_ids, ids[surface.tile_ids])
+        )
 
     def as_tiled(self) -> "Tiled":
         return self
@@ -64,7 +81,7 @@ class Tiled(Sphere):
         """Build any tables that this many searches for tiles would repay."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Goldberg(Tiled):
     """Twelve pentagons and any number of hexagons, all of nearly one area"""
 
@@ -150,7 +167,7 @@ def _finder(resolution: int, skew: int) -> tiling.TileFinder:
     return tiling.TileFinder(Goldberg(resolution=resolution, skew=skew).tiling())
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Healpix(Tiled):
     """The equal-area pixels of astronomy and climate data, with their standard numbers"""
 

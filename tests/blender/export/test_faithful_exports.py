@@ -4,6 +4,7 @@ import json
 import re
 from importlib import import_module
 from pathlib import Path
+from zipfile import ZipFile
 
 import bpy
 import numpy as np
@@ -212,3 +213,89 @@ def test_a_sphere_whose_halves_are_both_deleted_is_refused():
         delete(half)
     with pytest.raises(RuntimeError, match="are deleted"):
         bpy.ops.spheres.export(filepath="a.stl")
+
+
+@pytest.mark.every_version
+def test_own_materials_keep_their_faces_pictures_and_painted_colours():
+    mesh = add("icosphere", clouds=0.3, bake=16).data
+    mesh.materials.clear()
+    for name, kind in ("My Bricks", "ShaderNodeTexImage"), ("Paint", "ShaderNodeVertexColor"):
+        mesh.materials.append(material := bpy.data.materials.new(name))
+        material.use_nodes = True
+        node = material.node_tree.nodes.new(kind)
+        material.node_tree.links.new(node.outputs[0], material.node_tree.nodes["Principled BSDF"].inputs[0])
+    node.layer_name = mesh.color_attributes.new("Mine", "BYTE_COLOR", "CORNER").name
+    mesh.color_attributes["Mine"].data.foreach_set("color", np.tile((1.0, 0, 0, 1), 960))
+    mesh.attributes.new("_weight", "FLOAT", "POINT")
+    mesh.attributes.new("scratch", "FLOAT", "POINT")
+    mesh.polygons.foreach_set("material_index", [1] * 100 + [0] * 220)
+    bricks = str(Path(save("bricks.png", np.ones((4, 4, 3)))).resolve())
+    mesh.materials[0].node_tree.nodes["Image Texture"].image = bpy.data.images.load(bricks)
+    for ending in "glb", "obj":
+        bpy.ops.spheres.export(filepath=f"a.{ending}")
+    glb = Glb("a.glb")
+    primitives = glb.json["meshes"][glb.nodes["Icosphere"]["mesh"]]["primitives"]
+    counts = {
+        glb.json["materials"][each["material"]]["name"]: glb.json["accessors"][each["indices"]]["count"]
+        for each in primitives
+    }
+    assert counts == {"My Bricks": 660, "Paint": 300}
+    assert glb.picture("Icosphere", "baseColorTexture").shape[:2] == (4, 4)
+    assert glb.picture("Icosphere_Clouds", "baseColorTexture").shape[2] == 4
+    corners = glb.corners("Icosphere")
+    assert (corners["COLOR_0"] == (1, 0, 0, 1)).all()
+    assert [each for each in corners if each.startswith("_")] == ["_WEIGHT"]
+    ball = next(each for each in imported("a.obj") if each.name == "Icosphere").data
+    names = [ball.materials[each.material_index].name for each in ball.polygons]
+    assert (names.count("My_Bricks"), names.count("Paint")) == (220, 100)
+    assert any(image.size[:] == (4, 4) for image in bpy.data.images)
+
+
+def own_material(name, kind=None, **properties):
+    material = bpy.data.materials.new(name)
+    material.use_nodes = True
+    base_color = material.node_tree.nodes["Principled BSDF"].inputs[0]
+    base_color.default_value = 1, 0, 0, 1
+    if kind:
+        node = material.node_tree.nodes.new(kind)
+        material.node_tree.links.new(node.outputs[0], base_color)
+        for key, value in properties.items():
+            setattr(node, key, value)
+    return material
+
+
+@pytest.mark.parametrize("ending", ["glb", "obj", "3mf"])
+def test_a_slot_without_faces_adds_none(ending, capfd):
+    mesh = add("icosphere").data
+    for each in own_material("Material #25"), None, own_material("Unused"):
+        mesh.materials.append(each)
+    bpy.ops.spheres.export(filepath=f"a.{ending}")
+    assert len(trimesh.load(f"a.{ending}", force="mesh", process=False).faces) == 320
+    assert "Warning" not in "".join(capfd.readouterr())
+    if ending == "obj":
+        assert re.findall("usemtl (.*)", Path("a.obj").read_text()) == ["Material_25"]
+        assert re.findall("newmtl (.*)", Path("a.mtl").read_text()) == ["Material_25"]
+    if ending == "3mf":
+        assert b'"#FF0000"' in ZipFile("a.3mf").read("3D/3dmodel.model")
+
+
+@pytest.mark.every_version
+def test_gltf_has_the_colours_and_uvs_that_the_material_reads():
+    mesh = add("icosphere").data
+    for name, color in ("A", (1.0, 0, 0, 1)), ("B", (0.0, 1, 0, 1)):
+        mesh.color_attributes.new(name, "FLOAT_COLOR", "POINT").data.foreach_set("color", color * 162)
+    mesh.uv_layers.new(name="Mine").active_render = True
+    mesh.uv_layers["Mine"].data.foreach_set("uv", [0.25] * 1920)
+    mesh.materials.append(own_material("Paint", "ShaderNodeVertexColor", layer_name="B"))
+    bpy.ops.spheres.export(filepath="a.glb")
+    corners = Glb("a.glb").corners("Icosphere")
+    assert (corners["COLOR_0"] == (0, 1, 0, 1)).all()
+    assert (corners["TEXCOORD_0"] == (0.25, 0.75)).all()
+    assert np.ptp(corners["TEXCOORD_1"]) > 0.9
+    bpy.ops.spheres.export(filepath="a.fbx")
+    assert imported("a.fbx")[0].data.uv_layers.keys() == ["Mine", "UVMap"]
+
+
+def test_a_print_says_that_it_has_no_terrain_colours_or_is_open(capsys):
+    assert spheres("goldberg --gap 0.1 --terrain rock", "a.3mf") == 0
+    assert re.search("(?s)all of one colour.*no closed solid", capsys.readouterr().err)

@@ -13,9 +13,9 @@ from PIL import Image
 from rendering import from_outside, map_directions, save, show
 
 from spheres_addon import SphereWarning
-from spheres_addon.blender.export import mesh_fitting
 from spheres_addon.blender.export.from_scene import export_sphere
-from spheres_addon.blender.images.datablocks import save_pixels
+from spheres_addon.export import fitting
+from spheres_addon.files import image_files
 from spheres_addon.outputs.assets import Asset
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -177,8 +177,8 @@ def test_the_collider_is_small_closed_and_convex(shape):
 
 
 def test_losses_are_named(capsys, tmp_path, monkeypatch):
-    save_pixels(tmp_path / "sun.exr", np.full((8, 16, 3), 5, np.float32))
-    monkeypatch.setattr(mesh_fitting, "EXACT_FLOATS", 100)
+    image_files.write(tmp_path / "sun.exr", np.full((8, 16, 3), 5, np.float32))
+    monkeypatch.setattr(fitting, "EXACT_FLOATS", 100)
     cases = (
         ("panorama --texture sun.exr", "glb", "above 1"),
         ("healpix", "ply", "tile_id"),

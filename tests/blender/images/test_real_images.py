@@ -8,13 +8,12 @@ from in_blender import add, arrays
 from PIL import Image, ImageCms
 from rendering import map_directions
 
-from spheres_addon.blender.images.reading import has_openimageio, read_image
 from spheres_addon.cli.main import main
 from spheres_addon.files.image_files import reads_crops
+from spheres_addon.files.image_reading import read_image
 
 pytestmark = [pytest.mark.usefixtures("scene"), pytest.mark.every_version]
-needs_library = pytest.mark.skipif(not has_openimageio(), reason="this Blender has no OpenImageIO for Python")
-needs_tags = pytest.mark.skipif(not (has_openimageio() and reads_crops()), reason="it reads no GPano")
+needs_tags = pytest.mark.skipif(not reads_crops(), reason="it reads no GPano")
 
 
 @pytest.fixture(autouse=True)
@@ -47,7 +46,6 @@ def photo_sphere(size, **tags):
     Image.new("RGB", size).save("photo.jpg", xmp=xmp.encode())
 
 
-@needs_library
 @pytest.mark.parametrize("source", ["jpg", "png", "tif"])
 @pytest.mark.parametrize("target", ["jpg", "png", "tif"])
 def test_convert_keeps_the_colour_profile(source, target):
@@ -58,7 +56,6 @@ def test_convert_keeps_the_colour_profile(source, target):
     assert np.abs(np.array(written)[2, 2] - (100.0, 170, 81)).max() < 3
 
 
-@needs_library
 def test_a_profile_that_is_lost_is_named(capfd):
     Image.new("RGB", (16, 8)).save("in.jpg", icc_profile=other_profile())
     assert main(["convert", "in.jpg", "out.exr", "--to", "octahedral"]) == 0
@@ -67,7 +64,6 @@ def test_a_profile_that_is_lost_is_named(capfd):
     assert "cannot hold the colour profile" in "".join(capfd.readouterr())
 
 
-@needs_library
 def test_alpha_is_premultiplied_in_an_exr_and_straight_in_a_png(tmp_path):
     Image.new("RGBA", (16, 8), (255, 255, 0, 51)).save("in.png")
     assert main(["convert", "in.png", "out.exr", "--to", "equirect"]) == 0
@@ -141,8 +137,7 @@ def test_tags_that_cannot_be_followed_are_named(size, tags, warning, lat_max, ca
     assert ("Warning" in printed) == bool(warning)
 
 
-@pytest.mark.skipif(not has_openimageio(), reason="only OpenImageIO reads profiles")
-def test_a_texture_with_another_profile_warns(capfd):
-    Image.new("RGB", (8, 4)).save("a.jpg", icc_profile=other_profile())
+def test_a_texture_with_a_profile_that_has_no_primaries_warns(capfd):
+    Image.new("RGB", (8, 4)).save("a.jpg", icc_profile=other_profile().replace(b"rXYZ", b"none"))
     add("icosphere", texture="a.jpg")
     assert "texture is shown as sRGB" in "".join(capfd.readouterr())

@@ -4,98 +4,46 @@ import bpy
 import numpy as np
 import pytest
 from bpy_extras.object_utils import world_to_camera_view
-from checks import unit
+from in_air import EEVEE, add_sun, earth, look, radiance
 from in_blender import add
 from mathutils import Vector
-from rendering import SIZE, centres, direction, save
+from rendering import direction, save
 from scenes import orphans, parts_of, settings_of
+from sky_reference import TOP, sky_radiance
 
 from spheres_addon import node_group
-from spheres_addon.blender.state import lighting
+from spheres_addon.blender.nodes.sky.tables import table_node
+from spheres_addon.blender.state.scene import lighting
 from spheres_addon.looks.air import LAYER_KEY
 
-pytestmark = pytest.mark.usefixtures("scene")
-KM, TOP = 6371.0, 1.0157
-EEVEE = "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
-AIR = {"atmosphere": TOP - 1, "air_model": "SCATTER"}
+pytestmark = pytest.mark.usefixtures("scene", "true_air")
 
 
-def earth(**settings):
-    return add(
-        "uv_sphere",
-        **{"segments": 256, "rings": 128, "material": "FLAT", "color": (0, 0, 0)} | AIR | settings,
-    )
-
-
-def add_sun(towards, strength=1.0):
-    bpy.ops.object.light_add(type="SUN", rotation=Vector(towards).to_track_quat("Z", "Y").to_euler())
-    bpy.context.object.data.energy = strength
-    return bpy.context.object
-
-
-def look(root, size=SIZE, field=60, **view):
-    """Aim the camera, and return its place and the direction of each pixel, in rows from the top."""
-    scene = bpy.context.scene
-    scene.render.resolution_x = scene.render.resolution_y = size
-    bpy.context.view_layer.objects.active = root
-    bpy.ops.spheres.frame_view(**view)
-    scene.camera.data.angle, matrix = np.radians(field), np.array(scene.camera.matrix_world)
-    x, y = np.meshgrid(*[(2 * centres(size) - 1) * np.tan(np.radians(field / 2))] * 2)
-    return matrix[:3, 3], unit(np.stack([x, -y, -np.ones_like(x)], axis=-1) @ matrix[:3, :3].T)
-
-
-def radiance(folder, engine="CYCLES", samples=1):
-    scene = bpy.context.scene
-    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = engine, samples, False
-    scene.cycles.filter_width, scene.render.filter_size, scene.eevee.taa_render_samples = 0.01, 0.01, samples
-    scene.render.image_settings.file_format, scene.render.filepath = "OPEN_EXR", str(folder / "a.exr")
-    bpy.ops.render.render(write_still=True)
-    image = bpy.data.images.load(scene.render.filepath)
-    pixels = np.reshape(image.pixels[:], (*image.size, 4))[::-1, :, :3]
-    bpy.data.images.remove(image)
-    return pixels
-
-
-def coefficients(points):
-    """Return the Earth's scattering by gas and by dust, and its extinction, for each radius of path."""
-    km = np.maximum(np.linalg.norm(points, axis=-1, keepdims=True) - 1, 0) * KM
-    gas, dust = np.array([5.802, 13.558, 33.1]) * np.exp(-km / 8), np.exp(-km / 1.2)
-    ozone = np.array([0.65, 1.881, 0.085]) * np.maximum(1 - np.abs(km - 25) / 15, 0)
-    return (each * KM / 1000 for each in (gas, 4 * dust, gas + 4.4 * dust + ozone))
-
-
-def crossings(start, ray, radius):
-    ahead = -np.sum(start * ray, axis=-1)
-    with np.errstate(invalid="ignore"):
-        half = np.sqrt(ahead**2 - np.sum(start * start, axis=-1) + radius**2)
-    return ahead - half, ahead + half
-
-
-def single_scattering(eye, ray, sun):
-    (near, far), (ground, _) = crossings(eye, ray, TOP), crossings(eye, ray, 1)
-    near, far = max(near, 0), ground if ground > 0 else far
-    points, step = eye + ray * (near + (far - near) * centres(500))[:, None], (far - near) / 500
-    gas, dust, extinction = coefficients(points)
-    to_top = crossings(points, sun, TOP)[1][:, None, None]
-    *_, on_the_way = coefficients(points[:, None] + sun * to_top * centres(120)[:, None] ** 2)
-    to_sun = (on_the_way * to_top * 2 * centres(120)[:, None]).mean(axis=1)
-    is_lit = ~(crossings(points, sun, 1)[0] > 0)[:, None]
-    cosine = ray @ sun
-    scattered = gas * 3 / (16 * np.pi) * (1 + cosine**2) + dust * 0.36 / (
-        4 * np.pi * (1.64 - 1.6 * cosine) ** 1.5
-    )
-    to_eye = (np.cumsum(extinction, axis=0) - extinction / 2) * step
-    return (scattered * is_lit * np.exp(-to_sun - to_eye)).sum(axis=0) * step
-
-
-@pytest.mark.every_version
 @pytest.mark.parametrize(
     ("sun", "view"),
     [
         pytest.param((30, 0), {"altitude": 2e-5, "pitch": 31}, id="noon from the ground"),
-        pytest.param((0, 86), {"altitude": 2e-5, "pitch": 31, "heading": 90}, id="sunset from the ground"),
+        pytest.param(
+            (0, 86),
+            {"altitude": 2e-5, "pitch": 31, "heading": 90},
+            id="sunset from the ground",
+            marks=pytest.mark.every_version,
+        ),
         pytest.param((0, 86), {"altitude": 2e-5, "pitch": 31, "heading": 270}, id="away from the sunset"),
-        pytest.param((0, 40), {"altitude": 0.063, "pitch": -19.3, "field": 1}, id="the limb from orbit"),
+        pytest.param(
+            (0, 90), {"altitude": 2e-5, "pitch": 6, "heading": 96, "field": 14}, id="beside the sunset"
+        ),
+        pytest.param((30, 0), {"altitude": 2e-5, "pitch": 66, "field": 24}, id="round the noon sun"),
+        pytest.param((0, 93), {"altitude": 2e-5, "pitch": 31, "heading": 90}, id="dusk"),
+        pytest.param(
+            (0, 75), {"altitude": 0.0016, "pitch": -1, "heading": 50, "field": 24}, id="from a plane"
+        ),
+        pytest.param(
+            (0, 40),
+            {"altitude": 0.063, "pitch": -19.3, "field": 1},
+            id="the limb from orbit",
+            marks=pytest.mark.every_version,
+        ),
         pytest.param(
             (0, 106),
             {"altitude": 0.063, "pitch": -19.3, "heading": 90, "field": 0.9},
@@ -114,13 +62,12 @@ def test_the_radiance_is_that_of_a_brute_force_integration(sun, view, tmp_path):
     haze.inputs["Color"].default_value = 0, 0, 0, 1
     black.node_tree.links.new(haze.outputs["Emission"], nodes["Material Output"].inputs[0])
     root.data.materials.append(black)
-    for part in parts_of(root).values():
-        part[LAYER_KEY][2] = 0  # no multiple scattering
     add_sun(towards_sun)
-    eye, rays = look(root, 7, **view)
-    expected = np.array([[single_scattering(eye, ray, towards_sun) for ray in row] for row in rays])
-    errors = np.abs(radiance(tmp_path) - expected) / expected.max(axis=2, keepdims=True)
-    assert errors.max() < 0.05
+    eye, rays = look(root, 4, **view)
+    pixels = [(0, 0), (1, 2), (2, 3), (3, 1)]
+    expected = np.array([sky_radiance(eye, rays[each], towards_sun) for each in pixels])
+    found = radiance(tmp_path)[tuple(np.transpose(pixels))]
+    assert (np.abs(found - expected) / expected.max(axis=1, keepdims=True)).max() < 0.05
 
 
 def test_a_descent_has_no_jump(tmp_path):
@@ -168,6 +115,49 @@ def test_the_sky_follows_the_sun_s_strength_and_colour_and_the_sphere_s_transfor
     settings_of(root).radius = 2
     sun.rotation_euler = Vector((0, 1, 0)).to_track_quat("Z", "Y").to_euler()
     assert noon_sky(root, tmp_path) == pytest.approx(before * (2, 1, 0.5), rel=0.01)
+
+
+def test_equal_airs_share_a_small_table_and_others_have_their_own(tmp_path):
+    first, second = earth(segments=8, rings=4), earth(segments=12, rings=6, radius=3)
+
+    def tables():
+        return [each for each in bpy.data.images if each.size[0] > 1000]
+
+    (table,) = tables()
+    assert table.packed_file.size < 6e6
+    settings_of(second).air_haze = 3
+    assert len(tables()) == 2
+    assert table_node(first.active_material.node_tree).image == table
+    settings_of(second).air_haze = 1
+    assert (tables(), orphans()) == ([table], [])
+
+
+def test_a_material_s_air_has_at_most_400_nodes():
+    def count(tree):
+        working = (each for each in tree.nodes if each.type not in ("FRAME", "GROUP_INPUT", "GROUP_OUTPUT"))
+        return sum(count(each.node_tree) if each.type == "GROUP" else 1 for each in working)
+
+    root = earth(segments=8, rings=4)
+    assert max(count(each.active_material.node_tree) for each in parts_of(root).values()) <= 400
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("amount", [0.3, 2.5])
+def test_the_dial_comes_near_an_air_of_that_density(amount, tmp_path):
+    root, skies = earth(dials=True), []
+    add_sun(direction(0, 60))
+    look(root, 4, altitude=2e-5, pitch=35)
+    root["air_amount"] = amount
+    root.update_tag()
+    skies.append(radiance(tmp_path))
+    root["air_amount"], settings_of(root).air_density, settings_of(root).air_haze = 1.0, amount, amount
+    assert skies[0] == pytest.approx(radiance(tmp_path), rel=0.25)
+
+
+def test_air_scatters_by_default_and_lies_over_a_sphere_that_had_no_material():
+    root = add("icosphere", atmosphere=0.02)
+    assert (settings_of(root).air_model, root.spheres.warning) == ("SCATTER", "")
+    assert table_node(root.active_material.node_tree).image
 
 
 def test_density_and_haze_change_the_sky_and_make_no_material(tmp_path):
@@ -247,7 +237,8 @@ def test_low_sunlight_is_red_shade_is_blue_and_other_lamps_shine_by_night(tmp_pa
     shade = ground(0)
     assert 0.3 * noon[2] > shade[2] > 2 * shade[0] > 0
     add_sun((-1, 0, 0), 0.5)
-    assert ground(180) == pytest.approx(0.5 * 0.8 / np.pi, rel=0.12)  # Its gloss adds a little.
+    through_air = np.exp([-0.06, -0.14, -0.27])
+    assert ground(180) == pytest.approx(0.5 * 0.8 / np.pi * through_air, rel=0.12)  # Its gloss adds a little.
     assert sun.data.energy == 1
 
 

@@ -8,7 +8,7 @@ import pytest
 from commands import spheres
 from gltf_reader import Glb
 from in_blender import add, column
-from rendering import from_outside, show
+from rendering import from_outside
 
 from spheres_addon.blender.state.edits import edits_of
 
@@ -28,7 +28,6 @@ def test_values_show_as_colours_and_none_as_grey(output, tmp_path):
     if output != "a.blend":
         bpy.ops.wm.read_homefile(use_empty=True)
         (bpy.ops.import_scene.gltf if output == "a.glb" else bpy.ops.wm.obj_import)(filepath=output)
-    show(bpy.data.materials[0], "Base Color")
     for above, color in ((1, 0, 0), (0xFD, 0xE7, 0x25)), ((0, 1, 0), (0xC4,) * 3):
         assert np.abs(from_outside(tmp_path, above)[0][24, 24] * 255 - color).max() < 3
 

@@ -116,7 +116,7 @@ def test_craters_and_rock_are_grey_unless_a_palette_is_chosen(terrain, tmp_path)
 def test_seeded_clouds_cover_their_share_of_the_sky(share, tmp_path):
     clouds = parts_of(add("icosphere", clouds=share))["Clouds"]
     views = [rendered(clouds, "alpha", tmp_path, above)[0] for above in (*np.eye(3), *-np.eye(3))]
-    assert np.mean(views) == pytest.approx(share, abs=0.08)
+    assert np.mean(np.array(views) > 0.04) == pytest.approx(share, abs=0.08)
 
 
 @pytest.mark.every_version
@@ -152,4 +152,4 @@ def test_exported_air_is_an_even_haze_of_its_colour(tmp_path):
     air = parts_of(add("icosphere", atmosphere=0.1, atmosphere_color=(1, 0.5, 0.25)))["Atmosphere"]
     file = exported(air, tmp_path, np.array([[1, 0.1, 0.2], [0.3, 0.9, 0.3]]), (1, 0, 0))
     assert np.allclose(to_linear(file.color), (1, 0.5, 0.25), atol=0.01)
-    assert np.allclose(file.alpha, 0.12, atol=0.01)
+    assert np.allclose(file.alpha, 1 - 0.88 ** (1 / 3), atol=0.005)

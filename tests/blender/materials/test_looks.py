@@ -26,7 +26,7 @@ COARSE_BUMPS = 0 if bpy.app.version >= (4, 5) else 2.5
 CLEAR = {"texture": "clear.png", "alpha": True}
 FLAT = {"material": "FLAT", "color": (0.1, 0.4, 0.7)}
 SPECULAR = {"specular_map": "grey.png", "roughness_range": (0.2, 0.7)}
-DATA = {"data": "values.npy", "colormap": "MAGMA"}
+DATA = {"lit": True, "data": "values.npy", "colormap": "MAGMA"}
 PANORAMA = {"type": "panorama", "radius": 1}
 PALETTES = "EARTH", "DESERT", "ICE", "MOON", "LAVA"
 

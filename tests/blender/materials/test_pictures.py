@@ -12,13 +12,13 @@ from pictures import PROJECTIONS, directions_in, saved_in, tilted_in
 from PIL import Image, ImageOps
 from rendering import cube_directions, direction_image, from_centre, from_outside, map_directions, save, show
 
-from spheres_addon.blender.images.datablocks import save_pixels
-from spheres_addon.blender.images.reading import has_openimageio, pixels_of, read_image
+from spheres_addon.blender.images.reading import pixels_of
 from spheres_addon.cli.main import main
+from spheres_addon.files import image_files
 from spheres_addon.files.image_files import reads_crops
+from spheres_addon.files.image_reading import read_image
 
 pytestmark = pytest.mark.usefixtures("scene")
-needs_library = pytest.mark.skipif(not has_openimageio(), reason="this Blender has no OpenImageIO for Python")
 CORNER = (-1, -1, 1.1)  # in view: three of a cube's edges, the seam and the pole
 XMP = (
     '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
@@ -92,7 +92,6 @@ def test_cube_uvs_show_no_line(layout, tmp_path):
 
 
 @pytest.mark.every_version
-@needs_library
 @pytest.mark.parametrize("orientation", range(2, 9))
 def test_exif_orientation_is_honoured(orientation, tmp_path):
     tags, undo = Image.Exif(), {2: 0, 3: 3, 4: 1, 5: 5, 6: 2, 7: 6, 8: 4}[orientation]
@@ -108,7 +107,7 @@ def test_exif_orientation_is_honoured(orientation, tmp_path):
 
 
 @pytest.mark.every_version
-@pytest.mark.skipif(not (has_openimageio() and reads_crops()), reason="this Blender reads no GPano")
+@pytest.mark.skipif(not reads_crops(), reason="this Blender reads no GPano")
 def test_a_crop_is_the_range_unless_the_user_gave_one():
     Image.new("RGB", (64, 32)).save("crop.jpg", xmp=XMP.encode())
     Image.new("RGB", (64, 32)).save("whole.jpg")
@@ -122,7 +121,7 @@ def test_a_crop_is_the_range_unless_the_user_gave_one():
 @pytest.mark.every_version
 def test_cmyk_and_16_bits_become_plain_colours(tmp_path):
     Image.new("RGB", (16, 8), (200, 100, 50)).convert("CMYK").save("cmyk.jpg", quality=100)
-    save_pixels(
+    image_files.write(
         tmp_path / "deep.tif", np.full((8, 16, 4), [200 * 257, 100 * 257, 50 * 257, 40000], np.uint16)
     )
     for name in "cmyk.jpg", "deep.tif":
@@ -216,7 +215,6 @@ def test_bad_pictures_are_refused_by_cause(setting, tmp_path):
 
 
 @pytest.mark.every_version
-@needs_library
 def test_too_many_pixels_are_refused_from_the_header():
     data = bytearray(Path(save("huge.png", np.zeros((8, 8)))).read_bytes())
     data[16:24] = struct.pack(">II", 60_000, 30_000)
@@ -228,7 +226,7 @@ def test_too_many_pixels_are_refused_from_the_header():
 
 @pytest.mark.every_version
 def test_the_command_keeps_floats_and_16_bits(tmp_path, capsys):
-    save_pixels(tmp_path / "sky.exr", ((map_directions(64)[::-1] + 1) * 20).astype(np.float32))
+    image_files.write(tmp_path / "sky.exr", ((map_directions(64)[::-1] + 1) * 20).astype(np.float32))
     assert main(["convert", "sky.exr", "f_{face}.exr", "--from", "equirect", "--to", "cube-faces"]) == 0
     face = read_image("face", tmp_path / "f_px.exr").pixels[::-1]
     assert np.abs(face - (cube_directions(32)[:, :32] + 1) * 20).max() < 0.1

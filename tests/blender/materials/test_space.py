@@ -12,7 +12,7 @@ from surfaces import exported, rendered
 
 from spheres_addon import Icosphere, radius_at
 from spheres_addon.cli.main import main
-from spheres_addon.looks.starfield import CATALOGUES, StarfieldLook
+from spheres_addon.looks.bodies.starfield import CATALOGUES, StarfieldLook
 
 pytestmark = pytest.mark.usefixtures("scene")
 ABOVE = (-1, 0.4, 0.6)
@@ -20,7 +20,7 @@ ABOVE = (-1, 0.4, 0.6)
 
 @pytest.fixture(autouse=True)
 def small_maps(monkeypatch, tmp_path):
-    monkeypatch.setattr("spheres_addon.looks.seeded.SeededLook.rows", 192)
+    monkeypatch.setattr("spheres_addon.looks.bodies.seeded.SeededLook.rows", 192)
     monkeypatch.setattr("spheres_addon.looks.look.USUAL_STEP", 2 * np.pi / 384)
     monkeypatch.chdir(tmp_path)
 

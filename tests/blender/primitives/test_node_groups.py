@@ -12,7 +12,7 @@ from spheres_addon import SphereError, node_group
 from spheres_addon.blender.nodes.geometry import GeometryGraph
 from spheres_addon.blender.primitives.catalogue import HELPER_GROUPS, SPHERE_GROUPS
 from spheres_addon.blender.versions import modifier_input, set_modifier_input
-from spheres_addon.settings.sphere import FACE_LIMIT
+from spheres_addon.form.form import FACE_LIMIT
 
 pytestmark = [pytest.mark.usefixtures("scene"), pytest.mark.every_version]
 RESOLUTIONS = 1, 2, 3, 8, 37

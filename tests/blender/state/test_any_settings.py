@@ -10,7 +10,7 @@ import trimesh
 from any_settings import Files, changed, full_mixtures
 from cases import by_name
 from gltf_reader import Glb
-from in_blender import add_sphere, arrays, census
+from in_blender import add_sphere, arrays, census, evaluated_mesh
 from scenes import (
     assert_same_meshes,
     meshes_of,
@@ -22,9 +22,13 @@ from scenes import (
 )
 from scipy.spatial import KDTree
 
-from spheres_addon.blender.export import fusing
+from spheres_addon.blender.images.inputs import inputs_for
+from spheres_addon.blender.mesh import union
+from spheres_addon.blender.state.assembly import Assembly
 from spheres_addon.blender.state.edits import edits_of
 from spheres_addon.blender.state.stored import as_built, as_set, quietly
+from spheres_addon.building.parts import parts_of as parts_of_sphere
+from spheres_addon.mesh.measures import shading_normals
 from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -87,6 +91,8 @@ def assign_records(root, name, records):
             item = items.add()
             for key, value in record.values().items():
                 setattr(item, key, value)
+    if not records and "Stamps" in root.spheres.layers and name == "stamps":  # An empty layer would stay.
+        root.spheres.layers.remove(root.spheres.layers.find("Stamps"))
     settings_of(root).radius = settings_of(root).radius  # Only an assignment rebuilds.
 
 
@@ -116,8 +122,8 @@ def export(sphere, path):
 
 
 def has_vertices_of(obj, points):
-    own = arrays(obj.data).positions
-    return KDTree(points).query(own)[0].max() <= 1e-5 * np.abs(own).max()
+    own = (evaluated_mesh(obj) if "data_span" in obj.data.attributes else arrays(obj.data)).positions
+    return not len(own) or KDTree(points).query(own)[0].max() <= 1e-5 * np.abs(own).max()
 
 
 @each_type
@@ -160,7 +166,7 @@ def test_a_rebuild_for_each_of_another_mixture_s_values_gives_what_adding_gives(
 
 @each_type
 def test_stl_holds_every_part_but_the_sky(cls, mixtures, tmp_path, monkeypatch):
-    monkeypatch.setattr(fusing, "HAS_MANIFOLD_SOLVER", False)  # fusing would remove the buried vertices
+    monkeypatch.setattr(union, "HAS_MANIFOLD_SOLVER", False)  # fusing would remove the buried vertices
     sphere = replace(mixtures[cls][-1], embed_overlays=True)
     objects = export(sphere, tmp_path / "a.stl")
     points = trimesh.load(tmp_path / "a.stl", process=False).vertices
@@ -172,9 +178,28 @@ def test_stl_holds_every_part_but_the_sky(cls, mixtures, tmp_path, monkeypatch):
 @each_type
 def test_gltf_holds_every_part(cls, mixtures, tmp_path):
     for sphere in mixtures[cls]:
-        objects, glb = export(sphere, tmp_path / "a.glb"), Glb(tmp_path / "a.glb")
+        # Unlit lines go as ribbons, which have other vertices.
+        objects, glb = export(replace(sphere, lit=True), tmp_path / "a.glb"), Glb(tmp_path / "a.glb")
         for key, obj in objects.items():
             corners = glb.corners(obj.name)
             assert all(np.isfinite(values).all() for values in corners.values()), (key, changed(sphere))
-            if not sphere.cage:  # A cage is fitted again when its tangents need triangles.
-                assert has_vertices_of(obj, corners["POSITION"].reshape(-1, 3)), (key, changed(sphere))
+            assert has_vertices_of(obj, corners["POSITION"].reshape(-1, 3)), (key, changed(sphere))
+
+
+@each_type
+def test_an_export_s_normals_are_those_that_blender_shows(cls, mixtures):
+    for sphere in mixtures[cls]:
+        root = alone(sphere)
+        assembly = Assembly.of(root)
+        for part in (
+            each
+            for each in parts_of_sphere(inputs_for(sphere))
+            if each.geometry and not each.role.follows_camera
+        ):
+            surface, mesh = part.local_surface(), assembly.objects[part.key].data
+            errors = (
+                np.linalg.norm(shading_normals(surface) - arrays(mesh).normals, axis=1)
+                if mesh.polygons
+                else [0]
+            )
+            assert np.percentile(errors, 99) < 0.02, (part.key, changed(sphere))

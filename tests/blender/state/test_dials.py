@@ -20,8 +20,9 @@ from scenes import meshes_of, orphans, parts_of, settings_of
 
 from spheres_addon import Icosphere, node_group, radius_at
 from spheres_addon.blender.state.edits import edits_of
-from spheres_addon.building.relief import relief_from_seed
-from spheres_addon.settings.dials import DIALS
+from spheres_addon.building.inputs import Inputs
+from spheres_addon.layers import DIALS
+from spheres_addon.layers.site import Files
 
 pytestmark = [pytest.mark.usefixtures("scene"), pytest.mark.every_version]
 LAND = {"resolution": 12, "terrain": "CONTINENTS", "relief": 0.1, "ocean": 0.5}
@@ -53,7 +54,13 @@ def place(root, latitude, longitude):
 def world(tmp_path):
     """Return the settings of a world that has every dial."""
     lights = save(tmp_path / "night.png", np.full((4, 8, 3), 0.5))
-    return LAND | {"clouds": 0.4, "atmosphere": 0.05, "night_map": lights, "graticule": 45}
+    return LAND | {
+        "clouds": 0.4,
+        "atmosphere": 0.05,
+        "air_model": "GLOW",
+        "night_map": lights,
+        "graticule": 45,
+    }
 
 
 def light_and_camera(towards=(-1, 0, 0), width=3):
@@ -116,7 +123,7 @@ def test_the_coast_follows_the_sea_level(settings, tmp_path):
         turn(root, sea_level=level)
         colors, points = from_outside(tmp_path, (1, 0, 0))
         bare = Icosphere(**LAND)
-        heights = relief_from_seed(bare, bare.steps()).sampler(points.reshape(-1, 3))["height"]
+        heights = Inputs(bare, Files()).relief.sampler(points.reshape(-1, 3))["height"]
         is_blue = (colors[..., 2] > colors[..., 0] + 0.03).ravel()
         is_new = (np.abs(heights - level) > 0.04) & (np.abs(heights - level / 2) < abs(level) / 2)
         assert is_new.sum() > 50
@@ -254,9 +261,11 @@ def test_cloud_cover_is_the_setting_clouds(tmp_path):
         settings_of(root).dials, settings_of(root).clouds = True, 0.2
 
 
-def test_air_and_night_lights_can_be_turned_off(world, tmp_path):
+@pytest.mark.parametrize("air", [{}, {"air_model": "SCATTER", "clouds": 0}])
+def test_air_and_night_lights_can_be_turned_off(air, world, tmp_path):
+    """Clouds in scattering air have a shading of their own, which no dial turns off."""
     light_and_camera()
-    root = add("icosphere", dials=True, **world)
+    root = add("icosphere", dials=True, **world | air)
     before = render(tmp_path, samples=4)
     turn(root, air_amount=0, night_amount=0)
     dialled = render(tmp_path, samples=4)
@@ -298,7 +307,9 @@ def test_turning_them_off_leaves_nothing(world):
     assert dials_on(root) == {}
     assert {kind: len(names) for kind, names in census().items()} == counts
     assert meshes_of(root)[""].keys() == meshes[""].keys()
-    assert not any(obj.modifiers or obj.animation_data.drivers for obj in parts_of(root).values())
+    assert not any(obj.modifiers for obj in parts_of(root).values())
+    curves = (each for obj in parts_of(root).values() for each in obj.animation_data.drivers)
+    assert all(each.data_path.startswith("visible_") for each in curves)  # The air has those.
 
 
 def test_a_duplicate_has_dials_of_its_own():
@@ -323,12 +334,6 @@ def test_a_ripple_comes_before_the_dials():
     root = add("icosphere", dials=True)
     settings_of(root).material = "RIPPLE"
     assert [each.name for each in root.modifiers] == ["Ripple", "Dials"]
-
-
-def test_an_export_says_that_it_has_no_dials(tmp_path, capfd):
-    turn(add("icosphere", dials=True), unfold=1)
-    bpy.ops.spheres.export(filepath=str(tmp_path / "a.glb"))
-    assert "cannot hold the dials" in "".join(capfd.readouterr())
 
 
 _FARM = """

@@ -1,16 +1,10 @@
 """A world's materials are its own, and its edited colour ramps outlive changes of settings."""
 
-from types import SimpleNamespace
-
 import bpy
 import numpy as np
 import pytest
 from in_blender import add, duplicate
 from scenes import materials_of, orphans, parts_of, settings_of
-
-from spheres_addon import Icosphere
-from spheres_addon.blender.ui.settings_layout import sections_of
-from spheres_addon.settings.presets import PRESETS
 
 pytestmark = pytest.mark.usefixtures("scene")
 RED = (1, 0, 0, 1)
@@ -57,7 +51,7 @@ def test_an_edited_ramp_blocks_no_setting():
         old = root.data.materials[0].session_uid
         setattr(settings_of(root), name, value)
         assert root.data.materials[0].session_uid != old
-        assert root.spheres.warning == ""
+        assert "stay" not in root.spheres.warning
     assert ramp(root).elements[0].color[:] == RED
     assert ramp(root, "Rock by Slope").interpolation == "CONSTANT"
     assert orphans() == []
@@ -89,16 +83,3 @@ def test_a_look_without_ramps_does_not_replace_them():
     settings_of(root).material = "FLAT"
     assert "stays" in root.spheres.warning
     assert ramp(root).elements[0].color[:] == RED
-
-
-def names_by_section(sphere):
-    sections = sections_of(type(sphere), SimpleNamespace(**sphere.values()))
-    return {title: [each.name for each in settings] for title, settings in sections.items()}
-
-
-def test_the_panel_shows_first_what_the_sphere_is():
-    plain, earth = names_by_section(Icosphere()), names_by_section(Icosphere(**PRESETS["earth_like"].values))
-    assert next(iter(plain.items())) == ("Shape", ["radius", "resolution"])
-    assert "skew" in plain["More Shape"]
-    assert next(iter(earth)) == "World"
-    assert earth["World"][:4] == ["terrain", "seed", "relief", "palette"]

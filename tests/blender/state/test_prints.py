@@ -54,7 +54,7 @@ def test_halves_come_and_go_and_a_refusal_changes_nothing():
 def test_the_panel_writes_the_batch_s_struts():
     add("icosphere", resolution=2)
     bpy.ops.spheres.export_struts(filepath="a.csv")
-    assert spheres("icosphere --resolution 2 --struts b.csv", "b.obj") == 0
+    assert spheres("icosphere --resolution 2 --struts b.csv", "b.blend") == 0
     assert Path("a.csv").read_text() == Path("b.csv").read_text()
     root = bpy.data.objects["b"]
     assert np.bincount(column(root.data.attributes["strut"].data, "value", dtype=np.int32)).tolist() == [

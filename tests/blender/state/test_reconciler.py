@@ -14,8 +14,8 @@ from spheres_addon.blender.materials import look_images
 from spheres_addon.blender.mesh.writers import MeshWriter
 from spheres_addon.building import parts
 from spheres_addon.building.finishing import whole_surface
-from spheres_addon.building.part import Geometry, Part, Role
-from spheres_addon.looks.flat import FlatLook
+from spheres_addon.looks.bodies.flat import FlatLook
+from spheres_addon.part import Geometry, Part, Role
 
 pytestmark = [pytest.mark.usefixtures("scene"), pytest.mark.every_version]
 
@@ -95,16 +95,16 @@ def test_a_mesh_that_failed_midway_is_not_taken_for_unchanged(no_memory_for_mesh
 def moons(monkeypatch):
     """Give every sphere two more parts of one role. The second follows `line_color` and `arc_height`."""
 
-    def source(sphere, inputs):
-        ball = Icosphere(resolution=1)
+    def source(inputs):
+        sphere, ball = inputs.sphere, Icosphere(resolution=1)
         geometry = Geometry(partial(whole_surface, ball), f"moon {sphere.arc_height}")
-        yield Part("A", Role.LINES, geometry, FlatLook(color=(1.0, 0.0, 0.0)))
+        yield Part("A", Role("MOON"), geometry, FlatLook(color=(1.0, 0.0, 0.0)))
         if sphere.line_width < 1:
             yield Part(
-                "B", Role.LINES, geometry, FlatLook(color=sphere.line_color), (0.0, 0.1, sphere.arc_height)
+                "B", Role("MOON"), geometry, FlatLook(color=sphere.line_color), (0.0, 0.1, sphere.arc_height)
             )
 
-    monkeypatch.setattr(parts, "_SOURCES", (*parts._SOURCES, source))
+    monkeypatch.setattr(parts, "figure_parts", source)
 
 
 def test_two_parts_of_one_role_have_their_own_looks(moons):
@@ -160,7 +160,7 @@ def baked_color(root):
 
 def test_a_changed_texture_reaches_the_bake_of_every_mesh_with_the_next_change(tmp_path):
     texture = save(tmp_path / "a.png", np.zeros((4, 8, 3)))
-    root = add("icosphere", texture=texture, bake=16, halves=True, atmosphere=0.1)
+    root = add("icosphere", texture=texture, bake=16, halves=True, atmosphere=0.1, air_model="GLOW")
     save(texture, np.ones((4, 8, 3)))
     os.utime(texture, (1, 1))
     root.spheres.icosphere.atmosphere_color = 1, 0, 0

@@ -10,7 +10,16 @@ import numpy as np
 import pytest
 from in_blender import ROOT, add, add_sphere, arrays, census, evaluated_mesh
 from rendering import save
-from scenes import assert_same_meshes, meshes_of, modifiers_of, orphans, recipes_of, settings_of
+from scenes import (
+    as_released,
+    assert_same_materials,
+    assert_same_meshes,
+    meshes_of,
+    modifiers_of,
+    orphans,
+    recipes_of,
+    settings_of,
+)
 
 from spheres_addon.blender.nodes import ownership
 from spheres_addon.blender.state.edits import edits_of
@@ -46,7 +55,10 @@ def rebuild(root):
 
 
 def counts_in_use():
-    return {kind: sum(block.users > 0 for block in getattr(bpy.data, kind)) for kind in census()}
+    def counts(block):
+        return block.users > 0 and not block.name.startswith(ownership.SOLID_VIEW)
+
+    return {kind: sum(map(counts, getattr(bpy.data, kind))) for kind in census()}
 
 
 @pytest.mark.every_version
@@ -72,12 +84,12 @@ def test_rebuilding_gives_the_saved_scene(saved):
     for root in saved:
         before = meshes_of(root)
         rebuild(root)
-        assert_same_meshes(meshes_of(root), before, root.name, tolerance=1e-5)
+        assert_same_meshes(as_released(meshes_of(root)), before, root.name, tolerance=1e-5)
     assert census()["objects"] == objects
     # These two differ only in what a bake does not read.
     twins = [recipes_of(bpy.data.objects[name])[""] for name in ("Baked Terrain", "Baked With Parts")]
     assert twins[0] == twins[1]
-    assert counts_in_use()["images"] == counts["images"]
+    assert counts_in_use()["images"] <= counts["images"]
     assert orphans() == []
 
 
@@ -86,7 +98,7 @@ def test_a_new_sphere_with_the_same_settings_has_the_saved_recipes_and_ripples(s
     for root in saved:
         if root.name not in MADE_FROM_FILES:
             new = add_sphere(as_built(root))
-            assert recipes_of(new) == recipes_of(root), root.name
+            assert_same_materials(new, root)
             assert modifiers_of(new) == modifiers_of(root), root.name
 
 
@@ -128,7 +140,9 @@ def test_turning_everything_off_leaves_nothing_behind(saved):
     children = [obj for obj in bpy.data.objects if obj.parent and not obj.spheres.chunk]
     assert children == []
     assert [group.name.split(".")[0] for group in bpy.data.node_groups] == ["Ripple"]  # the joined one's
-    assert [image.filepath for image in bpy.data.images] == ["//everything_v1/equirect.png"]
+    # An image stays while a setting names its file, so that Blender's file commands reach that path.
+    named = {path for root in saved for path in as_set(root).paths().values()}
+    assert {image.filepath for image in bpy.data.images} <= named
     assert orphans() == []
 
 

@@ -1,3 +1,5 @@
+import json
+
 import bpy
 import numpy as np
 import pytest
@@ -21,8 +23,8 @@ def test_assigning_rebuilds_in_place_what_a_fresh_add_builds(cls):
     changes = {cls.density[0]: cls.settings()[cls.density[0]].default + 1, "radius": 0.1, "split_seams": True}
     obj = add(cls.type_name, location=(1, 2, 3), tangents=True)
     group = getattr(obj.spheres, cls.type_name)
-    assert (obj.spheres.type, obj.spheres.version) == (cls.type_name, 1)
-    assert all(group.is_property_set(name) for name, each in cls.settings().items() if not each.record)
+    assert (obj.spheres.type, obj.spheres.version) == (cls.type_name, 2)
+    assert cls.own_settings().keys() <= json.loads(obj.spheres.accepted)[1].keys()
     for name, value in changes.items():
         setattr(group, name, value)
     assert obj.spheres.error == ""

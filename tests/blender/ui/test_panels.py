@@ -7,16 +7,18 @@ from cases import WHOLE, by_name, mixtures
 from in_blender import add
 from rendering import save
 
-from spheres_addon import Panorama
+from spheres_addon import Icosphere, Panorama
 from spheres_addon.blender.state.stored import as_built
-from spheres_addon.blender.ui.settings_layout import summary
+from spheres_addon.blender.ui.settings_layout import sections_of, summary
+from spheres_addon.layers import KINDS
+from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
 pytestmark = pytest.mark.usefixtures("scene")
 
 
 def lines(kind, **settings):
     obj = add(kind, **settings)
-    return summary(type(as_built(obj)), getattr(obj.spheres, kind))
+    return summary(as_built(obj))
 
 
 @pytest.mark.parametrize("cls", WHOLE, ids=by_name)
@@ -44,3 +46,15 @@ def test_labels_say_what_a_setting_is():
     assert len(settings["mask"].components) == 4
     assert "°/s" in settings["scroll_east"].label
     assert "Height" in settings["height_zero"].label
+
+
+def test_a_plain_sphere_shows_its_size_its_density_and_few_sections():
+    main, *sections = sections_of(Icosphere()).values()
+    assert [each.name for each in main] == ["radius", "resolution"]
+    assert len(sections) == 4  # The redo panel adds Transform.
+
+
+@pytest.mark.parametrize("declared", [*SPHERE_TYPES.values(), *KINDS.values()], ids=lambda cls: cls.__name__)
+def test_no_two_settings_in_a_panel_share_a_label(declared):
+    labels = [each.label for each in declared.own_settings().values()]
+    assert len(labels) == len(set(labels))

@@ -5,7 +5,7 @@ from checks import unit
 from in_blender import add
 from rendering import direction, save
 
-from spheres_addon.blender.ui.picking import picked
+from spheres_addon.blender.ui.tools.picking import picked
 
 from mathutils import Vector  # isort: skip
 

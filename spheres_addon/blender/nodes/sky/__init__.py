@@ -1,0 +1,1 @@
+"""These are the nodes of air that scatters light."""

@@ -1,0 +1,1 @@
+"""These are the shader nodes of the body's looks."""

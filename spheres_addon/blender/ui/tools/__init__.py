@@ -1,0 +1,1 @@
+"""These operators work on a sphere, a mesh or an image that exists already."""

@@ -1,0 +1,1 @@
+"""These layers show data. Later ones lie on top."""

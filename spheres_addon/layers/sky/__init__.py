@@ -1,0 +1,1 @@
+"""These layers lie over the ground, or light it."""

@@ -1,0 +1,1 @@
+"""These looks are for a sphere's own body."""
