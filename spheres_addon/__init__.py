@@ -1,6 +1,7 @@
 """Spheres makes round, fast spheres with clean seams and poles. Only what is named here is public."""
 
 from dataclasses import replace
+from math import radians
 from typing import TYPE_CHECKING, Any
 
 from . import layers
@@ -9,9 +10,13 @@ from .building.parts import one_piece
 from .building.world_data import World, world_of
 from .cli.saving import files_here, save
 from .errors import SphereError, SphereWarning
+from .fields.field import FINEST_STEP
 from .fields.ground.climate import BIOMES
 from .fields.ground.height_map import HeightGrid
+from .fields.ground.relief import Relief
 from .fields.ground.relief_stack import all_sea
+from .fields.spacing import least_of
+from .form.declaration import Setting
 from .layers.ground.height_map import GIVEN_ARRAY
 from .layers.ground.stamps import Stamp
 from .mesh.arrays import Floats, lengths
@@ -89,6 +94,8 @@ __all__ = [
 
 __version__ = VERSION
 
+_SPACING = Setting(0.0, "Spacing", "Degrees between samples", least=0, most=180, name="spacing")
+
 # Blender is imported on first use, so that the rest works without it.
 
 
@@ -106,20 +113,31 @@ def tile_data(sphere: Sphere, heights: "ArrayLike | None" = None) -> Tiles:
 
 
 def radius_at(
-    sphere: Sphere, latitude: "ArrayLike", longitude: "ArrayLike", heights: "ArrayLike | None" = None
+    sphere: Sphere,
+    latitude: "ArrayLike",
+    longitude: "ArrayLike",
+    heights: "ArrayLike | None" = None,
+    spacing: float = 0,
 ) -> Floats:
-    """Return the true surface's distance from the centre, for whole arrays. It builds no mesh."""
+    """Return the true surface's distance from the centre, for whole arrays. It builds no mesh.
+
+    `spacing` is the degrees between the samples, so that finer detail is left out. 0 is the sphere's finest.
+    """
     up = directions(*checked_lat_lon(latitude, longitude))
-    radii = sphere.true_radii(_inputs(sphere, heights).relief, up.reshape(-1, 3)).reshape(up.shape[:-1])
+    radii = sphere.true_radii(_relief(sphere, heights, spacing), up.reshape(-1, 3)).reshape(up.shape[:-1])
     return radii * sphere.radius * (lengths(up * sphere.axis_scale) / lengths(up))
 
 
 def world_at(
-    sphere: Sphere, latitude: "ArrayLike", longitude: "ArrayLike", heights: "ArrayLike | None" = None
+    sphere: Sphere,
+    latitude: "ArrayLike",
+    longitude: "ArrayLike",
+    heights: "ArrayLike | None" = None,
+    spacing: float = 0,
 ) -> World:
     """Return the height, slope, climate, biome and flow at each place. It builds no mesh."""
     up = directions(*checked_lat_lon(latitude, longitude))
-    found = world_of(sphere, _inputs(sphere, heights).relief or all_sea(sphere.steps()), up.reshape(-1, 3))
+    found = world_of(sphere, _relief(sphere, heights, spacing) or all_sea(sphere.steps()), up.reshape(-1, 3))
     return World(**{name: values.reshape(up.shape[:-1]) for name, values in vars(found).items()})
 
 
@@ -127,6 +145,12 @@ def preset(name: str, **settings: Any) -> Sphere:
     """Return a preset's sphere, with these settings on top."""
     found = preset_named(name)
     return found.sphere_type(**found.values_under(settings))
+
+
+def _relief(sphere: Sphere, heights: "ArrayLike | None", spacing: float) -> Relief | None:
+    step = radians(_SPACING.checked(spacing))
+    steps = (max(step, FINEST_STEP),) * 2 if step else least_of(sphere.relief_steps())
+    return replace(_inputs(sphere, heights), steps=steps).relief
 
 
 def _inputs(sphere: Sphere, heights: "ArrayLike | None") -> Inputs:

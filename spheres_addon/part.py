@@ -36,6 +36,7 @@ class Role:
     is_chunk: bool = False
     is_under_ground: bool = False
     is_on_ground: bool = False  # it is drawn there, and a print fuses it with the body
+    is_instanced: bool = False  # its mesh is one of instances, which no map or print shows
     is_sky: bool = False  # the ground shows through it
     surrounds_body: bool = False
     is_camera: bool = False

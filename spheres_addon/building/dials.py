@@ -42,4 +42,5 @@ def with_dials(part: Part, sphere: Sphere, extent: Extent) -> Part:
     if look and not part.role.is_body:  # The body's look has its dials already.
         only_in_mesh = (RELIEF_AMOUNT.name,) if part.role.is_sky else (*GROUND_DIALS, DATA_STEP.name)
         look = replace(look, dials=tuple(name for name in dials if name not in only_in_mesh))
-    return replace(part, look=look, modifiers=(*part.modifiers, modifier))
+    modifiers = sorted((*part.modifiers, modifier), key=lambda each: each.comes_last)
+    return replace(part, look=look, modifiers=tuple(modifiers))

@@ -22,6 +22,8 @@ def frame_of(sphere: Sphere, extent: Extent) -> Floats | None:
     matrix = np.eye(4)
     matrix[:3, :3] = axes
     matrix[2, 3] = -extent.at_focus * sphere.radius * sphere.axis_scale[2]
+    if len(set(sphere.axis_scale)) > 1:
+        matrix[:3, 3] = axes @ (axes[2] * sphere.axis_scale) * (-extent.at_focus * sphere.radius)
     return sphere.applied_matrix() @ matrix if sphere.applied else matrix
 
 

@@ -16,7 +16,7 @@ from ..fields.field import Bounds, Steps
 from ..fields.ground.relief import Relief
 from ..files.cache import file_version
 from ..files.times import NoTime, Times
-from ..form.conditions import seeds_body
+from ..form.conditions import has_covers, seeds_body
 from ..form.declaration import Affects
 from ..form.dials import RELIEF_AMOUNT, SEA_LEVEL
 from ..frozen import frozen
@@ -172,6 +172,7 @@ class Inputs:
             bool(sphere.bake),
             needs_terrain_attribute(sphere),
             sphere.terrain_attributes and sphere.palette,
+            *([sphere.palette] if has_covers(sphere) else []),
             *(["by tile"] if sphere.has_gaps and palette_of(sphere).reads_climate else []),
         )
         timed = (each.layer.facts(Affects.MESH) for each in self._timed_beside_body)

@@ -4,14 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..fields.field import HEIGHT, evaluate, sample
+from ..fields.field import HEIGHT, Values, evaluate, sample
 from ..fields.ground.climate import RAIN, SEA_LEVEL_TEMPERATURE
+from ..fields.ground.landforms.landform import COVERS
 from ..fields.ground.relief import Relief
+from ..fields.ground.rivers import WATER
+from ..form.conditions import has_covers
 from ..looks.bodies.catalogue import needs_terrain_attribute
-from ..looks.bodies.terrain import RIVER_ATTRIBUTE, WEATHER_ATTRIBUTE, terrain_attribute
+from ..looks.bodies.terrain import COVER_ATTRIBUTE, RIVER_ATTRIBUTE, WEATHER_ATTRIBUTE, terrain_attribute
 from ..looks.palettes import palette_of
+from ..looks.vegetation import vegetation
 from ..mesh.arrays import Floats
 from ..mesh.surface import Attribute, Surface
+from ..parallel import in_blocks
 from ..settings.sphere import Sphere
 
 
@@ -36,7 +41,9 @@ def sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Flo
                 bare, extras={**bare.extras, Attribute(WEATHER_ATTRIBUTE, "POINT", "FLOAT2"): weather}
             )
         dial_heights = None if dial_heights is None else dial_heights[tiles]
-    if (
+    if attribute is not None and has_covers(sphere):
+        bare = replace(bare, extras={**bare.extras, **_covers(sphere, relief, values, points)})
+    elif (
         attribute is not None
         and sphere.is_seen_up_close
         and sphere.traits.has_rivers
@@ -45,3 +52,17 @@ def sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Flo
         water = evaluate(relief.nature.rivers.pixel_sampler(relief.steps), points)[:, 0].astype(np.float32)
         bare = replace(bare, extras={**bare.extras, Attribute(RIVER_ATTRIBUTE, "POINT", "FLOAT"): water})
     return replace(bare, terrain=attribute, dial_heights=dial_heights), radii
+
+
+def _covers(sphere: Sphere, relief: Relief, values: Values, points: Floats) -> dict[Attribute, Floats]:
+    def woods(block: slice) -> Floats:
+        return vegetation(
+            sphere, relief, {name: each[block] for name, each in values.items()}, points[block]
+        ).woods
+
+    grown = in_blocks(len(points), woods) if palette_of(sphere).has_plants else np.zeros(len(points))
+    covers = np.stack([*(values[name] for name in COVERS), grown], axis=1, dtype=np.float32)
+    return {
+        Attribute(COVER_ATTRIBUTE, "POINT", "FLOAT_COLOR"): covers,
+        Attribute(RIVER_ATTRIBUTE, "POINT", "FLOAT"): values[WATER].astype(np.float32),
+    }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from math import cos, pi
+from math import cos, pi, sqrt
 from typing import TYPE_CHECKING, Any
 
 from ..data.faces import Faces
@@ -10,6 +10,7 @@ from ..data.ground import Ground
 from ..fields.field import Bounds, Steps
 from ..files.tabular.column_names import columns_named
 from ..files.times import Times
+from ..form.conditions import has_covers
 from ..form.declaration import Affects
 from ..form.dials import DATA_STEP, GROUND_DIALS
 from ..form.form import Form
@@ -28,6 +29,7 @@ from .finishing import plain_geometry
 if TYPE_CHECKING:
     from .inputs import Inputs
 
+_SAG, _MOST_RINGS = 0.08, 256  # the share of its height by which a face's middle may lie lower
 WITHOUT_UVS = Icosphere(uv_layout="NONE")
 
 
@@ -103,7 +105,7 @@ class LayerSite(Site):
         role: Role,
         look: Look,
         build: Callable[[], Surface],
-        *facts: float,
+        *facts: Any,
     ) -> Part:
         inputs, layer = self._inputs, self.layer
 
@@ -135,6 +137,8 @@ class LayerSite(Site):
 
     def shell(self, bounds: Bounds, height: float, **settings: Any) -> Form:
         sphere, rings = self.form, self.form.sky_rings()
+        if has_covers(sphere):  # An eye flies just under it, so its faces must lie at nearly one height.
+            rings = min(max(rings, round(pi / 2 / sqrt(_SAG * height))), _MOST_RINGS)
         if sphere.inside:  # the sky is then nearer the centre
             radius = max(bounds.low - height, bounds.low / 4) * 0.98
         else:  # the middles of its faces must clear the ground too

@@ -15,6 +15,7 @@ from ..form.dials import DATA_STEP
 from ..looks.air import CENTRE_KEY
 from ..looks.look import Look
 from ..mesh.arrays import Floats
+from ..mesh.instances import realised
 from ..outputs import formats
 from ..outputs.assets import Asset
 from ..outputs.formats import Format
@@ -28,6 +29,8 @@ from .levels import Level, Piece
 from .materials import PlainMaterials
 from .pictures import Destination, map_prefix
 from .printing import fuse_overlays, placed_surface, weld_chunks
+
+_MOST_REALISED = 1_000_000  # faces, for the copies that stand for one part's instances
 
 Writer = Callable[[Model, Path], None]
 
@@ -94,8 +97,17 @@ def beside_half(keys: Iterable[str], half: str) -> list[str]:
 
 def _arrange(level: Level, file_format: Format, half: str) -> None:
     if not file_format.support.materials:  # The sky would be solid, and would hide the sphere.
-        level.remove(key for key, each in level.pieces.items() if each.part.role.is_sky)
+        level.remove(
+            key for key, each in level.pieces.items() if each.part.role.is_sky or each.part.role.is_instanced
+        )
     for piece in level.pieces.values():
+        if piece.part.role.is_instanced and piece.surface and piece.has_faces:
+            piece.surface, left_out = realised(piece.surface, _MOST_REALISED)
+            if left_out:
+                what = "the farthest " * piece.has_faces
+                warn(
+                    f"{file_format.name} cannot hold {what}{left_out:,} instances of {piece.name!r}: a .blend has them all"
+                )
         piece.surface = piece.surface and shown_at(piece.surface, level.sphere.posed_value(DATA_STEP))
         if piece.part.inner_shells and piece.surface and piece.own_materials is None:
             centre = piece.part.properties.get(CENTRE_KEY, (0, 0, 0))

@@ -22,12 +22,12 @@ _NEAR_FACES = [
     for face in map(np.array, combinations(_CORNERS, 3))
     if all(a @ b > 0 for a, b in combinations(face, 2)) and tuple(face.sum(axis=0)) > (0, 0, 0)
 ]
-_FACES = np.concatenate([_NEAR_FACES, np.negative(_NEAR_FACES)])  # face f + 10 is opposite to face f
-_MIDDLES = _FACES[:10].sum(axis=1).T[..., None].astype(np.float32)
+FACES = np.concatenate([_NEAR_FACES, np.negative(_NEAR_FACES)])  # face f + 10 is opposite to face f
+_MIDDLES = FACES[:10].sum(axis=1).T[..., None].astype(np.float32)
 # A direction's dot products with these are in proportion to its weights for a face's corners.
-_TO_WEIGHTS = np.cross(np.roll(_FACES, -1, 1), np.roll(_FACES, -2, 1)).reshape(20, 9).T.astype(np.float32)
+_TO_WEIGHTS = np.cross(np.roll(FACES, -1, 1), np.roll(FACES, -2, 1)).reshape(20, 9).T.astype(np.float32)
 _TWICE_FACE_NUMBERS = np.arange(0, 20, 2, dtype=np.uint8)[:, None]
-_AROUND = (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)
+AROUND = (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)
 
 
 def dot(one: Points | Sequence[Floats], other: Points) -> Floats:
@@ -66,7 +66,7 @@ class CellGrid:
         self._is_in_face = j == np.arange(side + 1)
         i, j = i[self._is_in_face], j[self._is_in_face]
         x, y, z = (
-            (a[:, None] * (side - i - j) + b[:, None] * i + c[:, None] * j).ravel() for a, b, c in _FACES.T
+            (a[:, None] * (side - i - j) + b[:, None] * i + c[:, None] * j).ravel() for a, b, c in FACES.T
         )
         _, first, numbers = np.unique((x << 42) + (y << 21) + z, return_index=True, return_inverse=True)
         on_faces = np.stack([x[first], y[first], z[first]]).astype(np.float32)
@@ -85,7 +85,7 @@ class CellGrid:
         i, j = np.nonzero(self._is_in_face)
         own, is_inner, pairs = self._table[:, i, j], (i > 0) & (j > 0) & (i + j < side), []
         inner = own[:, is_inner]
-        for slot, (down, right) in enumerate(_AROUND):
+        for slot, (down, right) in enumerate(AROUND):
             row, column = i + down, j + right
             result[slot, inner] = self._table[:, row[is_inner], column[is_inner]]
             on_edge = ~is_inner & (row >= 0) & (column >= 0) & (row + column <= side)
@@ -103,9 +103,7 @@ class CellGrid:
         return by_cell
 
     def locate(self, points: Points) -> Places:
-        face = _nearest_faces(points)
-        rows = [each.take(face, mode="clip") for each in _TO_WEIGHTS]
-        a, b, c = (dot(rows[k : k + 3], points) for k in (0, 3, 6))
+        face, a, b, c = face_weights(points)
         scale, width = self.side / (a + b + c), self.side + 1
         u, v = b * scale, c * scale
         i, j = (np.clip(np.floor(each), 0, self.side - 1) for each in (u, v))
@@ -118,6 +116,14 @@ class CellGrid:
         return Places(
             self._table.take(corners).astype(np.intp), np.stack([np.abs(beyond), u - over, v - over])
         )
+
+
+def face_weights(points: Points) -> tuple[Ints, Floats, Floats, Floats]:
+    """Return each point's face, and numbers in proportion to its weights for the face's corners."""
+    face = _nearest_faces(points)
+    rows = [each.take(face, mode="clip") for each in _TO_WEIGHTS]
+    a, b, c = (dot(rows[k : k + 3], points) for k in (0, 3, 6))
+    return face, a, b, c
 
 
 def _nearest_faces(points: Points) -> Ints:

@@ -48,6 +48,16 @@ class SeededRandom:
                 return [each / size for each in parts]
 
 
+def rotation_of(generator: SeededRandom) -> tuple[tuple[float, ...], ...]:
+    """Return the rows of a random rotation."""
+    w, x, y, z = generator.unit(4)
+    return (
+        (1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)),
+        (2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)),
+        (2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)),
+    )
+
+
 class Lattice:
     """A lattice is a grid of cubes.
 
@@ -55,14 +65,8 @@ class Lattice:
     """
 
     def __init__(self, generator: SeededRandom, frequency: float) -> None:
-        w, x, y, z = generator.unit(4)
-        rotation = (
-            (1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)),
-            (2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)),
-            (2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)),
-        )
         self.frequency = frequency
-        self._columns = (np.array(rotation).T[..., None] * frequency).astype(np.float32)
+        self._columns = (np.array(rotation_of(generator)).T[..., None] * frequency).astype(np.float32)
         self.shift = np.array([[generator.between(0, 1)] for _ in range(3)], np.float32)
         self._keys = np.array([[generator.integer()] for _ in range(3)], np.int32)
 

@@ -250,3 +250,14 @@ DATE_ORDERS = (
     Choice(1, "DAY_FIRST", "Day First", "1/2/2020 is in February"),
     Choice(2, "MONTH_FIRST", "Month First", "1/2/2020 is in January"),
 )
+LANDFORMS = (
+    Choice(0, "ROUGH", "Rough", "Ridges and gullies that are alike at every scale"),
+    Choice(1, "VALLEYS", "Valleys", "Land that drains: branching valleys, cliffs and streams"),
+    Choice(2, "CRATERS", "Craters", "Craters of every size down to a metre, in smooth dust"),
+    Choice(3, "DUNES", "Dunes", "Fields of dunes between rocky ground"),
+)
+SCATTERED = (
+    Choice(0, "ROCKS", "Rocks", "Stones and boulders, most of all on scree and round fresh craters"),
+    Choice(1, "TREES", "Trees", "Conifers and broad-leaved trees, where the climate suits them"),
+    Choice(2, "COLLECTION", "Collection", "The objects of one of your collections, on gentle ground"),
+)

@@ -49,3 +49,8 @@ def has_seeded_look(form: Any) -> bool:
 def seeds_body(form: Any) -> bool:
     """Return whether the seed shapes or paints its body."""
     return form.traits.seeds_ground or has_seeded_look(form)
+
+
+def has_covers(form: Any) -> bool:
+    """Return whether its ground shows as rock, soil, sand, grass and snow."""
+    return form.is_seen_up_close and bool(form.traits.landforms)

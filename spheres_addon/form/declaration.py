@@ -36,6 +36,8 @@ class Kind(Enum):
     COLOR = auto()
     PATH = auto()
     COLUMN = auto()  # the name of a column, a property or a variable in a file
+    COLLECTION = auto()  # the name of one in the .blend file
+    MATERIAL = auto()  # likewise
     WORDS = auto()  # a text that may be given as a number, a date or a list too
 
 

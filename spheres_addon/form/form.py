@@ -10,6 +10,8 @@ import numpy as np
 from ..errors import SphereError
 from ..fields.field import Bounds, Steps
 from ..fields.ground.relief import Relief
+from ..fields.spacing import Eyes
+from ..files.grids.grid import EARTH_RADIUS
 from ..frozen import frozen
 from ..mesh.arrays import Floats, Ints
 from ..mesh.surface import Surface
@@ -33,6 +35,7 @@ from .shape_settings import (
 from .traits import Traits
 
 FACE_LIMIT = 32_000_000
+LEAST_WORLD = 100_000.0  # the radius from which a sphere is taken to be in metres
 
 # These are the steradians that the whole image of a layout would cover, to a few percent.
 SPHERE_AREA = 12.57
@@ -233,6 +236,15 @@ class Form(
     def faces_in_all(self) -> int:
         """Return the faces of the surface and of all that no file decides."""
         return self.face_count()
+
+    def eyes(self) -> Eyes | None:
+        """Return the places from which it is seen, if it is made for those."""
+        return None
+
+    @property
+    def metre(self) -> float:
+        """Return a metre in radii. A sphere too small to be a world in metres is a model of the Earth."""
+        return 1 / (self.radius if self.radius >= LEAST_WORLD else EARTH_RADIUS)
 
     def sky_rings(self) -> int:
         """Return the rings of each shell of its sky."""

@@ -37,6 +37,8 @@ class Traits:
     sources: int = 0  # of relief, which add up
     has_sea: bool = False  # the relief is level wherever the heights lie below zero
     has_rivers: bool = False
+    landforms: str = ""  # that give its ground a human scale
+    ground_materials: tuple[tuple[str, str], ...] = ()  # the name of the user's own for each cover
     is_world: bool = False  # the terrain look is the natural choice for its ground
     is_barren: bool = False  # and so grey dust suits it better than the Earth's colours
     seeds_ground: bool = False

@@ -117,7 +117,7 @@ class Site(ABC):
         role: Role,
         look: Look,
         build: Callable[[], Surface],
-        *facts: float,
+        *facts: Any,
     ) -> Part:
         """Return a part that lies on the ground. `facts` are what it takes from the layers below it."""
 

@@ -59,6 +59,7 @@ class Modifier(ABC):
     """This record describes a Geometry Nodes modifier. Its nodes are one function in `blender/nodes`."""
 
     name: ClassVar[str]  # of the modifier and of its node group
+    comes_last: ClassVar[bool] = False  # even after the dials
 
     @classmethod
     def key(cls) -> str:
@@ -93,6 +94,7 @@ class Look:
     kind: ClassVar[str]  # only for its recipe and its material's name
     reads_terrain: ClassVar[bool] = False  # its meshes need the attribute `terrain`
     is_translucent: ClassVar[bool] = False  # it lies over the sphere, which shows through
+    is_instanced: ClassVar[bool] = False  # so that the object's space is that of each instance
     is_baked: ClassVar[bool] = False
     is_painted_already: ClassVar[bool] = False  # it holds its maps, at the size that is wanted
     casts_shadow: ClassVar[bool] = True
@@ -188,6 +190,10 @@ class Look:
     def nature_images(self) -> tuple[Form | None, tuple[str, ...]]:
         """Return the sphere whose rivers or climate its nodes read, and the names of those images."""
         return None, ()
+
+    def borrowed_materials(self) -> tuple[str, ...]:
+        """Return the names of the user's materials whose nodes it copies."""
+        return ()
 
     def editable_ramps(self) -> Mapping[str, Stops]:
         """Return the colour ramps whose edits in the material reach exports, by their nodes' labels."""

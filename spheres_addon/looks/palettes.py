@@ -15,6 +15,8 @@ class Palette:
     sea_roughness: float
     glow: float = 0.0  # the strength of the sea's own light
     is_airless: bool = False  # it has no belts of climate, and small craters as its finest bumps
+    is_dry: bool = False  # The wind shapes its ground, and not the rain.
+    has_plants: bool = False
     reads_climate: bool = False  # warmth and rain choose its colours
 
 
@@ -40,6 +42,7 @@ _PALETTES = (
             "0.72 dde6ee00 0.8 e2eaf2d8 0.9 f4f7fa",
         ),
         sea_roughness=0.38,
+        has_plants=True,
     ),
     Palette(
         "DESERT",
@@ -51,6 +54,7 @@ _PALETTES = (
             "0.92 f0e2d400 1 f4eee6e0",
         ),
         sea_roughness=0.95,
+        is_dry=True,
     ),
     Palette(
         "ICE",
@@ -100,6 +104,7 @@ _PALETTES = (
             "Snow by Cold": stops("0.785 dde6ee00 0.805 dce5eee0 0.9 f4f7fa"),
         },
         sea_roughness=0.38,
+        has_plants=True,
         reads_climate=True,
     ),
 )

@@ -194,7 +194,7 @@ def _layer_parts(inputs: Inputs) -> list[Part]:
 
 def left_out(inputs: Inputs) -> list[str]:
     """Return the words for what no map shows."""
-    parts = (part for part in _layer_parts(inputs) if not (part.role.is_on_ground or part.role.map_name))
+    parts = (part for part in _layer_parts(inputs) if not (_is_drawn(part) or part.role.map_name))
     look = look_of(by_direction(inputs.sphere))
     return [part.key.lower() for part in parts] + ["night lights"] * bool(look and NIGHT_MAP in look.maps)
 
@@ -205,7 +205,7 @@ def _painters(inputs: Inputs, read: ImageReader, step: float, scene: AsInScene) 
     inputs, look, width = replace(inputs, sphere=sphere), look_of(sphere), 2 * round(np.pi / step)
     surface = _surface(inputs, look and look.with_ramps(scene.ramps), read, step)
     covers = [scene.own_colors(width)] if scene.own_colors else []
-    if overlays := [part for part in shown if part.role.is_on_ground]:
+    if overlays := [part for part in shown if _is_drawn(part)]:
         scale = sphere.radius * sphere.signed_scale()
         covers.append(overlay_image(overlays, scale, sphere.posed_value(DATA_STEP), width))
     for cover in covers:
@@ -248,3 +248,7 @@ def draw_maps(
     if not maps:
         raise SphereError("this sphere has no maps: give it a relief, a material or clouds")
     return {name: maps[name] for name in MAP_NAMES if name in maps}
+
+
+def _is_drawn(part: Part) -> bool:
+    return part.role.is_on_ground and not part.role.is_instanced

@@ -77,6 +77,7 @@ SHORT_NAMES: dict[str, ShortName] = {
     "erosion": _switch(Erosion, "erosion", 0.0),
     "rivers": _switch(Erosion, "rivers", 0.0),
     "fine_relief": _switch(FineRelief, "fine_relief", 0.0),
+    "landforms": _switch(FineRelief, "landforms", "ROUGH"),
     "clouds": _switch(Clouds, "cover", 0.0),
     "cloud_map": _switch(Clouds),
     **_of(Clouds, cloud_height="height"),

@@ -13,7 +13,7 @@ from ...looks.look import Look
 from ...looks.map_names import COLOR_MAP
 from .. import working_space
 from ..images import datablocks
-from ..nodes import ownership
+from ..nodes import borrowed, ownership
 from ..nodes.graph import Graph, Value
 from ..nodes.lookups import Images, label_of
 from ..transaction import NewBlocks
@@ -28,7 +28,11 @@ _TRANSLUCENT_ALPHA = 0.05  # in Solid view, so that the sphere shows through
 def material_for(look: Look, new_blocks: NewBlocks, own: Iterable[Material | None] = ()) -> Material:
     """Return the look's material. If spheres do not share it, only the sphere's `own` are reused."""
     images = images_for(look, new_blocks)
-    recipe = material_recipe(look, [datablocks.recipe_facts(image) for image in images.values()])
+    facts = [
+        *map(datablocks.recipe_facts, images.values()),
+        *map(borrowed.facts_of, look.borrowed_materials()),
+    ]
+    recipe = material_recipe(look, facts)
     if found := ownership.find(bpy.data.materials if look.is_shared else filter(None, own), recipe):
         _drop_duplicates(images, found, new_blocks)
         return found

@@ -13,6 +13,10 @@ def object_property(graph: Graph, key: str) -> Value:
     return graph.value("ShaderNodeAttribute", None, 1, attribute_type="OBJECT", attribute_name=key)
 
 
+def instance_attribute(graph: Graph, name: str) -> Value:
+    return graph.value("ShaderNodeAttribute", None, 1, attribute_type="INSTANCER", attribute_name=name)
+
+
 def dial(graph: Graph, look: Look, name: str, default: float | None = None) -> Any:
     """Return a dial's value: a socket if the look follows it, and else its default."""
     default = DIALS[name].default if default is None else default

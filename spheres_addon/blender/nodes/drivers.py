@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+import bpy
 from bpy.types import FCurve, NodesModifier, Object
 
+from ...errors import warn
 from ...layers import DIALS
 from ...looks.look import Modifier
-from ..versions import animated_paths, modifier_input, set_modifier_input
+from ..versions import animated_paths, modifier_input, modifier_value, set_modifier_input
 
 _VARIABLE = "dial"  # its name tells these drivers from the user's
 
@@ -27,7 +29,9 @@ def set_inputs(modifier: NodesModifier, wanted: Modifier, root: Object) -> None:
     group: Any = modifier.node_group
     names = {each.name: getattr(each, "socket_type", "") for each in group.interface.items_tree}
     for name, value in wanted.inputs().items():
-        if names.get(name) == ("NodeSocketVector" if isinstance(value, tuple) else "NodeSocketFloat"):
+        if isinstance(value, str):
+            _set_collection(modifier, name, value)
+        elif names.get(name) == ("NodeSocketVector" if isinstance(value, tuple) else "NodeSocketFloat"):
             set_modifier_input(modifier, name, value)
     obj: Any = modifier.id_data
     if any(each.driver.variables[0].targets[0].id not in (root, None) for each in _dial_drivers(obj)):
@@ -39,6 +43,19 @@ def set_inputs(modifier: NodesModifier, wanted: Modifier, root: Object) -> None:
             drive(owner, path, root, {_VARIABLE: dial})
     for name in wanted.scene_inputs.keys() & names.keys():
         follow_scene(*modifier_input(modifier, name), wanted.scene_inputs[name])
+
+
+def _set_collection(modifier: NodesModifier, socket: str, name: str) -> None:
+    """A collection that has been renamed since stays in the modifier."""
+    if collection := bpy.data.collections.get(name):
+        if modifier.id_data.name in collection.all_objects:
+            warn(
+                f"the collection {name!r} holds the scatter itself: choose one with just the things to scatter"
+            )
+        else:
+            set_modifier_input(modifier, socket, collection)
+    elif modifier_value(modifier, socket) is None:
+        warn(f"the file has no collection {name!r}")
 
 
 def follow_scene(owner: Any, path: str, scene_path: str, fallback: float = 0) -> None:
@@ -72,3 +89,8 @@ def user_animated_paths(obj: Object) -> set[str]:
 def has_user_animation(obj: Any) -> bool:
     animation = obj.animation_data
     return bool(animation and (animation.action or animation.nla_tracks or user_animated_paths(obj)))
+
+
+def is_moved_by_keys(obj: Object) -> bool:
+    """Return whether more of it is animated than its dials."""
+    return any(not path.startswith("[") for path in user_animated_paths(obj))

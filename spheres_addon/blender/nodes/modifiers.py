@@ -12,12 +12,14 @@ from ...looks.bodies.ripple import Ripple
 from ...looks.dial_modifier import DialModifier
 from ...looks.legend import InFrontOfCamera
 from ...looks.look import Modifier
+from ...looks.scattered import Instancing
 from ..transaction import NewBlocks
 from . import ownership
 from .dials import dial_nodes, dial_sockets
 from .drivers import remove_dial_drivers, set_inputs, user_animated_paths
 from .graph import Graph, Value
 from .groups import Group, Socket
+from .instancing import instancing_nodes, instancing_sockets
 from .legend import legend_nodes, legend_sockets
 from .ownership import GROUP_SUBJECT
 from .ripple import ripple_nodes
@@ -33,6 +35,9 @@ class _Nodes(NamedTuple):
 _NODES: dict[type[Modifier], _Nodes] = {
     Ripple: _Nodes("Rings that travel from the north pole", ripple_nodes),
     InFrontOfCamera: _Nodes("Holds the legend in front of the scene's camera", legend_nodes, legend_sockets),
+    Instancing: _Nodes(
+        "Stands an item on each of the mesh's triangles", instancing_nodes, instancing_sockets
+    ),
     DialModifier: _Nodes("Carries out the sphere's dials, which drive its inputs", dial_nodes, dial_sockets),
 }
 _GEOMETRY = Socket("Geometry", "Geometry", "")

@@ -21,6 +21,7 @@ from ..nodes.dial_values import folded_position, world_normal
 from ..nodes.graph import Graph, Sockets, Value, bump, ufunc
 from ..nodes.lookups import Images, lookup_for, texels
 from ..nodes.nearness import extra_octaves, near_detail
+from .covers import covered
 from .flooding import above_sea
 from .lit import lit_surface
 
@@ -56,19 +57,25 @@ def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
             spread = 0 if look.has_fine_mesh else 0.008 if look.nature else 0.05  # which moves the coast
             height = height + grain * (abs(height) * 0.35 + spread)
             tint = tint + grain * 0.75
-    near = _near_ground(graph, look, slope) if look.has_near_detail and not look.is_tiled else None
+    has_near_detail = look.has_near_detail and not (look.is_tiled or look.landforms)
+    near = _near_ground(graph, look, slope) if has_near_detail else None
     if near:
         slope, tint = slope + near.steepening, tint + near.mottle * 0.5
     place = _with_nature(graph, look, images, SurfacePoint(height, tint, polar, slope, is_tile=look.is_tiled))
+    if look.landforms and place.river is None:  # Its streams are in the mesh alone.
+        place = replace(place, river=graph.math("ADD", 0, 0))
     place = _sharpened(graph, place) if look.has_fine_mesh else place
     with graph.frame("Colours"):
-        shown = shade(_OnNodes(graph, look.editable_ramps()), palette, place)
+        gentle = replace(place, slope=slope * 0.3) if look.landforms else place  # Its covers bring the rock.
+        shown = shade(_OnNodes(graph, look.editable_ramps()), palette, gentle)
     own: Sockets = {
         "Base Color": shown.color,
         "Roughness": shown.roughness,
         "Specular IOR Level": 0.05 if palette.glow else shown.sea * 0.25 + 0.05,  # only water shines
     }
-    if not look.is_tiled:
+    if look.landforms:
+        own |= covered(graph, look, place, shown)
+    elif not look.is_tiled:
         with graph.frame("Bumps, finer than the mesh"):
             size = graph.vector("LENGTH", folded_position(graph, look))
             if palette.is_airless:

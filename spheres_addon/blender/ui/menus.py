@@ -9,6 +9,7 @@ from bpy.utils import previews
 
 from ...settings.presets import PRESETS
 from ...settings.types.catalogue import SPHERE_TYPES
+from .tools.picking import offer_landing
 
 PRESET_PICTURES = Path(__file__).with_name("pictures")
 
@@ -99,6 +100,7 @@ class SPHERES_MT_object(Menu):
             "export_struts",
         ):
             layout.operator(f"spheres.{name}")
+        offer_landing(layout)
 
 
 def _object(menu: Menu, context: Context) -> None:

@@ -87,6 +87,9 @@ def draw_setting(layout: UILayout, owner: bpy_struct, setting: Setting, name: st
         for index, word in enumerate(setting.components):
             column.prop(owner, name, index=index, text=word if index else f"{label} {word}")
         return
+    if blocks := {Kind.COLLECTION: "collections", Kind.MATERIAL: "materials"}.get(setting.kind):
+        layout.prop_search(owner, name, bpy.data, blocks, text=label)
+        return
     layout.prop(owner, name, text=label)
     # The search field would show a file's path in red, as an image that is missing.
     if setting.takes_image and bpy.data.images and (not value or value in bpy.data.images):

@@ -31,3 +31,5 @@ class SPHERES_PT_sidebar(Panel):
         view = layout.operator("spheres.frame_view", icon="VIEW_CAMERA")
         for name in GlobePosition.settings():
             setattr(view, name, getattr(site, name))
+        land = layout.operator("spheres.land_here", icon="TRACKER")
+        land.latitude, land.longitude = site.latitude, site.longitude  # type: ignore[attr-defined]

@@ -28,6 +28,7 @@ from .layer_layout import draw_layers
 from .operator_base import RefusingOperator, in_object_mode, panel_root
 from .settings_layout import Icon, as_length, draw_sections, draw_shape, paragraph
 from .tools.descent_tools import offer_lift
+from .tools.picking import offer_landing
 from .tools.view_tools import needs_sun, offer_sun, offer_true_colors
 
 
@@ -155,6 +156,8 @@ class SPHERES_PT_sphere(Panel):
 def _draw_buttons(layout: UILayout, sphere: Sphere) -> None:
     if sphere.is_seeded:
         layout.operator("spheres.new_seed", icon="RNDCURVE")
+    if sphere.traits.has_relief or sphere.traits.scatters:
+        offer_landing(layout)
     if sphere.is_seen_up_close or sphere.is_seeded or sphere.traits.air_depth or sphere.traits.has_relief:
         row = layout.row(align=True)
         row.operator("spheres.frame_view", icon="VIEW_CAMERA")
@@ -166,6 +169,10 @@ def _draw_buttons(layout: UILayout, sphere: Sphere) -> None:
         row.operator("spheres.aim_sun", icon="LIGHT_SUN")
         if sphere.traits.scatters:
             row.operator("spheres.put_in_air")
+    _draw_file_buttons(layout, sphere)
+
+
+def _draw_file_buttons(layout: UILayout, sphere: Sphere) -> None:
     if sphere.traits.scatters:
         layout.operator("spheres.export_sky", icon="WORLD")
     if sphere.traits.has_relief:

@@ -43,6 +43,13 @@ def _tabled_roughness(source: Field, reach: float) -> ArraySampler:
     return lambda directions: grid.locate(directions.T).blend(by_cell)
 
 
+def roughness_of(source: Field, steps: Steps, finest: float) -> ArraySampler:
+    """Return a function for the slope of the source's finest bumps."""
+    if source.is_costly:
+        return _tabled_roughness(source, min(finest, 0.3))
+    return _roughness(source, steps, min(max(finest, min(steps)), 0.3))
+
+
 def _ridges(lattices: Sequence[Lattice], points: Points) -> Floats:
     """Return octaves of ridges and gullies. Each is stronger on the crests of the one before."""
     total, support = np.zeros_like(points[0]), np.ones_like(points[0])
@@ -79,10 +86,7 @@ class FineRelief(Field):
 
     def sampler(self, steps: Steps) -> Sampler:
         is_close = min(steps) < SINGLE_PRECISION_STEP
-        if self.source.is_costly:
-            roughness = _tabled_roughness(self.source, min(self.start, 0.3))
-        else:
-            roughness = _roughness(self.source, steps, min(max(self.start, min(steps)), 0.3))
+        roughness = roughness_of(self.source, steps, self.start)
         sampler, limits = self.source.sampler(steps), self.bounds[HEIGHT]
         count = (
             self._octave_count(32, FINEST_STEP / 2)

@@ -62,7 +62,7 @@ class ReliefStack:
 
     def modified(self, change: Callable[[Field], Field], *, is_simulated: bool = True) -> Self:
         """Return it with a change to its heights, which then run from −1 to 1."""
-        stack = self._normalised()
+        stack = self.normalised()
         mesh, cells = stack.for_mesh, stack.for_cells()
         cells = replace(cells, field=change(cells.field)) if is_simulated else cells
         return replace(stack, for_mesh=replace(mesh, field=change(mesh.field)), for_cells=lambda: cells)
@@ -81,10 +81,11 @@ class ReliefStack:
         return replace(self.for_mesh, find_nature=lambda: self.nature or Nature(self._bedrock(), seed, 0, 0))
 
     def _bedrock(self) -> Bedrock:
-        cells = self._normalised().for_cells()
+        cells = self.normalised().for_cells()
         return Bedrock(cells.field, cells.shore, GRID_SIDE)
 
-    def _normalised(self) -> Self:
+    def normalised(self) -> Self:
+        """Return it with heights from −1 to 1."""
         if self.is_normalised:
             return self
         cells = _in_unit(self.for_cells(), unit := self.for_cells().unit)

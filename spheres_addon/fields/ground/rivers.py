@@ -1,6 +1,6 @@
 """Rivers are drawn as smooth lines along the cells that carry the most water, and lakes as patches."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -70,12 +70,44 @@ class Rivers(Field):
         return values
 
 
-def _cover(network: Network, nodes: Ints, points: Points, blur: float) -> Floats:
-    """Return how much of a sample this wide the stretch below each node covers."""
+def lakes_of(rivers: Rivers) -> Callable[[Points], Floats]:
+    """Return a function that is above a half in a lake."""
+    ground = rivers.climate.ground
+    is_lake = landscape(ground, rivers.erosion).is_lake
+    return lambda points: smoothstep(ground.grid.locate(points).blend(is_lake), 0.48, 0.52)
+
+
+def distances_to(rivers: Rivers) -> Callable[[Points], tuple[Ints, Floats, Floats]]:
+    """Return a function for the points near a river, their distances from it, and its half-widths there."""
+    grid, network = rivers.climate.ground.grid, network_of(rivers)
+    node_at = np.full(grid.count, -1)
+    node_at[network.cells] = np.arange(len(network.cells))
+
+    def distances(points: Points) -> tuple[Ints, Floats, Floats]:
+        cells = grid.locate(points).nearest()
+        near = np.flatnonzero(network.nearby[cells] >= 0)
+        least, widths = np.full(len(near), grid.step), np.zeros(len(near))
+        for nodes in node_at.take([cells[near], *grid.neighbours[:, cells[near]]]):
+            chosen = np.flatnonzero(nodes >= 0)
+            found = _distance(network, nodes[chosen], points.take(near[chosen], axis=1))
+            nearer = chosen[found < least[chosen]]
+            least[nearer], widths[nearer] = found[found < least[chosen]], network.half_widths[nodes[nearer]]
+        return near, least, widths
+
+    return distances
+
+
+def _distance(network: Network, nodes: Ints, points: Points) -> Floats:
+    """Return the distance to the stretch below each node."""
     start = network.points.take(nodes, axis=1)
     along, offset = network.points.take(network.downstream[nodes], axis=1) - start, points - start
     offset -= along * np.clip(dot(offset, along) / (dot(along, along) + 1e-14), 0, 1)
-    distance, half_width = np.sqrt(dot(offset, offset)), network.half_widths[nodes]
+    return np.sqrt(dot(offset, offset))
+
+
+def _cover(network: Network, nodes: Ints, points: Points, blur: float) -> Floats:
+    """Return how much of a sample this wide the stretch below each node covers."""
+    distance, half_width = _distance(network, nodes, points), network.half_widths[nodes]
     overlap = np.minimum(distance + half_width, blur / 2) - np.maximum(distance - half_width, -blur / 2)
     return np.maximum(overlap / blur, 0)
 

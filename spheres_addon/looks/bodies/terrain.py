@@ -12,10 +12,11 @@ from ...fields.field import HEIGHT, TINT, Values, evaluate
 from ...fields.ground.climate import COOLING, RAIN, SEA_LEVEL_TEMPERATURE, TOP_METRES, wetness
 from ...fields.ground.relief import Relief
 from ...fields.noise import smoothstep
+from ...form.conditions import has_covers
 from ...form.form import Form
 from ...frozen import frozen
 from ...mesh.arrays import Floats, lengths, normalised
-from ..look import Look, PlainMaterial
+from ..look import FormatSupport, Look, PlainMaterial
 from ..map_names import COLOR_MAP, GLOW_MAP, ROUGHNESS_MAP
 from ..mapping import ImageMapping
 from ..nature_maps import CLIMATE_MAP, MADE_FROM, RIVER_MAP, Weather
@@ -25,6 +26,7 @@ from ..ramps import Stops
 from ..space import SphereSpace
 
 TERRAIN_ATTRIBUTE, RIVER_ATTRIBUTE = "terrain", "river"
+COVER_ATTRIBUTE = "ground_cover"  # how damp, sandy, stony and wooded it is
 WEATHER_ATTRIBUTE = "weather"  # of parted tiles: the rain, and the temperature at sea level
 
 _ALL_SEA = Relief(Constant({HEIGHT: -0.3}), (1.0, 1.0), zero=0, gain=0)
@@ -46,6 +48,10 @@ class TerrainLook(Look):
     # With either, these are the settings that they come from, and a sphere that has those.
     nature: Mapping[str, Any] = field(default_factory=dict, hash=False)
     nature_sphere: Form | None = field(default=None, compare=False)
+    # These are for ground that is seen up close, and has a human scale.
+    landforms: str = ""
+    metre: float = 0.0  # in radii
+    ground_materials: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def of(cls, sphere: Form, matrix: Floats | None = None) -> Look:
@@ -53,6 +59,11 @@ class TerrainLook(Look):
             warn("material TERRAIN needs a terrain or heights: without them, all is sea")
         has_rivers = sphere.traits.has_rivers
         has_climate = sphere.traits.has_relief and palette_of(sphere).reads_climate
+        close: dict[str, Any] = {
+            "landforms": sphere.traits.landforms,
+            "metre": sphere.metre,
+            "ground_materials": sphere.traits.ground_materials,
+        }
         return cls.with_mapping(
             sphere,
             matrix,
@@ -64,6 +75,7 @@ class TerrainLook(Look):
             has_climate=has_climate,
             nature=sphere.body_facts(MADE_FROM[RIVER_MAP]) if has_rivers or has_climate else {},
             nature_sphere=sphere,
+            **(close if has_covers(sphere) else {}),
         )
 
     def recipe(self) -> dict[str, Any]:
@@ -73,11 +85,21 @@ class TerrainLook(Look):
             "ramps": self.edited_ramps or None,
         }
         own["climate_by_tile"] = self.is_tiled and self.has_climate
+        own["landforms"] = (self.landforms, self.metre, self.ground_materials) if self.landforms else None
         return super().recipe() | own | {"rivers": self.has_rivers, "climate": self.has_climate}
 
     def nature_images(self) -> tuple[Form | None, tuple[str, ...]]:
         wanted = {RIVER_MAP: self.has_rivers, CLIMATE_MAP: self.has_climate and not self.is_tiled}
         return self.nature_sphere, tuple(name for name, is_wanted in wanted.items() if is_wanted)
+
+    def borrowed_materials(self) -> tuple[str, ...]:
+        return tuple(name for _, name in self.ground_materials)
+
+    def export_losses(self, support: FormatSupport) -> list[str]:
+        is_lost = self.landforms and support.materials and not support.nodes
+        return super().export_losses(support) + [
+            "the ground's close colours: it has one map of the globe"
+        ] * bool(is_lost)
 
     def editable_ramps(self) -> Mapping[str, Stops]:
         return {**self.palette.ramps, **self.edited_ramps}
@@ -136,12 +158,13 @@ class TerrainLook(Look):
 
         return shaded
 
-    def plain_colors(self, terrain: Floats) -> Floats:
+    def plain_colors(self, terrain: Floats, weather: Weather | None = None) -> Floats:
         """Return the linear colours for values of the attribute `terrain`, as if on level ground."""
         height, tint, polar = terrain.T[..., None]
-        return shade(
-            _OnArrays(self.editable_ramps()), self.palette, SurfacePoint(height, tint, polar, 0 * height)
-        ).color
+        place = SurfacePoint(
+            height, tint, polar, 0 * height, weather=weather and Weather(*(each[:, None] for each in weather))
+        )
+        return shade(_OnArrays(self.editable_ramps()), self.palette, place).color
 
     def colors(self, sphere: Form, relief: Relief, points: Floats) -> Floats:
         """Return its linear colour at each vertex or tile."""
@@ -180,6 +203,8 @@ class Shade(NamedTuple):
     color: Any
     roughness: Any
     sea: Any  # 1 on open sea
+    snow: Any  # the share that it covers
+    rock: Any  # its colour
 
 
 @frozen()
@@ -218,7 +243,9 @@ def shade(using: Arithmetic, palette: Palette, place: SurfacePoint) -> Shade:
         cold = polar * polar * polar * (is_land * 0.1 + 0.86) + height * (is_land * 0.93 + 0.02) + tint * 0.09
     snow, snow_cover = using.ramp("Snow by Cold", cold)
     sea = (1 - is_dry) * (1 - snow_cover)
-    return Shade(using.mix(snow_cover, color, snow), sea * (palette.sea_roughness - 0.95) + 0.95, sea)
+    return Shade(
+        using.mix(snow_cover, color, snow), sea * (palette.sea_roughness - 0.95) + 0.95, sea, snow_cover, rock
+    )
 
 
 def _by_latitude(using: Arithmetic, palette: Palette, place: SurfacePoint) -> Any:

@@ -10,6 +10,7 @@ import numpy as np
 from ...errors import SphereError
 from ...fields.field import FINEST_STEP, Steps
 from ...fields.ground.relief import Relief
+from ...fields.spacing import Eyes, VaryingSteps
 from ...form import choices
 from ...form.declaration import Declared, Kind, declare, records_setting, required_setting, setting
 from ...form.dials import GROUND_DIALS, Dial
@@ -26,6 +27,7 @@ _LEAST_HILLS = 1.0005  # radii: the horizon allows for things this high, even on
 _STEEPEST = 0.3  # A slope may come this near to an eye, as a share of its altitude.
 _FALLOFF = 0.12  # how much longer each edge may be than the last, beyond what is seen
 _TRIAL_FALLOFF = 3.0  # steeper than the trial's own, so that it wastes no more than a fine mesh does
+_USUAL_EDGE = 0.6  # as a share of the longest that is allowed
 _FEW = 100  # viewpoints
 _TRIAL_ANGLE = 6.0  # degrees: a mesh this coarse is quick to make, and its faces tell those of a finer one
 
@@ -105,7 +107,7 @@ class AdaptiveSphere(Sphere):
                 )
         if self.origin == "FOCUS":
             conflicts = {
-                "axis_scale": len(set(self.axis_scale)) > 1,
+                "axis_scale with air": len(set(self.axis_scale)) > 1 and self.traits.scatters,
                 "material RIPPLE": self.material == "RIPPLE",
             }
             if name := next((name for name, is_set in conflicts.items() if is_set), None):
@@ -177,7 +179,18 @@ class AdaptiveSphere(Sphere):
         return (sqrt(pi / (1 << self._least_levels)),) * 2
 
     def relief_steps(self) -> Steps:
-        return FINEST_STEP, FINEST_STEP
+        eyes = self.eyes() or Eyes(np.zeros((0, 3)), np.zeros(0))
+        if self.focus_axes() is not None:  # The origin lies on the true ground, however high the last eye is.
+            eyes = Eyes(np.vstack([eyes.feet, eyes.feet[-1]]), np.append(eyes.altitudes, FINEST_STEP))
+        return VaryingSteps.near(eyes, radians(self.edge_angle) * _USUAL_EDGE, min(self.steps()))
+
+    def eyes(self) -> Eyes | None:
+        if not self.viewpoints:
+            return None
+        latitudes, longitudes, altitudes = np.array(
+            [(each.latitude, each.longitude, each.altitude) for each in self.viewpoints]
+        ).T
+        return Eyes(directions(latitudes, longitudes), altitudes / self.radius)
 
     def is_fitted_to(self, latitude: float, longitude: float, altitude: float) -> bool:
         eye = Viewpoint(latitude, longitude, altitude).axes()[2] * (self.radius + altitude)

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 from ....fields.air.medium import DUST_ALBEDO, GREEN_LIMIT, dust_phase, gas_phase
 from ....looks import air
 from ....looks.look import Look
-from ..dial_values import dial, object_property
+from ....looks.scattered import MEASURES
+from ..dial_values import dial, instance_attribute, object_property
 from ..graph import Graph, Value, either, transformed, ufunc
 from ..groups import Group, Socket, named, shader_group
 from ..sun import EMPTY_AIR_KEY, scene_flag, sun_of
@@ -196,9 +197,18 @@ def haze_in(graph: Graph, here: Air, *, is_ground: bool) -> Haze:
     ".Sphere Own Air", "The air of this object's sphere, from its properties", (), _AIR_SOCKETS[:-1]
 )
 def _own_air(graph: Graph) -> list[Value]:
-    scale, centre, *medium = (
-        object_property(graph, key)
-        for key in (air.SCALE_KEY, air.CENTRE_KEY, air.GAS_KEY, air.OZONE_KEY, air.LAYER_KEY, air.TRACED_KEY)
+    return _air_round(graph, object_property(graph, air.SCALE_KEY), object_property(graph, air.CENTRE_KEY))
+
+
+@shader_group(".Sphere Instance Air", "The air round an instance that stands upright", (), _AIR_SOCKETS[:-1])
+def _instance_air(graph: Graph) -> list[Value]:
+    size, radius, _ = graph.separate(instance_attribute(graph, MEASURES.layer))
+    return _air_round(graph, size, graph.combine(0, 0, -radius / size))
+
+
+def _air_round(graph: Graph, scale: Value, centre: Value) -> list[Value]:
+    medium = (
+        object_property(graph, key) for key in (air.GAS_KEY, air.OZONE_KEY, air.LAYER_KEY, air.TRACED_KEY)
     )
     return [
         (graph.value("ShaderNodeTexCoord", output="Object") - centre) * scale,
@@ -210,8 +220,8 @@ def _own_air(graph: Graph) -> list[Value]:
     ]
 
 
-def own_haze(graph: Graph, amount: Any = 1, *, is_ground: bool) -> Haze:
-    values = [*_own_air(graph), amount]
+def own_haze(graph: Graph, amount: Any = 1, *, is_ground: bool, is_instanced: bool = False) -> Haze:
+    values = [*(_instance_air if is_instanced else _own_air)(graph), amount]
     return haze_in(graph, Air(*values), is_ground=is_ground)
 
 
@@ -228,7 +238,7 @@ def haze_of(graph: Graph, look: Look, *, is_ground: bool) -> Haze:
     amount = dial(graph, look, "air_amount")
     if "unfold" in look.dials:
         amount = amount_when_unfolded(graph, amount, dial(graph, look, "unfold"))
-    return in_working_space(graph, own_haze(graph, amount, is_ground=is_ground))
+    return in_working_space(graph, own_haze(graph, amount, is_ground=is_ground, is_instanced=look.is_instanced))
 
 
 def light_path(graph: Graph, name: str) -> Value:

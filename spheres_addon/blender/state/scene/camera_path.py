@@ -1,5 +1,6 @@
 """The camera's path over a sphere gives its viewpoints, and is lifted where it dips into the ground."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from mathutils import Vector
 from ....errors import SphereError
 from ....fields.field import FINEST_STEP
 from ....fields.noise import smoothstep
+from ....fields.spacing import least_of
 from ....form.dials import RELIEF_AMOUNT, SEA_LEVEL, Dial
 from ....mesh.arrays import Floats, lengths
 from ....projection.coordinates import directions, lat_lon
@@ -75,7 +77,8 @@ def _value_of(dial: Dial, root: Any) -> float:
 
 def _ground_radii(sphere: AdaptiveSphere, up: Floats, dials: list[tuple[float, float]]) -> Floats:
     """Return the ground's radius in each direction, as the dials of that frame have moved it."""
-    relief, radii = inputs_for(sphere).relief, np.empty(len(up))
+    relief = replace(inputs_for(sphere), steps=least_of(sphere.relief_steps())).relief
+    radii = np.empty(len(up))
     for values in set(dials):
         frames = np.flatnonzero((np.array(dials) == values).all(axis=1))
         radii[frames] = sphere.true_radii(relief and relief.posed(*values), up[frames])

@@ -65,3 +65,8 @@ def reach_in_viewports(distance: float) -> None:
     for view in _viewports():
         if view.clip_end < distance:
             view.clip_start, view.clip_end = max(view.clip_start, distance * _NEAREST_CLIP), distance
+
+
+def look_through_camera() -> None:
+    for view in _viewports():
+        view.region_3d.view_perspective = "CAMERA"

@@ -13,7 +13,7 @@ from ....form.declaration import Setting
 from ....looks.space import magnification_of
 from ....settings.sphere import Sphere
 from ....settings.types.adaptive import AdaptiveSphere
-from ...nodes.drivers import has_user_animation
+from ...nodes.drivers import has_user_animation, is_moved_by_keys
 from ...state import saving, stored
 from ...state.assembly import Assembly
 from ...state.edits import Held
@@ -29,7 +29,7 @@ from ..operator_base import RefusingOperator
 from ..settings_layout import paragraph
 
 
-def _as_adaptive(root: Object) -> AdaptiveSphere:
+def as_adaptive(root: Object) -> AdaptiveSphere:
     saving.adopt(root)
     sphere = stored.as_set(root)
     values, declared = (
@@ -52,7 +52,7 @@ def _as_adaptive(root: Object) -> AdaptiveSphere:
     )
 
 
-def _replace_with(context: Context, root: Object, sphere: AdaptiveSphere) -> Object:
+def replace_with(context: Context, root: Object, sphere: AdaptiveSphere) -> Object:
     """Build the sphere on the root, so that the planet stays where it is in the scene. Return the root."""
     before = sphere_matrix(root)
     if root.type == "MESH":
@@ -77,11 +77,11 @@ def _replace_with(context: Context, root: Object, sphere: AdaptiveSphere) -> Obj
     context.view_layer.update()
     matrix = before @ np.linalg.inv(sphere_matrix(root)) @ np.array(root.matrix_world)
     if not np.allclose(matrix, np.array(root.matrix_world), rtol=0, atol=1e-9):
-        _move(root, Matrix(matrix.tolist()))
+        move_root(root, Matrix(matrix.tolist()))
     return root
 
 
-def _move(root: Object, matrix: Matrix) -> None:
+def move_root(root: Object, matrix: Matrix) -> None:
     """Move the root with its parts and placed objects. The user's other children stay where they are."""
     for child in root.children:
         if not (stored.record_of(child).part or stored.record_of(child).placed):
@@ -92,7 +92,7 @@ def _move(root: Object, matrix: Matrix) -> None:
 def _with_focus_kept(root: Object, sphere: AdaptiveSphere, before: AdaptiveSphere) -> AdaptiveSphere:
     """Return the sphere with its old focus last, if keys or duplicates would not follow a new one."""
     placed = [child for child in root.children if stored.record_of(child).placed]
-    is_pinned = any(map(has_user_animation, [root, *placed])) or (root.data and root.data.users > 1)
+    is_pinned = any(map(is_moved_by_keys, [root, *placed])) or (root.data and root.data.users > 1)
     if sphere.origin != "FOCUS" or not is_pinned:
         return sphere
     if not before.viewpoints:
@@ -120,7 +120,7 @@ class SPHERES_OT_make_adaptive(RefusingOperator):
 
     def run(self, context: Context) -> None:
         root = stored.active_root(context)
-        _replace_with(context, root, _as_adaptive(root))
+        replace_with(context, root, as_adaptive(root))
 
 
 class SPHERES_OT_fit_to_camera(RefusingOperator):
@@ -138,14 +138,14 @@ class SPHERES_OT_fit_to_camera(RefusingOperator):
         root, camera = stored.active_root(context), context.scene.camera
         if camera is None or not isinstance(camera.data, bpy.types.Camera):
             raise SphereError("the scene has no camera: add one with Frame View")
-        before, path = _as_adaptive(root), camera_path(context, root)
+        before, path = as_adaptive(root), camera_path(context, root)
         viewpoints, underground = viewpoints_of(before, path)
         if underground and self.properties.lift:
             replace(before, viewpoints=viewpoints).check_size()  # so that a refusal leaves the camera alone
             lift_camera(context, root, before, path)
             viewpoints, underground = viewpoints_of(before, path := camera_path(context, root))
         sphere = _with_focus_kept(root, replace(before, viewpoints=viewpoints), before)
-        size = magnification_of(sphere_matrix(_replace_with(context, root, sphere)))
+        size = magnification_of(sphere_matrix(replace_with(context, root, sphere)))
         mark_underground(context.scene, underground)
         if underground:
             warn(f"the camera is under the ground at {_as_runs(underground)}: press Lift Camera")

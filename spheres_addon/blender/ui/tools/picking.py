@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Context, Event, Object, Operator
+from bpy.types import Context, Event, Object, Operator, UILayout
 from bpy_extras import view3d_utils
 from mathutils import Vector
 
@@ -15,6 +15,7 @@ from ....outputs.tiles import tile_at
 from ...state import stored
 from ...state.properties import as_property
 from ...state.scene.placement import lat_lon_on
+from ..add_operators import make_active
 from ..sidebar import entered_position
 from .world_tools import add_stamp
 
@@ -76,6 +77,10 @@ def _at(root: Object, point: Vector) -> Picked:
     return Picked(latitude, longitude, tile, root)
 
 
+def offer_landing(layout: UILayout) -> None:
+    layout.operator("spheres.pick", text="Land Here", icon="TRACKER").land = True
+
+
 class SPHERES_OT_pick(Operator):
     """Show the latitude and longitude under the mouse, and copy them with a click"""
 
@@ -83,12 +88,22 @@ class SPHERES_OT_pick(Operator):
     __annotations__ = {
         "stamp": as_property(
             Setting(False, "Stamp", "Put a stamp there, like the active one"), options={"SKIP_SAVE"}
-        )
+        ),
+        "land": as_property(Setting(False, "Land", "Make a landing there"), options={"SKIP_SAVE"}),
     }
+
+    @classmethod
+    def description(cls, context: Context, properties: Any) -> str:
+        return (
+            "Click a place on a world, and get a descent from orbit to there"
+            if properties.land
+            else cls.__doc__
+        )
 
     @property
     def _hint(self) -> str:
-        purpose = "place a stamp" if self.properties.stamp else "copy the coordinates"
+        own = self.properties
+        purpose = "land" if own.land else "place a stamp" if own.stamp else "copy the coordinates"
         return f"Click to {purpose}; Esc or right-click to stop"
 
     def execute(self, context: Context) -> set[Any]:
@@ -121,6 +136,8 @@ class SPHERES_OT_pick(Operator):
         if not (clicked and found):
             return {"RUNNING_MODAL" if clicked else "PASS_THROUGH"}
         self.cancel(context)
+        if self.properties.land:
+            return self._land(context, found)
         return self._place_stamp(found) if self.properties.stamp else self._copy(context, found)
 
     def _copy(self, context: Context, found: Picked) -> set[Any]:
@@ -129,6 +146,17 @@ class SPHERES_OT_pick(Operator):
         entered.latitude, entered.longitude = found.latitude, found.longitude
         self.report({"INFO"}, f"Copied {found}")
         return {"FINISHED"}
+
+    def _land(self, context: Context, found: Picked) -> set[Any]:
+        make_active(context, [found.root])
+        operators: Any = bpy.ops
+        try:
+            return operators.spheres.land_here(
+                "EXEC_DEFAULT", True, latitude=found.latitude, longitude=found.longitude
+            )
+        except RuntimeError as error:
+            self.report({"ERROR"}, str(error).removeprefix("Error: "))
+            return {"CANCELLED"}
 
     def _place_stamp(self, found: Picked) -> set[Any]:
         try:
