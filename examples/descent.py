@@ -1,26 +1,25 @@
-"""Render a descent from orbit to the ground of an Earth-sized world, and save the scene.
+"""Render a descent from orbit to the ground of a world, with a lander at the site, and save the scene.
 
-blender --background --python examples/descent.py -- [FOLDER [FRAMES [WIDTH [EDGE_ANGLE]]]]
+blender --background --python examples/descent.py -- [FOLDER [FRAMES [WIDTH [EDGE_ANGLE [WORLD]]]]]
 """
 
 import os
 import sys
-from math import radians
+from math import cos, radians, sin
 from pathlib import Path
 
 import bpy
-import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # for a checkout, where Spheres is not installed
 
 import spheres_addon
 
-RADIUS, LANDING, HEADING = 6_371_000, (-20.87, -70.9), 270
+SITES = {"terra": (-0.9809, 96.9663), "moon": (10, 20), "desert": (25.0525, -125.9163)}
 
 arguments = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
-folder, frames, width, edge_angle = [
+folder, frames, width, edge_angle, world = [
     *arguments,
-    *[Path(__file__).parent / "out", 48, 960, 0.7][len(arguments) :],
+    *[Path(__file__).parent / "out", 48, 960, 1, "terra"][len(arguments) :],
 ]
 
 bpy.ops.wm.read_homefile(use_empty=True)
@@ -30,37 +29,19 @@ scene = bpy.context.scene
 scene.frame_end = int(frames)
 scene.render.resolution_x, scene.render.resolution_y = int(width), int(width) * 9 // 16
 
-bpy.ops.spheres.add_world_terra(
-    resolution=8, radius=RADIUS, relief=0.003, fine_relief=3.5, cloud_height=0.002, atmosphere=0.0127
-)
-bpy.ops.spheres.make_adaptive()
-planet = bpy.context.object
+getattr(bpy.ops.spheres, f"add_world_{world}")(resolution=8)
+bpy.ops.spheres.make_adaptive()  # This is needed only to choose an edge angle first.
+bpy.context.object.spheres.adaptive.edge_angle = float(edge_angle)
+bpy.ops.spheres.land_here(latitude=SITES[world][0], longitude=SITES[world][1])
 
-# One high viewpoint is enough to put the landing site at the origin, with +Z up and +Y north.
-planet.spheres.live = False
-settings = planet.spheres.adaptive
-site = settings.viewpoints.add()
-site.latitude, site.longitude, site.altitude = *LANDING, RADIUS
-settings.origin, settings.edge_angle = "FOCUS", float(edge_angle)
-planet.spheres.live = True
+# The site is now at the origin, in metres, with +Z up and +Y north.
+bpy.ops.spheres.add_cube_sphere(location=(0, 0, 1.7), radius=0.85, material="FLAT", color=(0.7, 0.7, 0.72))
+for turn in map(radians, (20, 140, 260)):
+    place, tilt = (0.85 * cos(turn), 0.85 * sin(turn), 0.5), (0, radians(-27), turn)
+    bpy.ops.mesh.primitive_cylinder_add(radius=0.05, depth=2, location=place, rotation=tilt)
 
-bpy.ops.object.light_add(type="SUN", rotation=(radians(48), 0, radians(170)))
-bpy.context.object.data.energy = 5.5
-bpy.ops.object.camera_add()
-scene.camera = camera = bpy.context.object
-camera.data.angle = radians(60)
-for frame, altitude in enumerate(np.geomspace(2.6 * RADIUS, 2, scene.frame_end), 1):
-    horizon = np.degrees(np.arcsin(RADIUS / (RADIUS + altitude)))  # from straight down
-    tilt = np.interp(horizon, (17, 40, 86, 90), (0, 28, 77, 89))
-    camera.location.z, camera.rotation_euler = altitude, (radians(tilt), 0, radians(-HEADING))
-    for path in "location", "rotation_euler":
-        camera.keyframe_insert(path, frame=frame)
-
-bpy.context.view_layer.objects.active = planet
-bpy.ops.spheres.fit_to_camera()
-
-scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 4, False
-scene.cycles.max_bounces, scene.render.use_persistent_data = 0, True
+scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 12, False
+scene.cycles.max_bounces, scene.render.use_persistent_data = 1, True
 scene.cycles.min_transparent_bounces = scene.cycles.transparent_max_bounces
 scene.view_settings.view_transform = "Standard"
 Path(folder).mkdir(parents=True, exist_ok=True)

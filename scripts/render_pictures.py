@@ -372,16 +372,21 @@ def painted() -> None:
 
 
 def descent() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(
-            [sys.executable, ROOT / "examples" / "descent.py", "--", folder, "9", "480"], check=True
-        )
-        frames = sorted(Path(folder).glob("descent_*.png"))
-        heights = "16,600 km", "2,300 km", "310 km", "42 km", "5.8 km", "790 m", "110 m", "15 m", "2 m"
-        images = {
-            height: Image.open(each).convert("RGBA") for height, each in zip(heights, frames, strict=True)
-        }
-    sheet("descent.jpg", 3, images, (0, 0, 0), (200, 200, 200))
+    heights = {1: "18,000 km", 3: "57 km", 4: "3 km", 5: "190 m", 6: "12 m", 7: "1.7 m"}
+    for world in "terra", "moon", "desert":
+        with tempfile.TemporaryDirectory() as folder:
+            command = [sys.executable, ROOT / "examples" / "descent.py", "--", folder, "7", "480", "1", world]
+            subprocess.run(command, check=True)
+            shown = (
+                heights | {1: "5,000 km", 3: "25 km", 4: "1.8 km", 5: "130 m", 6: "11 m"}
+                if world == "moon"
+                else heights
+            )
+            images = {
+                text: Image.open(Path(folder, f"descent_{frame:04}.png")).convert("RGBA")
+                for frame, text in shown.items()
+            }
+        sheet(f"descent_{world}.jpg", 3, images, (0, 0, 0), (200, 200, 200))
 
 
 def data() -> None:

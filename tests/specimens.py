@@ -38,6 +38,7 @@ _BOLDER = {
     "elevation": {"file": "metres.npy", "exaggeration": 100, "flat_sea": True},
     "stamps": {"stamps": [("LAND", 10, -10, 30), ("SEA", 0, 30, 25)], "flat_sea": True},
     "erosion": {"erosion": 1, "rivers": 1},
+    "scatter": {"items": "TREES", "size": 0.25},
     "air": {"model": "SCATTER", "height": 0.1},
     "values": {"file": "metres.npy"},
     "regions": {"file": "lands.geojson", "field": "value"},

@@ -9,11 +9,10 @@ from functools import cache
 from pathlib import Path
 
 from figures import Figure, Target
-from running import checkout_of, run_case
+from running import RELEASE, checkout_of, run_case
 from workloads import SCRATCH
 
 ROOT = Path(__file__).parents[2]
-_RELEASE = "c5aec49"
 _ASTEROIDS = int(os.environ.get("SPHERES_ASTEROIDS", "200"))
 # A process inherits its parent's peak, so a small one starts it.
 _LAUNCHER = """
@@ -55,25 +54,25 @@ def _beside_trimesh(ending: str, index: int) -> Figure:
 def _asteroids(results: object) -> float:
     flags = "--preset", "asteroid", "--output", "rocks/{seed}.glb", "--variants"
     seconds = []
-    with checkout_of(_RELEASE) as release:
+    with checkout_of(RELEASE) as release:
         for tree, more in (ROOT, ("--processes", "2")), (release, ()):
             command = str(tree / "scripts" / "generate.py"), *flags
             _run(*command, "1", tree=tree)
             seconds.append(_run(*command, str(_ASTEROIDS), *more, tree=tree)[0])
             shutil.rmtree(Path(SCRATCH.name, "rocks"))
-    print(f"asteroids: {seconds[0]:.0f} s; {_RELEASE}: {seconds[1]:.0f} s", file=sys.stderr)
+    print(f"asteroids: {seconds[0]:.0f} s; {RELEASE}: {seconds[1]:.0f} s", file=sys.stderr)
     return seconds[0] / seconds[1]
 
 
 def _beside_release(case: str) -> Figure:
     def figure(results: object) -> float:
-        with checkout_of(_RELEASE) as release:
+        with checkout_of(RELEASE) as release:
             runs = [
                 (run_case(case).seconds, run_case(case, release / "scripts" / "benchmark").seconds)
                 for _ in range(2)
             ]
         now, then = map(min, zip(*runs, strict=True))
-        print(f"{case}: {now:.2f} s; {_RELEASE}: {then:.2f} s", file=sys.stderr)
+        print(f"{case}: {now:.2f} s; {RELEASE}: {then:.2f} s", file=sys.stderr)
         return now / then
 
     return figure
@@ -98,9 +97,9 @@ TARGETS = [
         3,
         lambda _: _ratios(_DEFAULT, ("-c", "import numpy"), 20)[0],
     ),
-    Target(f"Asteroids: {_ASTEROIDS} in two processes, time over {_RELEASE}'s", "≤", 0.333, _asteroids),
+    Target(f"Asteroids: {_ASTEROIDS} in two processes, time over {RELEASE}'s", "≤", 0.333, _asteroids),
     *(
-        Target(f"Seeds: a new one for {label}, time over {_RELEASE}'s", "≤", 0.5, _beside_release(case))
+        Target(f"Seeds: a new one for {label}, time over {RELEASE}'s", "≤", 0.5, _beside_release(case))
         for label, case in {
             "Gas Giant": "gas_giant, painted anew",
             "Ringed Giant": "ringed_giant, painted anew",

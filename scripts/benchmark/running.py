@@ -13,6 +13,7 @@ from pathlib import Path
 from measuring import Result
 
 HERE = Path(__file__).parent
+RELEASE = "c5aec49"
 PEERS = "Blender", "Nodes", "SciPy", "trimesh", "py360convert", "rasterio", "NumPy", "Cycles", "Limit"
 
 

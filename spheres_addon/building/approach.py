@@ -21,7 +21,11 @@ Radii = Callable[[Floats], Floats]
 class Approach(NamedTuple):
     heading: float  # in degrees
     eyes: Floats  # (frames, 3) from the site
-    pitches: Floats  # in radians, up from the site's own horizontal
+    turns: Floats  # (frames, 3, 3) each with the camera's X, Y and Z as its rows
+
+    def tilted(self, rows: Floats) -> "Approach":
+        """Return it in a space in which its own axes are these rows."""
+        return Approach(self.heading, self.eyes @ rows, self.turns @ rows)
 
 
 def _over(angles: Floats, headings: Floats) -> Floats:
@@ -64,4 +68,6 @@ def approach_to(radii: Radii, frames: int) -> Approach:
     looks = normalised(to_site + (to_centre - to_site) * smoothstep(altitudes / ground, 0.3, 1.6)[:, None])
     pitches = np.arctan2(looks[:, 2], looks @ _over(np.array(np.pi / 2), np.array(heading)))
     # The site lies below the frame's middle, which leaves room for the horizon.
-    return Approach(heading, eyes, pitches + np.radians(7) * smoothstep(altitudes / ground, 1, 0.1))
+    from_zenith = np.pi / 2 - pitches - np.radians(7) * smoothstep(altitudes / ground, 1, 0.1)
+    forward, above = _over(from_zenith, np.array(heading)), _over(from_zenith - np.pi / 2, np.array(heading))
+    return Approach(heading, eyes, np.stack([np.cross(forward, above), above, -forward], axis=1))

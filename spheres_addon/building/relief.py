@@ -15,7 +15,7 @@ from ..looks.bodies.terrain import COVER_ATTRIBUTE, RIVER_ATTRIBUTE, WEATHER_ATT
 from ..looks.palettes import palette_of
 from ..looks.vegetation import vegetation
 from ..mesh.arrays import Floats
-from ..mesh.surface import Attribute, Surface
+from ..mesh.surface import Attribute, Surface, hinted
 from ..parallel import in_blocks
 from ..settings.sphere import Sphere
 
@@ -24,7 +24,9 @@ def sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Flo
     """Return the surface with what its look needs of the relief, and each vertex's radius."""
     centres = bare.hints.separate_tile_centres
     points = bare.positions if centres is None else centres
-    values = sample(relief.sampler, points)
+    known, bare = bare.hints.ground, hinted(bare, ground=None)
+    # A cut along the seam adds vertices, and all are then sampled again.
+    values = dict(known) if known and len(known[HEIGHT]) == len(points) else sample(relief.sampler, points)
     radii = relief.radii_of(values[HEIGHT])
     attribute = terrain_attribute(relief, values, points) if needs_terrain_attribute(sphere) else None
     dial_heights = relief.fractions_of(values[HEIGHT]).astype(np.float32) if sphere.dials else None

@@ -105,9 +105,7 @@ def _arrange(level: Level, file_format: Format, half: str) -> None:
             piece.surface, left_out = realised(piece.surface, _MOST_REALISED)
             if left_out:
                 what = "the farthest " * piece.has_faces
-                warn(
-                    f"{file_format.name} cannot hold {what}{left_out:,} instances of {piece.name!r}: a .blend has them all"
-                )
+                warn(f"{file_format.name} cannot hold {what}{left_out:,} instances of {piece.name!r}")
         piece.surface = piece.surface and shown_at(piece.surface, level.sphere.posed_value(DATA_STEP))
         if piece.part.inner_shells and piece.surface and piece.own_materials is None:
             centre = piece.part.properties.get(CENTRE_KEY, (0, 0, 0))

@@ -260,4 +260,5 @@ SCATTERED = (
     Choice(0, "ROCKS", "Rocks", "Stones and boulders, most of all on scree and round fresh craters"),
     Choice(1, "TREES", "Trees", "Conifers and broad-leaved trees, where the climate suits them"),
     Choice(2, "COLLECTION", "Collection", "The objects of one of your collections, on gentle ground"),
+    Choice(3, "GRASS", "Grass", "Tufts, wherever the ground is green"),
 )

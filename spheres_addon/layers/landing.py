@@ -9,7 +9,7 @@ from ..fields.air import weather
 from ..files.grids.grid import EARTH_RADIUS
 from ..form.form import LEAST_WORLD, Form
 from ..looks.palettes import palette_of
-from . import Air, Clouds, Elevation, FineRelief, Layer, Scatter, Terrain
+from . import Air, Clouds, FineRelief, Layer, Scatter
 
 _MOON_RADIUS = 1_737_400.0
 _HIGHEST = 9000.0  # metres, which a height of 1 stands for
@@ -25,7 +25,7 @@ class Landing(NamedTuple):
 
 def landing_of(form: Form, layers: tuple[Layer, ...], site: tuple[float, float]) -> Landing:
     """Return what a world needs. One that has a real size already keeps that, and its relief and air."""
-    is_rock = any(isinstance(each, Terrain) and each.style == "ROCK" for each in layers)
+    is_rock = any(each.values().get("style") == "ROCK" for each in layers)
     radius = LEAST_WORLD if is_rock else _MOON_RADIUS if form.traits.is_barren else EARTH_RADIUS
     own = list(layers)
     if form.radius >= LEAST_WORLD:
@@ -36,42 +36,38 @@ def landing_of(form: Form, layers: tuple[Layer, ...], site: tuple[float, float])
         return Landing(radius, own, [])
     palette = palette_of(form)
     landforms = "CRATERS" if palette.is_airless else "DUNES" if palette.is_dry else "VALLEYS"
-    added: list[Layer] = (
-        [] if any(isinstance(each, FineRelief) for each in own) else [FineRelief(landforms=landforms)]
-    )
-    if not any(isinstance(each, Scatter) for each in own):
-        added.append(Scatter(name="Rocks", clearing=2.0))
+    added: list[Layer] = [] if FineRelief in map(type, own) else [FineRelief(landforms=landforms)]
+    if Scatter not in map(type, own):
+        added.append(Scatter(name="Rocks", clearing=3.0))
         if palette.has_plants:
-            added.append(Scatter(name="Trees", items="TREES", clearing=45.0))
+            added += Scatter(name="Trees", items="TREES", clearing=60.0), Scatter(name="Grass", items="GRASS")
     own, added = ([_for_site(each, landforms, site) for each in some] for some in (own, added))
     return Landing(radius, own, added)
 
 
 def _at_real_size(layers: list[Layer], radius: float) -> list[Layer]:
     """Return the layers with real heights. Their reliefs keep their proportions."""
-    reliefs = [
-        abs(each.values().get("relief", 0)) for each in layers if each.enabled and not each.works_on_ground
-    ]
-    factor = min(
-        _HIGHEST
-        / radius
-        / (sum(reliefs) or max((abs(each.values().get("relief", 0)) for each in layers), default=0) or 1),
-        1,
+    reliefs = [(each.works_on_ground, abs(each.values().get("relief", 0))) for each in layers if each.enabled]
+    highest = sum(relief for is_drawn, relief in reliefs if not is_drawn) or max(
+        [0, *(relief for _, relief in reliefs)]
     )
+    factor = min(_HIGHEST / radius / (highest or 1), 1)
 
     def real(layer: Layer) -> Layer:
-        if isinstance(layer, Elevation):
-            return layer.changed(exaggeration=copysign(1, layer.exaggeration))
+        values = layer.values()
+        if "exaggeration" in values:
+            return layer.changed(exaggeration=copysign(1, values["exaggeration"]))
         if isinstance(layer, Air):
             return layer.changed(height=_AIR_DEPTH / radius, model="SCATTER") if layer.height else layer
-        relief = layer.values().get("relief")
-        return layer.changed(relief=float(f"{relief * factor:.3g}")) if relief else layer
+        return (
+            layer.changed(relief=float(f"{values['relief'] * factor:.3g}")) if "relief" in values else layer
+        )
 
     return list(map(real, layers))
 
 
 def _for_site(layer: Layer, landforms: str, site: tuple[float, float]) -> Layer:
-    if isinstance(layer, FineRelief) and layer.landforms == "ROUGH":
+    if layer.values().get("landforms") == "ROUGH":
         return layer.changed(landforms=landforms, fine_relief=1.0)
     return layer.changed(clearing_at=site) if isinstance(layer, Scatter) and layer.clearing else layer
 

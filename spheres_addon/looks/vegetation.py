@@ -21,6 +21,7 @@ _PATCH = 1400.0  # metres across a wood or a meadow
 
 class Vegetation(NamedTuple):
     woods: Floats  # the share of the ground under trees
+    lushness: Floats  # from 0 where nothing grows, to 1
     temperature: Floats  # in °C
     colors: Floats  # of the ground, seen from afar
 
@@ -47,4 +48,4 @@ def vegetation(sphere: Form, relief: Relief, values: Values, up: Floats) -> Vege
     blur = smoothstep(spacing_at(relief.steps, up.T) / patch, 0.1, 0.8)
     woods = smoothstep((vigour + patches * (1 - blur)) / (0.1 + 0.4 * blur), -1, 1)
     woods = (0.015 + 0.985 * woods) * smoothstep(lushness, 0, 0.08) * (1 - values.get(SAND, 0)) * (height > 0)
-    return Vegetation(woods, temperature, colors)
+    return Vegetation(woods, lushness, temperature, colors)

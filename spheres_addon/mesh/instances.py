@@ -35,7 +35,7 @@ def instances(
     items: Sequence[tuple[Floats, Floats]],
     extras: Mapping[Attribute, Floats],
 ) -> Surface:
-    """Return the mesh. `forward` is as long as each is large, and an item is its triangles and their tones."""
+    """Return the mesh. `forward` is as long as each is large. An item is triangles and their tones."""
     left = cross(up, forward) * 0.75**0.5
     carriers = middles[:, None] + np.stack([forward, left - forward / 2, -left - forward / 2], axis=1)
     shapes = np.concatenate([np.zeros((0, 3, 3)), *(each for each, _ in items)])

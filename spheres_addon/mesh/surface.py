@@ -38,6 +38,7 @@ class Hints:
     grid_points: Array | None = None  # (vertices, 3) the even grid on the cube, before any warp
     separate_tile_centres: Floats | None = None  # (tiles, 3) when tiles share no vertex
     is_refined: bool = False  # its faces divide those of the type's plain shape
+    ground: Mapping[str, Floats] | None = None  # the values of the relief that it was fitted to, by vertex
     is_chunk: bool = False  # other surfaces go on where this one ends
     rim: Ints | None = None  # a quicker `topology.border_vertices`
     divided: bool = False  # a pole fan or a cut has made some faces uneven

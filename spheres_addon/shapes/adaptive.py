@@ -47,19 +47,17 @@ class Criterion:
         longest = np.sqrt(np.maximum.reduce([dot(each, each) for each in (a - b, b - c, c - a)]))
         # Within this distance of its middle, an eye may see an edge span more than the angle.
         limits, middles = longest * (1 / self.angle + MARGIN), (a + b + c) / 3
-        result, undecided = np.zeros(len(a), bool), np.arange(len(a))
+        result, middles = np.zeros(len(a), bool), np.ascontiguousarray(middles.T)
         for eye in self._distinct_eyes(float(limits.min()), float(limits.max())):
-            is_near = self._distances(eye, middles, longest) < limits
-            result[undecided[is_near]] = True
-            undecided, middles, longest, limits = (
-                each[~is_near] for each in (undecided, middles, longest, limits)
-            )
+            offsets = middles - eye.position[:, None]
+            distances = np.sqrt(dot(offsets.T, offsets.T))
+            if len(near := np.flatnonzero((distances < limits) & ~result)):
+                seen = self._lengthened(eye, offsets.take(near, axis=1).T, distances[near], longest[near])
+                result[near] = seen < limits[near]
         return result
 
-    def _distances(self, eye: Eye, points: Floats, margins: Floats) -> Floats:
+    def _lengthened(self, eye: Eye, offsets: Floats, distances: Floats, margins: Floats) -> Floats:
         """Return the distances from the eye, lengthened for points that it cannot see."""
-        offsets = points - eye.position
-        distances = np.sqrt(dot(offsets, offsets))
         hidden = distances - eye.reach
         if len(eye.sides):
             beyond = [dot(offsets, side) for side in eye.sides]

@@ -1,4 +1,4 @@
-"""These are the rocks and trees that are scattered. Each is about 1 high or wide, and stands on the origin."""
+"""These rocks and plants are scattered. Each is about 1 high or wide, and stands on the origin."""
 
 from functools import cache
 from typing import NamedTuple
@@ -70,12 +70,25 @@ def _broadleaf(variant: int) -> Item:
     chance = _uniform(50 + variant, 5, boughs, leaves, 3)
     middles = ends[:, None] + normalised(chance[0]) * (0.12, 0.12, 0.09) * (0.85 + 0.3 * chance[1])
     crown = np.stack([middles + 0.036 * normalised(each * (1, 1, 0.6)) for each in chance[2:]], axis=2)
-    tones = 0.55 + 0.15 * chance[1, ..., 0] + 0.15 * _uniform(variant, boughs, 1)
+    tones = 0.52 + 0.09 * chance[1, ..., 0] + 0.08 * _uniform(variant, boughs, 1)
     wood = (
         _limbs(up[None] * -0.12, up[None] * 0.75, 0.026),
         _limbs(np.tile(0.28 * up, (boughs, 1)), ends, 0.009),
     )
     return _joined(*wood, Item(crown.reshape(-1, 3, 3), tones.ravel()))
+
+
+def _tuft(variant: int, tone: float) -> Item:
+    chance, up = _uniform(60 + variant, 4, 44, 3), np.array([0, 0, 1.0])
+    roots, sides = chance[0] * (0.55, 0.55, 0) - 0.1 * up, normalised(chance[1] * (1, 1, 0)) * 0.017
+    tips = roots * 1.25 + chance[2] * (0.25, 0.25, 0.3) + 0.7 * up
+    return Item(np.stack([roots - sides, roots + sides, tips], axis=1), tone + 0.07 * chance[3, :, 0])
+
+
+@cache
+def grasses() -> list[Item]:
+    """Return the dry tufts, and then the green ones."""
+    return [_tuft(each, tone) for tone in (0.82, 0.67) for each in range(VARIANTS)]
 
 
 @cache

@@ -21,7 +21,8 @@ _REPEAT = 2.0  # metres that one repeat of a picture covers
 
 def facts_of(name: str) -> str | None:
     """Return a text that changes with the material, or None if the file has none of that name."""
-    if (material := bpy.data.materials.get(name)) is None:
+    material: Any = bpy.data.materials.get(name)
+    if material is None:
         return None
     return digest_of(
         name, ownership.snapshot_of(material) if material.node_tree else material.diffuse_color[:]
@@ -30,7 +31,8 @@ def facts_of(name: str) -> str | None:
 
 def borrowed(graph: Graph, name: str, metres: Value) -> list[Value] | None:
     """Return the material's colour, roughness and normal at a place. The normal is 0 if it has none."""
-    if (material := bpy.data.materials.get(name)) is None:
+    material: Any = bpy.data.materials.get(name)
+    if material is None:
         warn(f"the file has no material {name!r}, so the ground keeps its own")
         return None
     if not material.library:

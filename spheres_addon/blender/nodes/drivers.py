@@ -47,11 +47,10 @@ def set_inputs(modifier: NodesModifier, wanted: Modifier, root: Object) -> None:
 
 def _set_collection(modifier: NodesModifier, socket: str, name: str) -> None:
     """A collection that has been renamed since stays in the modifier."""
-    if collection := bpy.data.collections.get(name):
+    collection: Any = bpy.data.collections.get(name)
+    if collection:
         if modifier.id_data.name in collection.all_objects:
-            warn(
-                f"the collection {name!r} holds the scatter itself: choose one with just the things to scatter"
-            )
+            warn(f"the collection {name!r} holds the scatter itself: choose one with just the things")
         else:
             set_modifier_input(modifier, socket, collection)
     elif modifier_value(modifier, socket) is None:

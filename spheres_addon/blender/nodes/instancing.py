@@ -1,9 +1,11 @@
 """These are the nodes of the modifier Scatter. `mesh/instances.py` describes the mesh that it takes."""
 
+from ...form.dials import SEA_LEVEL
+from ...looks.dial_modifier import DIAL_HEIGHT, attribute_of
 from ...looks.scattered import Instancing
 from ...mesh.instances import ITEM, SHAPE
 from .geometry import GeometryGraph
-from .graph import Sockets, Value
+from .graph import Sockets, Value, either
 from .groups import Socket
 
 
@@ -27,14 +29,18 @@ def instancing_nodes(
         carriers, forward = graph.captured(carriers, "FACE", "Forward", offset)
         carriers, up = graph.captured(carriers, "FACE", "Up", graph.value("GeometryNodeInputNormal"))
         is_hidden = graph.value("GeometryNodeIsViewport") * (graph.index() + 1 > inputs["Viewport Limit"])
-        points = graph.value("GeometryNodeMeshToPoints", {0: carriers, 1: 1 - is_hidden}, mode="FACES")
+        sea_level = graph.separate(graph.named(attribute_of(SEA_LEVEL.name), "FLOAT_VECTOR"))[0]
+        is_flooded = (sea_level > 0) * (graph.named(DIAL_HEIGHT) < sea_level)
+        points = graph.value(
+            "GeometryNodeMeshToPoints", {0: carriers, 1: 1 - either(is_hidden, is_flooded)}, mode="FACES"
+        )
         size = graph.length(forward)
     if modifier.collection:
         items, unit = _objects_of(graph, inputs["Collection"], inputs["Unit"])
         size /= unit
     else:
         items = graph.moved(items, graph.named(SHAPE.layer, "FLOAT_VECTOR"))
-        items = graph.value("GeometryNodeSplitToInstances", {0: items, "Group ID": item}, domain="FACE")
+        items = graph.value("GeometryNodeSplitToInstances", {0: items, "Group ID": -1 - item}, domain="FACE")
     sockets: Sockets = {
         "Points": points,
         "Instance": items,

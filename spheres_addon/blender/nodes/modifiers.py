@@ -14,6 +14,7 @@ from ...looks.legend import InFrontOfCamera
 from ...looks.look import Modifier
 from ...looks.scattered import Instancing
 from ..transaction import NewBlocks
+from ..versions import modifier_value
 from . import ownership
 from .dials import dial_nodes, dial_sockets
 from .drivers import remove_dial_drivers, set_inputs, user_animated_paths
@@ -80,6 +81,16 @@ def generated_modifiers(obj: Object, only: Material | None = None) -> list[Nodes
         and ownership.subject_of(each.node_group) != GROUP_SUBJECT  # the user added that one
         and _selected_material(each.node_group) == only
     ]
+
+
+def collections_shown_by(obj: Object) -> list[Any]:
+    inputs = (
+        modifier_value(each, socket.name)
+        for each in generated_modifiers(obj)
+        for socket in cast(Any, each.node_group).interface.items_tree
+        if getattr(socket, "socket_type", "") == "NodeSocketCollection"
+    )
+    return list(filter(None, inputs))
 
 
 def _selected_material(group: NodeTree) -> Material | None:

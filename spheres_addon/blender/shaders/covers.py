@@ -39,7 +39,8 @@ def _gullies(graph: Graph, place: Value, footprint: Value) -> list[Value]:
     ".Sphere Pits", "Craters that are just too small for the mesh", (_PLACE, _FOOTPRINT), (_HEIGHT,)
 )
 def _pits(graph: Graph, place: Value, footprint: Value) -> list[Value]:
-    (size, blend), total = _bands(graph, footprint, 2.5), 0
+    size, blend = _bands(graph, footprint, 2.5)
+    total: Any = 0
     for step, weight in (0.4, 1 - blend), (1, 1), (2.5, blend):
         cells = graph.node("ShaderNodeTexVoronoi", {"Vector": place, "Scale": 1 / (size * step)}).outputs
         reach, depth, _ = graph.separate(Value(graph, cells["Color"]))
@@ -61,7 +62,7 @@ class _Grain(NamedTuple):
     ".Sphere Ground Grain",
     "Noise of fixed sizes, with only the octaves that show",
     (_PLACE, _FOOTPRINT),
-    tuple(Socket(name.title(), "Float", "From about −0.3 to 0.3") for name in _Grain._fields),
+    tuple(Socket(name, "Float", "From about −0.3 to 0.3") for name in ("Patches", "Clumps", "Grit")),
 )
 def _grain(graph: Graph, place: Value, footprint: Value) -> list[Value]:
     def noise(size: float, octaves: float, roughness: float) -> Value:
@@ -85,7 +86,7 @@ def _shares(
         graph.smoothstep(graph.attribute(RIVER_ATTRIBUTE), 0.25, 0.45),
     )
     bareness = graph.smoothstep(slope, 0.48, 0.62)  # Scree lies under a cliff.
-    least_rock = {"VALLEYS": 0.58, "DUNES": 0.3, "CRATERS": 0.62}[look.landforms]
+    least_rock = {"VALLEYS": 0.58, "DUNES": 0.3, "CRATERS": 0.72}[look.landforms]
     dry_flats = (1 - greenness) * graph.smoothstep(slope, 0.03, 0.15, 1, 0) * (look.landforms == "VALLEYS")
     return {
         "grass": graph.smoothstep(greenness - bareness + grain.clumps + grain.grit * 0.9, 0.15, 0.6),
@@ -109,8 +110,8 @@ def _colors(
     far = shown.color
     # Scattered trees stand for a near wood, and a dark, speckled colour for a far one.
     meadow = graph.mix(
-        damp * 0.5 + patches * 1.2 + 0.2,
-        far * (1.5, 1.3, 1.0) + (0.045, 0.04, 0.008),
+        damp * 0.4 + patches * 1.5 + clumps * 1.6 + 0.25,
+        far * (1.5, 1.3, 1.0) + (0.075, 0.055, 0.012),
         far * (0.9, 1.25, 0.9) + (0.015, 0.035, 0.003),
     )
     canopy = graph.scaled(
@@ -124,11 +125,11 @@ def _colors(
     is_bare = look.landforms != "VALLEYS"
     return {
         "soil": graph.scaled(
-            far if is_bare else graph.mix(0.55, far, shown.rock * (1.25, 1.1, 0.9)),
+            far if is_bare else graph.mix(0.55, far, shown.rock * (1.1, 0.95, 0.75)),
             grit * 0.9
             + clumps * 0.3
             + patches * 0.3
-            + stony * (0.4 if look.landforms == "CRATERS" else -0.2)
+            + stony * (0.3 if look.landforms == "CRATERS" else -0.2)
             + 1,
         ),
         "grass": graph.scaled(grass, grit * 1.5 + clumps * 0.5 + 1),
@@ -140,7 +141,7 @@ def _colors(
         ),
         "snow": graph.mix(0.8, far, (0.86, 0.89, 0.93, 1)),
         "rock": graph.scaled(
-            graph.mix(0.25, shown.rock * (1.35, 1.4, 1.45), far),
+            graph.mix(0.8 if look.palette.is_airless else 0.2, shown.rock * (1.15, 1.25, 1.35), far),
             grit * 0.7 + clumps * 1.3 + patches * 0.7 + 1,
         ),
     }

@@ -39,6 +39,7 @@ class Relief:
     metres: float | None = None  # in one of its heights, if that is known
     find_nature: Callable[[], Nature] | None = None
     sea_rise: float = 0.0  # of a flat sea, above `zero`
+    at_rest: "Relief | None" = None  # what it is a pose of
     has_soft_tilts: bool = False  # They may be blurred by half a step, which is quicker.
 
     @cached_property
@@ -87,6 +88,7 @@ class Relief:
 
         return replace(
             self,
+            at_rest=self,
             gain=self.gain * amount,
             sea_rise=sea_level * (height if sea_level > 0 else depth),
             to_palette=to_palette if sea_level else self.to_palette,

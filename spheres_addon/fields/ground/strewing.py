@@ -25,21 +25,21 @@ class Strewn(NamedTuple):
 
 
 def strewn(key: int, spacing: float, eyes: Eyes | None, reach: float) -> Strewn:
-    """Return one point for each `spacing` squared: near the eyes, or without any all over. All is in radii."""
+    """Return one point for each `spacing` squared: near the eyes, or without any all over, in radii."""
     depth = max(ceil(log2(1.45 / spacing)), 0)
-    face, i, j = np.arange(20), np.zeros(20, np.int64), np.zeros(20, np.int64)
+    face, i, j, nearest = np.arange(20), np.zeros(20, np.int64), np.zeros(20, np.int64), np.zeros(20)
     for level in range(1, depth + 1):
-        face, i, j = (
-            np.repeat(face, 4),
-            (2 * i[:, None] + (0, 0, 1, 1)).ravel(),
-            (2 * j[:, None] + (0, 1, 0, 1)).ravel(),
-        )
-        is_kept = i + j < 2**level
-        if eyes and level < depth - 1:
-            middles = unit(grid_points(face, i + 0.5, j + 0.5, 2**level))
-            is_kept &= _distances(eyes, middles) < reach + 1.3 * step_of(2**level)
-        face, i, j = face[is_kept], i[is_kept], j[is_kept]
+        face, nearest = np.repeat(face, 4), np.repeat(nearest, 4)
+        i, j = (2 * i[:, None] + (0, 0, 1, 1)).ravel(), (2 * j[:, None] + (0, 1, 0, 1)).ravel()
+        if eyes and level < depth - 2:
+            nearest = _distances(eyes, unit(grid_points(face, i + 0.5, j + 0.5, 2**level))) - 1.3 * step_of(
+                2**level
+            )
+        kept = np.flatnonzero((i + j < 2**level) & (nearest < reach))
+        face, i, j, nearest = face[kept], i[kept], j[kept], nearest[kept]
     own, side = hashes(key, face, i, j), 2**depth
+    kept = np.flatnonzero(nearest < _own_reach(own, reach))
+    face, i, j, own = face[kept], i[kept], j[kept], own[kept]
     u, v = i + fractions(own, 0), j + fractions(own, 1)
     points = grid_points(face, u, v, side)
     # Cells differ in area, so a small one holds its thing less often.
@@ -47,9 +47,14 @@ def strewn(key: int, spacing: float, eyes: Eyes | None, reach: float) -> Strewn:
     is_kept = (u + v < side) & (fractions(own, 2) < areas / spacing**2)
     points, own = unit(points[:, is_kept]), own[is_kept]
     if eyes:
-        is_seen = _distances(eyes, points) < reach * (_NEAREST + (1 - _NEAREST) * fractions(own, 3) ** 3)
+        is_seen = _distances(eyes, points) < _own_reach(own, reach)
         points, own = points[:, is_seen], own[is_seen]
     return Strewn(points, own)
+
+
+def _own_reach(own: Ints, reach: float) -> Floats:
+    chance = fractions(own, 3)
+    return reach * (_NEAREST + (1 - _NEAREST) * chance * chance * chance)
 
 
 def _distances(eyes: Eyes, points: Points) -> Floats:

@@ -1,9 +1,9 @@
 """Rocks, trees or the user's own objects stand on the ground near the viewpoints, as instances."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from ...frozen import frozen
 from ...looks.palettes import palette_of
 from ...looks.ramps import stops
 from ...looks.scattered import GROUND_COLOR, MEASURES, Instancing, ScatterLook
-from ...looks.vegetation import vegetation
+from ...looks.vegetation import Vegetation, vegetation
 from ...mesh.arrays import Floats, Ints, lengths, normalised
 from ...mesh.instances import instances
 from ...mesh.surface import Surface, empty_surface
@@ -41,7 +41,8 @@ INSTANCE_LIMIT = 2_000_000
 
 _ROLE = Role("SCATTER", is_on_ground=True, is_instanced=True)
 _WHOLE_SPHERE_SIZE = 0.05  # radii, where there is no viewpoint
-_FOLIAGE = stops("0 1e3420 0.3 365430 0.35 3c5a22 0.9 6f8a38 0.95 4c3e32")
+_LEAF = 0.04, 0.1, 0.02
+_FOLIAGE = stops("0 1e3420 0.3 365430 0.35 3c5a22 0.72 6f8a38 0.9 b0a468 0.95 4c3e32")
 
 
 class _Habit(NamedTuple):
@@ -52,12 +53,14 @@ class _Habit(NamedTuple):
     spacing: float  # where it is densest
     reach: float
     steepest: float  # the tangent of the slope
+    items: Callable[[], list[scenery.Item]]
 
 
 _HABITS = {
-    "ROCKS": _Habit(0.5, (0.12, 0.33, 0.9, 2.5, 7), 3.2, 330, 1.0),
-    "TREES": _Habit(15.0, (1,), 0.5, 170, 0.75),
-    "COLLECTION": _Habit(2.0, (1,), 4, 300, 0.5),
+    "ROCKS": _Habit(0.5, (0.12, 0.33, 0.9, 2.5, 7), 4.2, 330, 1.0, scenery.rocks),
+    "TREES": _Habit(15.0, (1,), 0.5, 170, 0.75, scenery.trees),
+    "GRASS": _Habit(0.26, (1,), 0.9, 260, 0.6, scenery.grasses),
+    "COLLECTION": _Habit(2.0, (1,), 4, 300, 0.5, list),
 }
 
 
@@ -67,6 +70,11 @@ class _Things(NamedTuple):
     hashes: Ints
     items: Ints
     colors: Floats  # of the ground
+
+    def taken(self, chosen: Any) -> "_Things":
+        return _Things(
+            self.up[chosen], self.sizes[chosen], self.hashes[chosen], self.items[chosen], self.colors[chosen]
+        )
 
 
 @frozen(kw_only=True)
@@ -130,7 +138,7 @@ class Scatter(Seeded):
         habit = _HABITS[self.items]
         for factor in habit.classes if form.eyes() else (1,):
             size = self._usual_size(form) * factor
-            yield size, size * habit.spacing / self.density**0.5, size * habit.reach
+            yield size, size * habit.spacing * factor**0.25 / self.density**0.5, size * habit.reach
 
     def check(self, form: Form) -> None:
         if not 1e-9 <= (size := self._usual_size(form)) <= 1:
@@ -140,8 +148,8 @@ class Scatter(Seeded):
         count = sum(expected_count(spacing, form.eyes(), reach) for _, spacing, reach in self._classes(form))
         if count > INSTANCE_LIMIT:
             raise SphereError(
-                f"scatter density {self.density:g} at size {size * form.radius:.3g} would make about {count:,.0f} "
-                f"instances; the limit is {INSTANCE_LIMIT:,}. "
+                f"scatter density {self.density:g} at size {size * form.radius:.3g} would make about "
+                f"{count:,.0f} instances; the limit is {INSTANCE_LIMIT:,}. "
                 f"density {float(f'{0.9 * self.density * INSTANCE_LIMIT / count:.2g}'):g} would fit"
             )
 
@@ -162,11 +170,16 @@ class Scatter(Seeded):
         )
 
     def _look(self, form: Form) -> ScatterLook:
-        if self.items == "TREES":
-            return ScatterLook(color=_FOLIAGE[1][1:4], tones=_FOLIAGE, has_air=form.traits.scatters)
-        color = palette_of(form).ramps["Rock by Slope"][-1][1:4]
-        stone = tuple((at, *(each * gain for each in color), 1.0) for at, gain in ((0.0, 0.4), (1.0, 1.9)))
-        return ScatterLook(color=color, tones=stone, dust=0.3, has_air=form.traits.scatters)
+        if self.items != "ROCKS":
+            return ScatterLook(color=_LEAF, tones=_FOLIAGE, has_air=form.traits.scatters)
+        color: Any = palette_of(form).ramps["Rock by Slope"][-1][1:4]
+        stone = tuple((at, *(each * gain for each in color), 1.0) for at, gain in ((0.0, 0.3), (1.0, 1.5)))
+        return ScatterLook(
+            color=color,
+            tones=stone,
+            dust=0.7 if palette_of(form).is_airless else 0.3,
+            has_air=form.traits.scatters,
+        )
 
     def _surface(self, site: Site) -> Surface:
         form, ground, generator = site.form, site.ground(), SeededRandom(self.seed(site.form), self.items)
@@ -176,9 +189,7 @@ class Scatter(Seeded):
         ]
         things = _Things(*map(np.concatenate, zip(*found, strict=True)))
         if not len(things.up):
-            warn(
-                f"no ground {'near the viewpoints ' * bool(form.eyes())}suits the scatter's {self.items.lower()}"
-            )
+            warn(f"no ground {'near the viewpoints ' * bool(form.eyes())}suits {self.items.lower()}")
             return empty_surface()
         if (
             eyes := form.eyes()
@@ -186,15 +197,14 @@ class Scatter(Seeded):
             order = np.argsort(
                 lengths(things.up - eyes.feet[eyes.altitudes.argmin()]) / things.sizes, kind="stable"
             )
-            things = _Things(*(each[order] for each in things))
+            things = things.taken(order)
         radii, turns = ground.radii(things.up), fractions(things.hashes, 7)[:, None] * (2 * np.pi)
         middles, sizes = ground.placed(things.up, radii), things.sizes * form.radius
         up = normalised(things.up / form.signed_scale()) * ground.front
         east, north = east_and_north(up)
-        items = {"ROCKS": scenery.rocks, "TREES": scenery.trees}.get(self.items, list)()
         extras = {GROUND_COLOR: things.colors, MEASURES: np.stack([things.sizes, radii, sizes], axis=1)}
         forward = (east * np.cos(turns) + north * np.sin(turns)) * sizes[:, None]
-        surface = instances(middles, forward, up, things.items, items, extras)
+        surface = instances(middles, forward, up, things.items, _HABITS[self.items].items(), extras)
         if form.focus_axes() is None:  # Else it is rounded once it has its origin.
             surface = replace(surface, positions=surface.positions.astype(np.float32))
         owners = np.pad(np.arange(len(up)), (0, surface.face_count - len(up)))
@@ -203,24 +213,24 @@ class Scatter(Seeded):
     def _suited(self, ground: Ground, places: Strewn, size: float) -> _Things:
         """Return those that the true ground suits, so that no viewpoint decides it."""
         form, up, own = ground.sphere, places.points.T, places.hashes
-        chance, items = np.ones(len(up)), (fractions(own, 5) * 2 * scenery.VARIANTS).astype(int)
+        chance: Floats = np.ones(len(up))
+        items = (fractions(own, 5) * 2 * scenery.VARIANTS).astype(int)
         colors = np.tile(form.color, (len(up), 1))
         if self.clearing:
             away = lengths(up - directions(*np.array(self.clearing_at)[:, None])) * form.radius
             chance = smoothstep(away, self.clearing, 1.6 * self.clearing)
         if ground.relief and len(up):
-            relief = replace(ground.relief, steps=least_of(ground.relief.steps))
+            relief = replace(ground.relief.at_rest or ground.relief, steps=least_of(ground.relief.steps))
             values = sample(relief.sampler, form.raised_at()(up))
             chance *= _is_free(values, size) * (
-                (relief.to_palette(values[HEIGHT]) > 0) | (relief.shore <= -1)
+                (np.minimum(relief.to_palette(values[HEIGHT]), ground.relief.to_palette(values[HEIGHT])) > 0)
+                | (relief.shore <= -1)
             )
             if self.items == "ROCKS":
                 chance *= (_stoniness(form) + 0.7 * values.get(STONY, 0)) * (1 - 0.98 * values.get(SAND, 0))
             if shows_terrain(form):
-                woods, temperature, colors = vegetation(form, relief, values, up)
-                if self.items == "TREES":
-                    is_broad = fractions(own, 8) < smoothstep(temperature, 1, 15)
-                    chance, items = chance * woods, items // 2 + scenery.VARIANTS * is_broad
+                grown = vegetation(form, relief, values, up)
+                chance, items, colors = *self._as_plants(grown, chance, items, own), grown.colors
             chosen = np.flatnonzero(fractions(own, 4) < chance)
             chance[chosen] *= (
                 _slopes(relief, up[chosen], values[HEIGHT][chosen], size) < _HABITS[self.items].steepest
@@ -229,12 +239,22 @@ class Scatter(Seeded):
             items = (fractions(own, 5) * 2**20).astype(int)
         sizes = size * (0.65 + 0.6 * fractions(own, 6))
         is_kept = (fractions(own, 4) < chance) & ground.exists(up)
-        return _Things(*(each[is_kept] for each in (up, sizes, own, items, colors)))
+        return _Things(up, sizes, own, items, colors).taken(is_kept)
+
+    def _as_plants(self, grown: Vegetation, chance: Floats, items: Ints, own: Ints) -> tuple[Floats, Ints]:
+        """Return the chances and the items, as the climate has them. Each plant has two kinds."""
+        if self.items == "TREES":
+            chance, second = chance * grown.woods, smoothstep(grown.temperature, 1, 15)
+        elif self.items == "GRASS":
+            chance, second = chance * smoothstep(grown.lushness, 0, 0.3), 0.85 * grown.lushness
+        else:
+            return chance, items
+        return chance, items // 2 + scenery.VARIANTS * (fractions(own, 8) < second)
 
 
 def _stoniness(form: Form) -> float:
     """Return how many rocks lie on ordinary ground, as a share of the most. Plants and rain bury them."""
-    return 0.05 if form.traits.landforms == "VALLEYS" else 0.2
+    return 0.012 if form.traits.landforms == "VALLEYS" else 0.13
 
 
 def _is_free(values: Values, size: float) -> Floats:

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from ...errors import SphereError
-from ...fields.field import FINEST_STEP, Steps
+from ...fields.field import FINEST_STEP, HEIGHT, Steps, Values, sample
 from ...fields.ground.relief import Relief
 from ...fields.spacing import Eyes, VaryingSteps
 from ...form import choices
@@ -146,16 +146,25 @@ class AdaptiveSphere(Sphere):
     def fitted_shape(self, relief: Relief | None) -> Surface:
         if not self.viewpoints:
             return self.shape()
-        scale = np.array(self.axis_scale)
+        scale, found = np.array(self.axis_scale), list[Values]()
 
         def raised(up: Floats) -> Floats:
-            return up * scale * (relief.radii(up)[:, None] if relief else 1)
+            if not relief:
+                return up * scale
+            found.append(sample(relief.sampler, up))
+            return up * scale * relief.radii_of(found[-1][HEIGHT])[:, None]
 
         criterion = _criterion(self.viewpoints, self.radius, self.axis_scale, self.edge_angle, relief)
         try:
-            return hinted(adaptive_sphere(self._least_levels, criterion, raised, FACE_LIMIT), is_refined=True)
+            shape = adaptive_sphere(self._least_levels, criterion, raised, FACE_LIMIT)
         except TooManyFaces:  # Steep ground needs more than the estimate.
             raise self._too_many(max(2 * self.face_count(), 3 * FACE_LIMIT // 2)) from None
+        ground = (
+            {name: np.concatenate([each.pop(name) for each in found]) for name in list(found[0])}
+            if found
+            else None
+        )
+        return hinted(shape, is_refined=True, ground=ground)
 
     def counts(self) -> Counts:
         """Return an estimate, since the true count depends on the relief."""

@@ -238,7 +238,9 @@ def haze_of(graph: Graph, look: Look, *, is_ground: bool) -> Haze:
     amount = dial(graph, look, "air_amount")
     if "unfold" in look.dials:
         amount = amount_when_unfolded(graph, amount, dial(graph, look, "unfold"))
-    return in_working_space(graph, own_haze(graph, amount, is_ground=is_ground, is_instanced=look.is_instanced))
+    return in_working_space(
+        graph, own_haze(graph, amount, is_ground=is_ground, is_instanced=look.is_instanced)
+    )
 
 
 def light_path(graph: Graph, name: str) -> Value:

@@ -9,9 +9,11 @@ from bpy.types import Object, Scene
 
 from ....fields.air.medium import EARTH, Medium
 from ....looks.air import GAS_KEY, LAYER_KEY, OZONE_KEY, TRACED_KEY
+from ...materials.hazing import set_air
 from ...nodes import ownership
 from ...nodes.drivers import follow_scene
-from ...nodes.sky.props import AIR_KEYS, NAME_KEY, groups_of_props, scene_key
+from ...nodes.modifiers import collections_shown_by
+from ...nodes.sky.props import AIR_KEYS, NAME_KEY, group_for, groups_of_props, scene_key
 from ...nodes.sky.tables import use_table
 from ...nodes.sun import EMPTY_AIR_KEY, LIGHTS_PROPS_KEY
 from ...shaders.in_air import shell
@@ -49,6 +51,8 @@ def match_air(assembly: Assembly, new_blocks: NewBlocks) -> None:
             if is_traced:
                 obj[TRACED_KEY] = 1.0
             obj.update_tag()
+    if medium:
+        _put_scattered_in_air(assembly, new_blocks)
     of_props = groups_of_props().get(assembly.root.get(NAME_KEY), [])
     if medium:
         slots = (slot for obj in assembly.meshes.values() for slot in obj.material_slots)
@@ -58,6 +62,17 @@ def match_air(assembly: Assembly, new_blocks: NewBlocks) -> None:
                 use_table(tree, medium, new_blocks)
     for scene in assembly.root.users_scene if of_props else ():
         follow_air(scene)
+
+
+def _put_scattered_in_air(assembly: Assembly, new_blocks: NewBlocks) -> None:
+    """Give the haze to the user's objects that the sphere has instances of."""
+    root, parts = (
+        assembly.root,
+        (obj for key, obj in assembly.meshes.items() if assembly.built[key].role.is_instanced),
+    )
+    shown = [each for obj in parts for found in collections_shown_by(obj) for each in found.all_objects]
+    if (objects := [each for each in shown if not medium_of(each)]) and root.users_scene:
+        set_air(objects, group_for(name_air(root.users_scene[0], root), root.name, new_blocks))
 
 
 def _has_lighting_material(obj: Object) -> bool:

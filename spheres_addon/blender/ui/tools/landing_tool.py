@@ -16,6 +16,7 @@ from ....form.conditions import has_seeded_look
 from ....layers.landing import clear_turn, landing_of, with_low_clouds
 from ....layers.sky.clouds import CLOUD_TURN
 from ....mesh.arrays import Floats, lengths, normalised
+from ....projection.coordinates import lat_lon
 from ....settings.types.adaptive import AdaptiveSphere, Viewpoint
 from ....settings.view import SunPosition, View
 from ...images.inputs import inputs_for
@@ -24,15 +25,19 @@ from ...state import stored
 from ...state.assembly import Assembly
 from ...state.properties import as_property, as_typed
 from ...state.scene import lighting
+from ...state.scene.air import medium_of
+from ...state.scene.camera import render_aspect
 from ...state.scene.camera_path import Shot, mark_underground, viewpoints_of
-from ...state.scene.viewing import aim_sun
+from ...state.scene.viewing import SUN_STRENGTH, aim_sun
 from ...state.scene.window import look_through_camera, preview_with_scene_lights, reach_in_viewports
 from ...versions import animated_paths
 from ..operator_base import RefusingOperator, in_object_mode
 from .descent_tools import as_adaptive, move_root, replace_with
 from .view_tools import add_sun
 
-_SUN_ELEVATION, _SUN_ASIDE = 21.0, 105.0  # degrees: low and from the side, so that the ground shows its form
+# The sun is low and to the side, so that the ground shows its form. Green land needs more of its light.
+_SUN_OVER_DUST, _SUN_OVER_LAND, _SUN_ASIDE = 19.0, 30.0, 112.0
+_STRENGTH_IN_AIR = 6.0
 _SITE_ALTITUDE = 4.0  # metres. From here the ground is fine all round, for props and another camera.
 _DRIFT = 12.0  # metres that the clouds move in a frame
 _STARTUP_GREY = 0.0509  # of Blender's own World
@@ -48,12 +53,12 @@ class SPHERES_OT_land_here(RefusingOperator):
 
     def run(self, context: Context) -> None:
         root, scene = stored.active_root(context), context.scene
-        place = View(**{name: as_typed(getattr(self.properties, name)) for name in ("latitude", "longitude")})
+        place = {name: as_typed(getattr(self.properties, name)) for name in ("latitude", "longitude")}
         if is_moved_by_keys(root) or root.constraints:
             raise SphereError(
                 f"{root.name!r} has keys or constraints that would move the site: remove them first"
             )
-        site = Viewpoint(place.latitude, place.longitude, _SITE_ALTITUDE)
+        site = Viewpoint(**place, altitude=_SITE_ALTITUDE)
         with in_object_mode(context.active_object or root):
             sphere = _at_real_size(as_adaptive(root), site)
             sphere, approach = _with_approach(sphere, site, scene)
@@ -61,16 +66,8 @@ class SPHERES_OT_land_here(RefusingOperator):
         move_root(root, Matrix())
         context.view_layer.update()
         _key_camera(context, approach, sphere.radius)
-        _light(
-            scene,
-            root,
-            SunPosition(
-                latitude=site.latitude,
-                longitude=site.longitude,
-                elevation=_SUN_ELEVATION,
-                azimuth=approach.heading + _SUN_ASIDE,
-            ),
-        )
+        elevation = _SUN_OVER_DUST if sphere.traits.landforms in ("CRATERS", "DUNES") else _SUN_OVER_LAND
+        _light(scene, root, SunPosition(**place, elevation=elevation, azimuth=approach.heading + _SUN_ASIDE))
         if CLOUD_TURN.name in sphere.dials_in_use():
             _drift_clouds(
                 scene, root, clear_turn(sphere, sphere.layers, site.latitude, site.longitude), sphere.radius
@@ -85,6 +82,8 @@ def _at_real_size(sphere: AdaptiveSphere, site: Viewpoint) -> AdaptiveSphere:
         raise SphereError(
             f"material {sphere.material} has no ground to land on: choose a world with a terrain"
         )
+    if sphere.bake:
+        warn("bake is turned off, since one picture of the globe is too coarse for the ground")
     radius, layers, added = landing_of(sphere, sphere.layers, (site.latitude, site.longitude))
     stack = sphere.stack.with_layers(layers)
     for layer in added:
@@ -98,25 +97,23 @@ def _with_approach(sphere: AdaptiveSphere, site: Viewpoint, scene: Any) -> tuple
     axes, scale = site.axes(), np.array(sphere.axis_scale)
     focus = axes[2] * scale * (sphere.radius * sphere.true_radii(relief, axes[2:]))
 
+    # On an ellipsoid, the way up from the centre is not quite the object's Z.
+    latitude, longitude = lat_lon(focus)
+    upright = Viewpoint(float(latitude), float(longitude), 1).axes() if np.ptp(scale) else axes
+
     def radii(up: Floats) -> Floats:
-        unscaled = normalised(up @ axes / scale)
+        unscaled = normalised(up @ upright / scale)
         return sphere.true_radii(relief, unscaled) * sphere.radius * lengths(unscaled * scale)
 
-    approach = approach_to(radii, scene.frame_end - scene.frame_start + 1)
-    across = np.tan(radians(FIELD / 2)) * np.array([1, scene.render.resolution_y / scene.render.resolution_x])
+    approach = approach_to(radii, scene.frame_end - scene.frame_start + 1).tilted(upright)
+    across = np.tan(radians(FIELD / 2)) * np.array([1, 1 / render_aspect()])
     corners = np.array([(x * across[0], y * across[1], -1) for x in (-1, 1) for y in (-1, 1)])
-    path = {
-        frame: Shot(
-            focus + eye @ axes, corners @ np.array(_turn(approach, pitch).to_matrix()).T @ axes, (1.0, 0.0)
-        )
-        for frame, (eye, pitch) in enumerate(zip(approach.eyes, approach.pitches, strict=True))
-    }
+    shots = zip(focus + approach.eyes, corners @ approach.turns, strict=True)
+    path = {frame: Shot(eye, rays, (1.0, 0.0)) for frame, (eye, rays) in enumerate(shots)}
     layers = with_low_clouds(sphere.layers, sphere.radius, float(np.linalg.norm(focus)) - sphere.radius)
-    return sphere.changed({"layers": layers, "viewpoints": (*viewpoints_of(sphere, path)[0], site)}), approach
-
-
-def _turn(approach: Approach, pitch: float) -> Euler:
-    return Euler((np.pi / 2 + pitch, 0, -radians(approach.heading)))
+    return sphere.changed(
+        {"layers": layers, "viewpoints": (*viewpoints_of(sphere, path)[0], site)}
+    ), approach.tilted(axes.T)
 
 
 def _free_camera(context: Context) -> Any:
@@ -143,10 +140,12 @@ def _key_camera(context: Context, approach: Approach, radius: float) -> None:
     lens, camera.rotation_mode, camera.scale = camera.data, "XYZ", (1, 1, 1)
     lens.type, lens.sensor_fit, lens.shift_x, lens.shift_y = "PERSP", "HORIZONTAL", 0, 0
     lens.angle, lens.clip_end = radians(FIELD), max(lens.clip_end, 8 * radius)
-    for frame, (eye, pitch) in enumerate(
-        zip(approach.eyes, approach.pitches, strict=True), context.scene.frame_start
-    ):
-        camera.location, camera.rotation_euler = eye, _turn(approach, pitch)
+    shots = zip(approach.eyes, approach.turns, strict=True)
+    for frame, (eye, turn) in enumerate(shots, context.scene.frame_start):
+        camera.location = eye
+        camera.rotation_euler = Matrix(turn.T.tolist()).to_euler(
+            "XYZ", Euler((1, 0, -radians(approach.heading)))
+        )
         for path in "location", "rotation_euler":
             camera.keyframe_insert(path, frame=frame)
     # EEVEE's depth cannot span metres and thousands of kilometres, so the near clip follows the height.
@@ -166,6 +165,8 @@ def _light(scene: Any, root: Object, position: SunPosition) -> None:
         warn(f"the sun {lamp.name!r} is keyed, steered or linked, and stays as it is: see Aim Sun")
     else:
         aim_sun(lamp, Assembly.of(root), position)
+        if medium_of(root) and np.isclose(lamp.data.energy, SUN_STRENGTH):  # That is meant for a whole globe.
+            lamp.data.energy = _STRENGTH_IN_AIR
     tree = scene.world and not scene.world.library and scene.world.node_tree
     color = tree and len(tree.nodes) == 2 and (node := tree.nodes.get("Background")) and node.inputs[0]
     if color and np.allclose(color.default_value[:3], _STARTUP_GREY, atol=1e-3):  # Space is black.
@@ -173,7 +174,7 @@ def _light(scene: Any, root: Object, position: SunPosition) -> None:
     preview_with_scene_lights()
 
 
-def _drift_clouds(scene: Any, root: Object, turn: float, radius: float) -> None:
+def _drift_clouds(scene: Any, root: Any, turn: float, radius: float) -> None:
     """Let the clouds drift evenly, and reach this turn at the end. The user's own keys stay."""
     path = f'["{CLOUD_TURN.name}"]'
     if path in animated_paths(root) and not (root.animation_data.drivers.find(path)):

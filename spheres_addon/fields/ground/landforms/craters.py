@@ -1,4 +1,4 @@
-"""Craters of every size lie in rolling dust. Most are worn soft, and a few are fresh and strewn with stones."""
+"""Craters of every size lie in rolling dust. Most are worn soft, and a few are fresh and stony."""
 
 from collections.abc import Callable
 

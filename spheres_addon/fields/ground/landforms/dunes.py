@@ -1,6 +1,7 @@
 """Fields of dunes lie between dry, rocky valleys. Each dune has a long back and a steep face in its lee."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ _ROCKY = 1.3  # the strength of the valleys
 @frozen()
 class Dunes(Landform):
     def shaper(self, steps: Steps) -> Callable[[Samples], Values]:
-        own = vars(self) | {"strength": self.strength * _ROCKY, "has_water": False, "rivers": None}
+        own: Any = vars(self) | {"strength": self.strength * _ROCKY, "has_water": False, "rivers": None}
         rocky = Valleys(**own, cliffs=0.95).shaper(steps)
         source, generator = self.source.sampler(steps), SeededRandom(self.seed, "dunes")
         fields, wind = octaves(generator, 1 / (_FIELD * self.metre), 4), np.array(generator.unit(3))
@@ -29,9 +30,9 @@ class Dunes(Landform):
 
         def shaped(samples: Samples) -> Values:
             values = source(samples.points.T)
-            shown = smoothstep(samples.spacing / (_FIELD * self.metre), 1, 0.3)
+            shown = smoothstep(samples.spacing / (_FIELD * self.metre), 0.3, 0.1)
             sand = smoothstep(fractal(fields, samples.points, 0.5), -0.2, -0.02)
-            sand = 0.6 + (sand - 0.6) * shown
+            sand = 0.53 + (sand - 0.53) * shown
             rises = np.zeros_like(sand)
             for crests in sizes:
                 chosen, shown = samples.showing(crests.length)

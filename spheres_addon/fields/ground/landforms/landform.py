@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....frozen import frozen
-from ....mesh.arrays import Floats
+from ....mesh.arrays import Floats, Ints
 from ...field import HEIGHT, LEVEL, Bounds, Field, Sampler, Steps, Values
 from ...noise import Lattice, Points, SeededRandom, smoothstep
 from ...spacing import spacing_at
@@ -26,10 +26,10 @@ class Samples(NamedTuple):
     points: Points  # in double precision
     spacing: Floats  # in radians
 
-    def taken(self, chosen: Floats) -> "Samples":
+    def taken(self, chosen: Ints) -> "Samples":
         return Samples(self.points.take(chosen, axis=1), self.spacing[chosen])
 
-    def showing(self, size: float) -> tuple[Floats, Floats]:
+    def showing(self, size: float) -> tuple[Ints, Floats]:
         """Return the samples that can show a feature this wide, and how much of it each does."""
         chosen = np.flatnonzero(self.spacing < size / 1.5)
         return chosen, smoothstep(self.spacing[chosen], size / 1.5, size / 3)

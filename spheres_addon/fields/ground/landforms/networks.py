@@ -52,12 +52,14 @@ class Bends:
 
 
 class Network:
+    tiles_made = 0  # by all networks, for the benchmark
+
     def __init__(self, side: int, generator: SeededRandom, floors: Callable[[Points], Floats]) -> None:
         """`floors` gives the heights at which its streams would lie."""
         self.side, self.cell, self._floors, self._key = side, step_of(side), floors, generator.integer()
         self.bends = Bends(generator, self.cell)  # A point lies in the grid where these take it.
         self._turn = np.array(rotation_of(generator))  # so that no two networks share their directions
-        self._lock, self.tiles_made = RLock(), 0
+        self._lock = RLock()
         self._tiles = np.array([np.iinfo(np.int64).max]), np.zeros((1, (_TILE + 1) ** 2), np.uint8)
 
     def read(self, bent: Points) -> Reading:
@@ -101,7 +103,7 @@ class Network:
             ]
             order = np.argsort(known := np.concatenate([known, missing]))
             self._tiles = known, codes = known[order], np.concatenate([codes, *made])[order]
-            self.tiles_made += len(missing)
+            Network.tiles_made += len(missing)
         return codes, np.searchsorted(known, keys)
 
     def _made(self, keys: Ints) -> Ints:

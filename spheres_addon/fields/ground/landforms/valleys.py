@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....frozen import frozen
-from ....mesh.arrays import Floats
+from ....mesh.arrays import Floats, Ints
 from ....projection.coordinates import east_and_north
 from ...cells import step_of, unit
 from ...field import FINEST_STEP, HEIGHT, Steps, Values
@@ -23,6 +23,7 @@ from .landform import BANK, DAMP, FAR, STONY, Landform, Samples, wave
 from .networks import LONGEST, Bends, Network
 
 _DEPTH = 20.0  # of the largest valleys, over the height of the source's finest bumps
+_MEAN_HEIGHT = 0.5  # of the finished ground in that depth. It is taken off, so the source's mean stays.
 _RATIO = 3.3  # of one level's cells to the next's
 _FINEST_CELL, _FINEST_WITH_WATER = 30.0, 700.0  # metres
 _CUT = 0.86  # the share of the height above a floor that the next level may cut
@@ -76,7 +77,7 @@ class Valleys(Landform):
         return shaped
 
     def _with_cliffs(self, land: _Land, samples: Samples) -> tuple[Floats, Floats]:
-        """Return the heights, and how stony they are. Hard strata stand out, and still nothing runs uphill."""
+        """Return the heights, and how stony they are. Hard strata stand out, yet nothing runs uphill."""
         heights, stratum = land.floor + land.above, _STRATUM * self.metre / self.gain
         ruggedness = smoothstep(land.depth / stratum, 1.5, 9) * (1 - land.damp)
         turns = heights / stratum
@@ -86,7 +87,7 @@ class Valleys(Landform):
         return heights + rises, ruggedness * (0.5 + 0.5 * shown * wave(turns + 0.4))
 
     def _water_level(self, cut: "_Cutter", samples: Samples, distances: Floats) -> Floats:
-        """Return the height in the middle of each sample's stream, which one step of Newton's method finds."""
+        """Return the height in the middle of each sample's stream, found by a step of Newton's method."""
         reach, axes = 0.05 * self.metre, [each.T for each in east_and_north(samples.points.T)]
         beside = (cut(samples._replace(points=samples.points + axis * reach)) for axis in axes)
         east, north = ((each.bank + each.half_width - distances) / reach for each in beside)
@@ -126,13 +127,13 @@ class _Cutter:
         valleys, values = self._valleys, self._source(points.T)
         heights, freedom = values[HEIGHT].astype(float), valleys.freedom(values)
         depth = self._roughness(points.T) * (_DEPTH * valleys.start * valleys.strength) * freedom
-        room = np.maximum(heights * 2.5, 0) if valleys.has_coast else heights + 1
+        room = np.maximum(heights * 1.8, 0) if valleys.has_coast else heights + 1
         room = np.minimum(room, np.maximum(1 - heights, 0) * 1.2)
         depth = depth * room / np.sqrt(depth * depth + room * room + 1e-30)
         count = len(heights)
         land = _Land(
             values,
-            heights - 0.25 * depth,
+            heights - _MEAN_HEIGHT * depth,
             depth.copy(),
             depth,
             np.zeros(count),
@@ -172,7 +173,7 @@ class _Cutter:
         land.floor[:] += land.above - depth * (1 - raised)
         land.above[:] = depth * (1 - raised) * rise
 
-    def _add_streams(self, land: _Land, chosen: Floats, distances: Floats, half_widths: Floats) -> None:
+    def _add_streams(self, land: _Land, chosen: Ints, distances: Floats, half_widths: Floats) -> None:
         """Note each stream that is nearer than the last, in its own widths, so that a large one prevails."""
         is_nearer = distances * land.half_width[chosen] < (land.bank + land.half_width)[chosen] * half_widths
         chosen = chosen[is_nearer]
