@@ -53,7 +53,7 @@ def instances(
 def realised(surface: Surface, most_faces: int) -> tuple[Surface, int]:
     """Return real copies of as many instances as fit, from the first on, and the number that are left out."""
     items, triangles = surface.extras[ITEM], surface.positions[surface.corner_verts].reshape(-1, 3, 3)
-    count = np.count_nonzero(items >= 0)
+    count = int(np.count_nonzero(items >= 0))
     sizes = np.bincount(-1 - items[count:])
     chosen = items[: count if len(sizes) else 0]
     chosen = chosen[np.cumsum(sizes[chosen]) <= most_faces]

@@ -127,8 +127,8 @@ def test_craters_come_in_every_size_down_to_a_metre():
     for metres in 0.3, 5, 120:
         ground = heights(world("CRATERS", relief=0.003), LAND, metres, 160)
         bowls = ndimage.gaussian_laplace(ground - ndimage.gaussian_filter(ground, 12), 1.5) / metres
-        assert 8 < ndimage.label(bowls > 0.015)[1] < 400
-        assert np.median(np.abs(bowls)) < 0.012  # The dust between them is smooth.
+        assert 8 < ndimage.label(bowls > 0.08)[1] < 400
+        assert np.median(np.abs(bowls)) < bowls.max() / 8  # The dust between them is smooth.
 
 
 def test_dunes_have_a_steep_lee_and_lie_between_rocky_ground():

@@ -27,7 +27,8 @@ class Strewn(NamedTuple):
 def strewn(key: int, spacing: float, eyes: Eyes | None, reach: float) -> Strewn:
     """Return one point for each `spacing` squared: near the eyes, or without any all over, in radii."""
     depth = max(ceil(log2(1.45 / spacing)), 0)
-    face, i, j, nearest = np.arange(20), np.zeros(20, np.int64), np.zeros(20, np.int64), np.zeros(20)
+    face, i, j = np.arange(20), np.zeros(20, np.int64), np.zeros(20, np.int64)
+    nearest: Floats = np.zeros(20)  # No eye is nearer to any point of the cell.
     for level in range(1, depth + 1):
         face, nearest = np.repeat(face, 4), np.repeat(nearest, 4)
         i, j = (2 * i[:, None] + (0, 0, 1, 1)).ravel(), (2 * j[:, None] + (0, 1, 0, 1)).ravel()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....mesh.arrays import Floats, Ints
+from ....mesh.arrays import Array, Floats, Ints
 from ...cells import AROUND, dot, step_of, unit
 from ...face_grids import fractions, grid_places, grid_points, hashes
 from ...noise import Points, SeededRandom, rotation_of
@@ -60,7 +60,10 @@ class Network:
         self.bends = Bends(generator, self.cell)  # A point lies in the grid where these take it.
         self._turn = np.array(rotation_of(generator))  # so that no two networks share their directions
         self._lock = RLock()
-        self._tiles = np.array([np.iinfo(np.int64).max]), np.zeros((1, (_TILE + 1) ** 2), np.uint8)
+        self._tiles: tuple[Array, Array] = (
+            np.array([np.iinfo(np.int64).max]),
+            np.zeros((1, (_TILE + 1) ** 2), np.uint8),
+        )
 
     def read(self, bent: Points) -> Reading:
         face, u, v = grid_places(np.stack([dot(row, bent) for row in self._turn]), self.side)
@@ -85,7 +88,10 @@ class Network:
             (a, (way_b == 2) | (way_c == 5)),
         ):
             np.minimum(squares, across * across, out=squares, where=is_stream)
-        found = (dot([table.take(each >> 3) for each in (at_a, at_b, at_c)], (a, b, c)) for table in _BY_CODE)
+        found = (
+            dot([table.take(each >> 3) for each in (at_a, at_b, at_c)], np.stack([a, b, c]))
+            for table in _BY_CODE
+        )
         return Reading(np.sqrt(squares), *found)
 
     def _tiles_with(self, keys: Ints) -> tuple[Ints, Ints]:
@@ -119,7 +125,7 @@ class Network:
         points = unit(2 * points - self.bends(points))  # This nearly undoes the bends.
         heights, own = self._floors(points).reshape(i.shape), hashes(self._key, *whole).reshape(i.shape)
 
-        def beside(values: Floats, way: int) -> Floats:
+        def beside(values: Array, way: int) -> Array:
             return np.roll(values, np.negative(AROUND[way]), axis=(1, 2))
 
         # A random weight on each way makes streams on an even slope meet.
