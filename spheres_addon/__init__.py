@@ -39,6 +39,7 @@ from .settings.types.adaptive import AdaptiveSphere, Viewpoint
 from .settings.types.grid_types import Panorama, PolarSolid, UVSphere
 from .settings.types.planet import Planet
 from .settings.types.point_types import Fibonacci
+from .settings.types.rounded_types import Capsule, RoundedBox
 from .settings.types.solid_types import CubeSphere, Icosphere, Octasphere
 from .settings.types.tile_types import Goldberg, Healpix
 from .version import VERSION
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BIOMES",
     "AdaptiveSphere",
+    "Capsule",
     "CubeSphere",
     "Fibonacci",
     "Goldberg",
@@ -62,6 +64,7 @@ __all__ = [
     "Panorama",
     "Planet",
     "PolarSolid",
+    "RoundedBox",
     "Sphere",
     "SphereError",
     "SphereWarning",

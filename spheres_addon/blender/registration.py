@@ -34,6 +34,7 @@ _CLASSES: tuple[Any, ...] = (
     *add_operators.CLASSES,
     *node_tools.CLASSES,
     menus.SPHERES_MT_worlds,
+    menus.SPHERES_MT_balls,
     menus.SPHERES_MT_add,
     menus.SPHERES_MT_object,
     mesh_tools.SPHERES_OT_fix_uvs,

@@ -15,19 +15,22 @@ from ..form.conditions import has_lat_lon_uvs
 from ..form.declaration import Affects
 from ..form.form import Form
 from ..frozen import frozen
+from ..looks.bodies.pattern import PATTERN_ATTRIBUTE
 from ..mesh.arrays import Floats, Ints, as_float32
 from ..mesh.cage import fitted_cage
 from ..mesh.shell import with_rims, with_sharp_rims
 from ..mesh.skirts import with_skirt
-from ..mesh.surface import Surface, empty_surface, hinted
+from ..mesh.surface import Attribute, Surface, empty_surface, hinted
 from ..mesh.topology import border_vertices, joined
 from ..mesh.triangulation import triangulated
 from ..mesh.walls import eroded
+from ..mesh.wedges import closed_to_axis
 from ..part import Geometry, digest_of
 from ..projection.charts import CHARTS, chart_layout
+from ..projection.coordinates import cos_sin, lat_lon
 from ..projection.lat_lon import lat_lon_layout
 from ..projection.lightmap import packed, with_charts
-from ..projection.seams import split_seams
+from ..projection.seams import split_seams, with_uv_seams
 from ..projection.tile_uvs import tile_layout
 from ..settings.sphere import Sphere
 from .relief import sampled
@@ -93,13 +96,17 @@ def finished(shape: Callable[[], Surface], sphere: Sphere, inputs: BodyInputs, h
         and _is_fine(surface, sphere, inputs.relief)
     ):
         surface = hinted(surface, normals_at_borders=True)
-    return with_sharp_rims(surface) if sphere.thickness or sphere.base or half else surface
+    has_rims = sphere.thickness or sphere.base or half or sphere.parallels_to_close() is not None
+    return with_sharp_rims(surface) if has_rims else surface
 
 
 def _walls(shape: Callable[[], Surface], sphere: Sphere, inputs: BodyInputs) -> tuple[Surface, int]:
     """Return the walls and the number of outer faces. The outer faces come first."""
     bare, ring = _bare(shape, sphere, inputs)
     radii = None
+    if sphere.traits.pattern:
+        place = Attribute(PATTERN_ATTRIBUTE, "POINT", "FLOAT_VECTOR")
+        bare = replace(bare, extras={**bare.extras, place: as_float32(bare.positions)})
     if inputs.relief:
         bare, radii = sampled(bare, sphere, inputs.relief)
     if sphere.terrain_attributes:
@@ -109,6 +116,8 @@ def _walls(shape: Callable[[], Surface], sphere: Sphere, inputs: BodyInputs) -> 
         wall_of(bare, sphere, sphere.radius, inputs.relief, radii, is_exact=is_exact), ring, sphere
     )
     check_depth(bare, radii, sphere, inputs.relief)
+    if (parallels := sphere.parallels_to_close()) is not None:
+        return _closed(outer, bare, parallels, sphere), bare.face_count
     if not sphere.thickness:
         return outer, bare.face_count
     whole = partial(_eroded_whole, sphere, inputs) if bare.hints.is_chunk else None
@@ -116,6 +125,13 @@ def _walls(shape: Callable[[], Surface], sphere: Sphere, inputs: BodyInputs) -> 
     if not (bare.closed or bare.hints.is_chunk):
         surface = triangulated(with_rims(surface)) if sphere.triangulate else with_rims(surface)
     return surface, bare.face_count
+
+
+def _closed(wall: Surface, bare: Surface, parallels: Floats, sphere: Sphere) -> Surface:
+    levels = np.rint((lat_lon(bare.positions)[0] - parallels[0]) / (parallels[1] - parallels[0])).astype(int)
+    heights = cos_sin(parallels)[1] * (sphere.radius * sphere.axis_scale[2])
+    solid = closed_to_axis(wall, levels.clip(0, len(parallels) - 1), heights)
+    return with_uv_seams(triangulated(solid) if sphere.triangulate else solid)
 
 
 def _bare(shape: Callable[[], Surface], sphere: Sphere, inputs: BodyInputs) -> tuple[Surface, Ints | None]:
@@ -164,5 +180,7 @@ def _laid_out(surface: Surface, sphere: Sphere) -> Surface:
 
 def _is_fine(surface: Surface, sphere: Sphere, relief: Relief | None) -> bool:
     """Return whether Blender's own normals are as good as ours inside. On relief, both are estimates."""
+    if not sphere.is_round:
+        return False
     is_rough = relief is not None and surface.face_count > _COARSE and not surface.hints.divided
     return is_rough or sphere.face_count() >= TOO_FINE_TO_SHOW

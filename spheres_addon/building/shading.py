@@ -14,6 +14,7 @@ from ..settings.sphere import Sphere
 
 # From this many faces, a fan or a cut tilts Blender's own normals by less than one 8-bit step of shading.
 TOO_FINE_TO_SHOW = 200_000
+_FINE_STEP = 0.02  # radians
 
 
 def wall_of(
@@ -58,6 +59,8 @@ def _with_normals(surface: Surface, sphere: Sphere, relief: Relief | None) -> Su
         return replace(surface, normals=vertex_normals(surface))
     if surface.hints.faceted:
         return replace(surface, corner_normals=face_normals_at_corners(surface))
+    if not sphere.is_round:  # Its shape has brought them.
+        return replace(surface, normals=vertex_normals(surface)) if relief else surface
     if parted:
         return replace(surface, normals=normalised(surface.positions))
     return replace(surface, normals=relief.normals(surface.positions)) if relief else surface
@@ -78,6 +81,9 @@ def _needs_custom_normals(surface: Surface, sphere: Sphere) -> bool:
     if sphere.normals != "SMOOTH":
         return sphere.normals == "EXACT"
     is_split = surface.hints.is_chunk or (sphere.split_seams and surface.seams is not None)
+    # Blender's own would bend a straight part towards the round one beside it, by a quarter of a step.
+    if not (sphere.is_round or sphere.traits.has_relief) and sphere.steps()[1] > _FINE_STEP:
+        return True
     return is_split or (surface.hints.divided and surface.face_count < TOO_FINE_TO_SHOW)
 
 

@@ -22,7 +22,7 @@ Whole = Callable[[], tuple[Floats, Floats]]
 
 
 def dome_of(shape: Surface, sphere: Sphere) -> tuple[Surface, Ints]:
-    if (found := snapped(shape, 2 * sphere.base - 1, max(sphere.steps()))) is None:
+    if (found := snapped(shape, sphere.base_level, max(sphere.steps()))) is None:
         raise SphereError(
             f"base_fit SNAP finds no ring of vertices near base {sphere.base:g}: try another base, or CUT"
         )
@@ -46,7 +46,7 @@ def _is_built(sphere: Sphere, *walls: Surface) -> Bools:
 
 def check_depth(bare: Surface, radii: Floats | None, sphere: Sphere, relief: Relief | None) -> None:
     if relief and radii is not None and relief.bounds[0] <= 1e-6:
-        is_above = bare.positions[:, 2] >= 2 * sphere.base - 1
+        is_above = bare.positions[:, 2] >= sphere.base_level
         if radii[is_above].min(initial=1) <= 1e-6:
             raise SphereError(f"relief reaches the centre: {relief.description}")
 

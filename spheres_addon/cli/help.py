@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from ..form.declaration import Setting, ValueType, as_word, unknown
 from ..layers import KINDS, Layer
 from ..settings.placement import Placement
-from ..settings.presets import PRESETS
+from ..settings.presets import BALLS, PRESETS
 from ..settings.short_names import short_names_of
 from ..settings.sphere import Sphere
 from .flags import as_flag, meaning_of, placeholder
 from .job import Outputs
 from .plan import PROCESSES
 
-WORLDS = ", ".join(name.replace("_", "-") for name in PRESETS)
+WORLDS = ", ".join(name.replace("_", "-") for name in PRESETS | BALLS)
 
 _WIDTH, _INDENT = 100, 26
 _COMMON_OUTPUTS = "output", "preview", "lods"
@@ -27,7 +27,7 @@ def help_for(cls: type[Sphere], topic: str = "") -> str:
     for setting in cls.own_settings().values():
         sections.setdefault(setting.group.lower(), []).append(setting)
     topics = {name: _flags(name.title(), settings) for name, settings in sections.items()}
-    topics |= {name: _layer_help(kind) for name, kind in KINDS.items()}
+    topics |= {name: _layer_help(kind) for name, kind in KINDS.items() if cls.takes(kind)}
     if not topic:
         return _first_screen(cls, [each for each in sections["shape"] if not each.is_rare], list(sections))
     if as_word(topic) == "all":
@@ -43,11 +43,14 @@ def _first_screen(cls: type[Sphere], shape: list[Setting], sections: list[str]) 
             f"usage: spheres {cls.type_name} [settings] --output FILE\n{cls.__doc__}\n",
             *map(_flag_row, [*shape, *(Outputs.settings()[name] for name in _COMMON_OUTPUTS)]),
             _row("--name NAME", "The object's name (default: the output's stem)"),
-            _row("--preset NAME", f"A world to start from: {WORLDS}"),
+            _row("--preset NAME", f"One to start from: {WORLDS}"),
             _row("--layer KIND KEY=VALUE", "Adds a layer, and may be repeated"),
             "",
             _row("--help TOPIC", f"The other settings: {', '.join(sections)}, all"),
-            _row("--help KIND", f"A layer's settings: {', '.join(KINDS)}"),
+            _row(
+                "--help KIND",
+                f"A layer's settings: {', '.join(name for name, kind in KINDS.items() if cls.takes(kind))}",
+            ),
         ]
     )
 

@@ -16,6 +16,7 @@ from ..installed import require_blender
 from ..layers.layer import NEEDS_FILE
 from ..outputs import sculpt_map as sculpt
 from ..outputs.assets import CHUNK, Asset, chunk_files
+from ..outputs.dome_lists import DOME_FILES
 from ..outputs.films import film_files
 from ..outputs.formats import FORMATS, format_of
 from ..outputs.levels import levels_of
@@ -53,12 +54,18 @@ class Outputs(MapOptions, Preview, Asset):
     report: str = path_setting("Report", "Counts, roundness, area ratio and settings, ending in .json")
     tiles: str = path_setting("Tiles", "Each tile's id, centre, area and neighbours, ending in .json")
     legend: str = path_setting("Legend", "The title and the legends of data, ending in .svg")
-    struts: str = path_setting("Struts", "A dome's parts list: strut, length and count, ending in .csv")
+    struts: str = path_setting(
+        "Struts", "Each kind of a dome's strut, with its length and angle, ending in .csv"
+    )
+    hubs: str = path_setting("Hubs", "Each kind of hub, with its struts and their angles, ending in .csv")
+    panels: str = path_setting("Panels", "Each kind of panel, with its sides and angles, ending in .csv")
+    plan: str = path_setting("Plan", "A lettered map to build the dome from, ending in .svg")
     sculpt_map: str = path_setting("Sculpt Map", "The shape as a sculpt map, ending in .png or .tga")
     sculpt_size: int = declare(sculpt.SIZE)
 
 
-_ENDINGS = {"preview": ".png", "report": ".json", "tiles": ".json", "legend": ".svg", "struts": ".csv"}
+_ENDINGS = {"preview": ".png", "report": ".json", "tiles": ".json", "legend": ".svg"}
+_ENDINGS |= {key: each.ending for key, each in DOME_FILES.items()}
 
 
 def keys_of(sphere_type: type[Sphere]) -> list[str]:
@@ -85,7 +92,9 @@ class Job:
         sphere = sphere.changed(
             {key: str(_resolve_path(folder, text)) for key, text in sphere.paths().items()}
         )
-        has_range = any(sphere_type.settings()[key].group == "Range" for key in settings.keys() - {"uv_fit"})
+        has_range = any(
+            sphere_type.settings()[key].group == "Range" for key in settings.keys() - {"uv_fit", "solid"}
+        )
         return cls.for_sphere(sphere, values, folder, has_range=has_range)
 
     @classmethod

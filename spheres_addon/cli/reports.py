@@ -27,7 +27,7 @@ VERSION = 1
 def shape_figures(sphere: Sphere) -> dict[str, float | None]:
     """Measure the bare shape, before fans, cuts, relief and scale. Only a whole one has a roundness."""
     shape = sphere.shape()
-    is_round = shape.closed and not shape.hints.faceted
+    is_round = sphere.is_round and shape.closed and not shape.hints.faceted
     return {
         "roundness": measures.roundness(shape) if is_round else None,
         "area_ratio": measures.area_ratio(shape),

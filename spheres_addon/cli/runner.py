@@ -16,10 +16,10 @@ from ..export.levels import Level
 from ..files.paths import as_text
 from ..files.writing import all_together, announce, write_text
 from ..layers.site import Files
+from ..outputs.dome_lists import DOME_FILES, dome_text
 from ..outputs.films import for_film
 from ..outputs.formats import BLEND, as_exported, format_of
 from ..outputs.map_files import write_map_files
-from ..outputs.strut_list import strut_list
 from ..settings.placement import Placement
 from .job import Job
 from .on_demand import FILES
@@ -85,9 +85,10 @@ class _Run:
         if path := job.path("legend"):
             write_text(path, legend_svg(inputs.figure()))
             announce(f"Wrote {path}")
-        if path := job.path("struts"):
-            write_text(path, strut_list(job.sphere, inputs))
-            announce(f"Wrote {path}")
+        for key in DOME_FILES:
+            if path := job.path(key):
+                write_text(path, dome_text(key, inputs))
+                announce(f"Wrote {path}")
 
     def _write_chunks(self) -> None:
         job = self._job

@@ -117,7 +117,7 @@ class Ground:
         return in_blocks(len(up), foremost) * lift
 
     def exists(self, up: Floats) -> Bools:
-        is_above = up[:, 2] >= 2 * self.sphere.base - 1 - 1e-9
+        is_above = up[:, 2] >= self.sphere.base_level - 1e-9
         return is_above & (self.faces.at(up) >= 0) if self.sphere.is_partial else is_above
 
     def placed(self, up: Floats, radii: Floats) -> Floats:

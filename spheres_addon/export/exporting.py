@@ -14,6 +14,7 @@ from ..files.writing import replacing
 from ..form.dials import DATA_STEP
 from ..looks.air import CENTRE_KEY
 from ..looks.look import Look
+from ..looks.space import magnification_of
 from ..mesh.arrays import Floats
 from ..mesh.instances import realised
 from ..outputs import formats
@@ -31,6 +32,7 @@ from .pictures import Destination, map_prefix
 from .printing import fuse_overlays, placed_surface, weld_chunks
 
 _MOST_REALISED = 1_000_000  # faces, for the copies that stand for one part's instances
+_LARGEST_PRINT = 2000  # mm
 
 Writer = Callable[[Model, Path], None]
 
@@ -58,6 +60,8 @@ def export(
         _arrange(level, file_format, half)
         if file_format in (formats.GLTF, formats.USD):  # FBX's exporter heeds the scene's units itself.
             level.root.matrix = np.diag([*[metres_per_unit] * 3, 1]) @ level.root.matrix
+        elif file_format in (formats.STL, formats.THREE_MF) and level.sphere.in_metres:
+            _to_millimetres(level, metres_per_unit)
     faces = sum(each.surface.face_count for level in levels for each in level.pieces.values() if each.surface)
     if faces > NOTICEABLE_FACES:
         advance(f"writing {faces:,} faces to {path.name}", 0)
@@ -76,6 +80,12 @@ def export(
         tops[0] += beside
         with replacing(path) as draft:
             write(Model(tops), draft)
+
+
+def _to_millimetres(level: Level, metres_per_unit: float) -> None:
+    level.root.matrix = np.diag([*[1000 * metres_per_unit] * 3, 1]) @ level.root.matrix
+    if (across := 2 * level.sphere.radius * magnification_of(level.root.matrix)) > _LARGEST_PRINT:
+        warn(f"the print is {across:,.0f} mm across: turn in_metres off if its radius is in millimetres")
 
 
 def warn_of_losses(

@@ -138,6 +138,7 @@ def _material(
         emission_strength=1.0
         if GLOW_MAP in look.maps
         else look.textures.night_strength,  # A glow is painted at its strength.
+        is_metal=plain.is_metal,
         is_unlit=plain.is_unlit,
         is_two_sided=plain.is_two_sided or not is_translucent,
         is_translucent=is_translucent,

@@ -21,11 +21,11 @@ from ..frozen import frozen
 from ..layers.site import Files
 from ..looks.bodies.baked import BakedLook
 from ..looks.look import Look
-from ..looks.map_names import COLOR_MAP, GLOW_MAP, NIGHT_MAP, NORMAL_MAP, SRGB_MAPS, Maps
+from ..looks.map_names import COLOR_MAP, GLOW_MAP, NIGHT_MAP, NORMAL_MAP, ROUGHNESS_MAP, SRGB_MAPS, Maps
 from ..looks.painting import canvas_of, paint_canvas
 from ..looks.textures import Textures
 from ..mesh.arrays import Array, Floats
-from ..outputs.formats import Format, map_width
+from ..outputs.formats import GLTF, Format, map_width
 from ..outputs.maps import images_of, paint_maps, paint_sources
 from ..parallel import each_block
 from ..projection.image_layouts import Projection, projection_named
@@ -83,6 +83,8 @@ def map_files(look: Look, sphere: Sphere, to: Destination) -> dict[str, MapFile]
     for name, pixels in maps.items():
         keeps_alpha = name == COLOR_MAP and look.plain_material().has_alpha
         maps[name] = _in_bytes(name, pixels if keeps_alpha else pixels[..., : color_channels(pixels)])
+        if name == ROUGHNESS_MAP and look.plain_material().is_metal and to.file_format is GLTF:
+            maps[name] = maps[name] | np.array([0, 0, 255], np.uint8)  # glTF reads metalness from blue
         maps[name] = _shrunk(name, maps[name], sphere, to.halvings)
     return copies | as_files(maps, to)
 

@@ -40,6 +40,8 @@ def _check_shell(sphere: Form) -> None:
         raise SphereError("base 1 leaves nothing")
     if sphere.halves and sphere.base >= 0.5:
         raise SphereError(f"base {sphere.base:g} leaves nothing of the southern half")
+    if sphere.snaps and sphere.base_fit == "LEVEL" and not sphere.can_be_levelled:
+        raise SphereError("base_fit LEVEL needs an icosphere: use SNAP or CUT")
     if sphere.snaps and (sphere.in_chunks or sphere.has_flat_sides or sphere.has_gaps):
         raise SphereError("base_fit SNAP finds no ring on chunks, parted tiles or flat sides: use CUT")
 

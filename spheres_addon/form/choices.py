@@ -31,6 +31,7 @@ CUBE_LAYOUTS = (
 )
 OCTAHEDRAL_LAYOUTS = (*LAYOUTS, Choice(6, "OCTAHEDRAL", "Octahedral", "One square, with north in the middle"))
 TILE_LAYOUTS = (*LAYOUTS, Choice(7, "TILE", "Tile", "Each tile alone in the unit square"))
+EVEN_LAYOUTS = (Choice(8, "EVEN", "Even", "A band and two caps, at one density"), LAYOUTS[2])
 ORDERINGS = (
     Choice(0, "RING", "Ring", "Number the pixels along each parallel, from north to south"),
     Choice(1, "NESTED", "Nested", "Number them so that each four make one of the next coarser level"),
@@ -53,6 +54,7 @@ MATERIALS = (
     Choice(10, "STARFIELD", "Starfield", "Seeded stars and a galactic band, to be seen from inside"),
     Choice(11, "MAP", "Map", "As Auto, and else the plain colour, as a base for data"),
 )
+PLAIN_MATERIALS = tuple(each for each in MATERIALS if each.key in ("AUTO", "NONE", "FLAT", "IMAGE"))
 SEAMS = (
     Choice(0, "WRAP", "Wrap", "Keep faces whole and let u pass 1, for repeating textures"),
     Choice(1, "CUT", "Cut", "Divide faces along the seam so that UVs stay in 0..1, for baking and painting"),
@@ -233,6 +235,12 @@ LEGEND_PLACES = (
 BASE_FITS = (
     Choice(0, "CUT", "Cut", "Divide the faces along the plane"),
     Choice(1, "SNAP", "Snap", "Keep whole faces, and bring the nearest ring of vertices on to the plane"),
+    Choice(
+        2,
+        "LEVEL",
+        "Level",
+        "Move an icosphere's vertices symmetrically, for a level base with the fewest lengths",
+    ),
 )
 WALLS = (
     Choice(0, "SMOOTH", "Smooth", "A plain sphere, so that relief makes the wall thick and thin"),
@@ -261,4 +269,13 @@ SCATTERED = (
     Choice(1, "TREES", "Trees", "Conifers and broad-leaved trees, where the climate suits them"),
     Choice(2, "COLLECTION", "Collection", "The objects of one of your collections, on gentle ground"),
     Choice(3, "GRASS", "Grass", "Tufts, wherever the ground is green"),
+)
+PATTERNS = (
+    Choice(0, "NONE", "None", "No pattern"),
+    Choice(1, "FOOTBALL", "Football", "Puffed pentagons and hexagons with equal edges"),
+    Choice(2, "GOLF", "Golf Ball", "362 even dimples"),
+    Choice(3, "TENNIS", "Tennis Ball", "Two flaps of felt"),
+    Choice(4, "BASEBALL", "Baseball", "Two flaps of leather, with 108 stitches"),
+    Choice(5, "BASKETBALL", "Basketball", "Eight pebbled panels"),
+    Choice(6, "MIRROR", "Mirror Ball", "Rows of equal, flat mirrors"),
 )

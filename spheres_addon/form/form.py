@@ -86,6 +86,8 @@ class Form(
     in_chunks: ClassVar[bool] = False
     has_tiles: ClassVar[bool] = False
     has_flat_sides: ClassVar[bool] = False
+    is_round: ClassVar[bool] = True  # it has no straight parts, and so has latitudes and longitudes
+    can_be_levelled: ClassVar[bool] = False  # for a dome, by its own symmetry
     casts_shadow: ClassVar[bool] = True
     is_unlit: ClassVar[bool] = False
     follows_crop: ClassVar[bool] = False  # a photo sphere's crop becomes its range
@@ -178,6 +180,10 @@ class Form(
         """Return whether its range leaves some of the globe out."""
         return False
 
+    def parallels_to_close(self) -> Floats | None:
+        """Return the latitudes of its rings, if flat faces join its open edges to the axis."""
+        return None
+
     @property
     def has_gaps(self) -> bool:
         """Return whether its tiles are parted. Each then rises as a whole."""
@@ -231,6 +237,8 @@ class Form(
 
     def faces_of(self, counts: Counts) -> int:
         wall = counts.triangles if self.triangulate else counts.faces
+        if self.parallels_to_close() is not None:
+            return wall + counts.open_edges * self.faces_in_quad
         return 2 * wall + counts.open_edges * self.faces_in_quad if self.thickness else wall
 
     def faces_in_all(self) -> int:
@@ -257,9 +265,14 @@ class Form(
         return signed_scale(np.array(self.axis_scale), self.inside)
 
     @property
+    def base_level(self) -> float:
+        """Return the height of its base on the bare shape."""
+        return 2 * self.base - 1
+
+    @property
     def base_z(self) -> float:
         """Return the height of its base, as Blender stores it."""
-        return float(np.float32(self.radius * self.axis_scale[2] * (2 * self.base - 1)))
+        return float(np.float32(self.radius * self.axis_scale[2] * self.base_level))
 
     @property
     def is_seeded(self) -> bool:
@@ -282,6 +295,8 @@ class Form(
             return self.material
         if self.traits.face_colors:
             return "DATA"
+        if self.traits.pattern:
+            return "PATTERN"
         if self.traits.is_world and not any(getattr(self, name) for name in TEXTURE_SETTINGS):
             return "TERRAIN"
         if self.images():

@@ -134,13 +134,23 @@ class ShellSettings(Declared):
     mark_struts: bool = setting(
         False,
         "Mark Struts",
-        "Add the edge attribute 'strut': 0 for the parts list's A, and on. Snap always does",
+        "Add the edge attribute 'strut': 0 for the parts list's A, and on. Snap and Level always do",
         affects=Affects.MESH,
+    )
+
+    hub_allowance: float = setting(
+        0.0,
+        "Hub Allowance",
+        "What a hub takes from each end of a strut, for its cut length",
+        soft=(0, 1),
+        kind=Kind.LENGTH,
+        shown=lambda values: values.snaps or values.mark_struts,
+        affects=Affects.NO_CACHE,
     )
 
     @property
     def snaps(self) -> bool:
-        return bool(self.base) and self.base_fit == "SNAP"
+        return bool(self.base) and self.base_fit != "CUT"
 
 
 @frozen(kw_only=True)
@@ -156,6 +166,12 @@ class GameSettings(Declared):
         soft=(0, 4096),
         affects=Affects.BAKE,
         zero_means="off",
+    )
+    in_metres: bool = setting(
+        False,
+        "Print in Metres",
+        "Its lengths are true ones, so an STL or a 3MF gets them as millimetres. Off, it gets the bare numbers",
+        affects=Affects.NO_CACHE,
     )
     lightmap: bool = setting(
         False, "Lightmap", "Add the UV layer 'Lightmap', with margins and no overlap", affects=Affects.MESH

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ..fields.patterns import Pattern
 from ..frozen import frozen
 
 
@@ -17,6 +18,12 @@ class ColorMap(NamedTuple):
     own: tuple[str, ...] = ()  # the user's colours in its place, as sRGB in hexadecimal
     is_reversed: bool = False
     classes: int = 0  # the equal stretches that each have one colour
+
+
+class ShownPattern(NamedTuple):
+    pattern: Pattern
+    colors: tuple[str, ...]  # the user's, as sRGB in hexadecimal
+    is_in_mesh: bool
 
 
 class FaceColors(NamedTuple):
@@ -45,6 +52,8 @@ class Traits:
     seeds_parts: bool = False
     # Each picture that raises the ground is here, with the radii from its black to its white.
     height_pictures: tuple[tuple[str, float], ...] = ()
+
+    pattern: ShownPattern | None = None
 
     night: NightMap | None = None
     air_depth: float = 0.0  # in radii

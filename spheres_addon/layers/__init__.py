@@ -13,6 +13,7 @@ from .ground.erosion import Erosion
 from .ground.fine_relief import FineRelief
 from .ground.height_map import HeightMap
 from .ground.land_mask import LandMask
+from .ground.pattern import Pattern
 from .ground.scatter import Scatter
 from .ground.stamps import Stamps
 from .ground.terrain import Terrain
@@ -24,7 +25,7 @@ from .sky.rings import Rings
 
 # A layer that is added to a sphere takes its place in this order.
 _IN_ORDER: tuple[type[Layer], ...] = (
-    *(Terrain, HeightMap, Elevation, LandMask, Stamps, Erosion, FineRelief, Scatter),
+    *(Terrain, HeightMap, Elevation, Pattern, LandMask, Stamps, Erosion, FineRelief, Scatter),
     *(Clouds, Air, Rings, NightLights),
     *(Values, Regions, Markers, Lines, Graticule, Arrows),
 )

@@ -70,6 +70,7 @@ class Layer(Declared, Generic[Source], metaclass=_NotesWhatIsGiven):
     family: ClassVar[Family]
     may_repeat: ClassVar[bool] = True
     works_on_ground: ClassVar[bool] = False  # and so a new layer of an earlier kind goes before it
+    suits_any_shape: ClassVar[bool] = False  # even one with straight parts
     all_dials: ClassVar[tuple[Dial, ...]] = ()
     tools: ClassVar[tuple[Tool, ...]] = ()
 

@@ -51,6 +51,7 @@ class PlainMaterial(NamedTuple):
     is_unlit: bool = False
     opacity: float = 1.0
     is_two_sided: bool = False
+    is_metal: bool = False
     specular: float = 0.5  # Blender's level, where it is not matt
 
 
@@ -167,6 +168,11 @@ class Look:
     @property
     def is_emissive(self) -> bool:
         return self.has_air or NIGHT_MAP in self.maps or GLOW_MAP in self.maps
+
+    @property
+    def is_bumped(self) -> bool:
+        """Return whether it shades relief that the mesh lacks, which an export must bake."""
+        return self.textures.bump_is_relief
 
     @property
     def is_shared(self) -> bool:

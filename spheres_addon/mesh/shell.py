@@ -14,6 +14,13 @@ def both_walls(outer: Surface, inner: Surface) -> Surface:
     return joined(outer, reversed_faces(remapped(inner, {"NORMAL": np.negative})))
 
 
+def ready_for_flat_faces(wall: Surface) -> Surface:
+    """Return it with its normals by corner, and with a flag for each face."""
+    if wall.normals is not None:
+        wall = replace(wall, normals=None, corner_normals=gather(wall.normals, wall.corner_verts))
+    return replace(wall, flat_faces=np.zeros(wall.face_count, bool)) if wall.flat_faces is None else wall
+
+
 def with_rims(walls: Surface) -> Surface:
     """Add a flat quad from each open edge of the outer wall to the inner. It stretches that edge's UVs."""
     verts, edges = len(walls.positions) // 2, len(walls.edges) // 2
@@ -38,10 +45,7 @@ def with_rims(walls: Surface) -> Surface:
     }
     points = walls.positions
     onward = normalised(points[b].astype(float) - points[a])
-    if walls.normals is not None:
-        walls = replace(walls, normals=None, corner_normals=gather(walls.normals, walls.corner_verts))
-    if walls.flat_faces is None:
-        walls = replace(walls, flat_faces=np.zeros(walls.face_count, bool))
+    walls = ready_for_flat_faces(walls)
     if walls.corner_normals is not None:
         added["corner_normals"] = np.repeat(as_float32(normalised(cross(onward, points[a]))), 4, axis=0)
     if walls.uvs is not None:

@@ -156,7 +156,7 @@ def _ready_to_paint(sphere: Sphere, file_format: Format) -> Sphere:
     is_painted = look.is_painted_by_direction and not has_corner_colors(look, file_format)
     if is_painted and sphere.uv_layout in ("NONE", "TILE"):
         sphere = replace(sphere, uv_layout="EQUIRECT")
-    if look.textures.bump_is_relief and not sphere.bake:  # a baked map adds just what the mesh lacks
+    if look.is_bumped and not sphere.bake:  # a baked map adds just what the mesh lacks
         sphere = replace(sphere, bake=USUAL_BAKE, uv_layout=sphere.uv_layout.replace("TILE", "EQUIRECT"))
     return sphere
 

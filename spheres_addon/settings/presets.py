@@ -1,4 +1,4 @@
-"""A preset is a finished world, as settings to start from."""
+"""A preset is a finished world or ball, as settings to start from."""
 
 import tomllib
 from collections.abc import Mapping
@@ -37,14 +37,19 @@ class Preset(NamedTuple):
         return values | dict(given) | {"layers": stack.layers}
 
 
-PRESETS = {
-    name: Preset(table.pop("label"), table.pop("tooltip"), sphere_type(table.pop("type")), table)
-    for name, table in tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")).items()
-}
+def _read(file: str) -> dict[str, Preset]:
+    tables = tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8"))
+    return {
+        name: Preset(table.pop("label"), table.pop("tooltip"), sphere_type(table.pop("type")), table)
+        for name, table in tables.items()
+    }
+
+
+PRESETS, BALLS = _read("presets.toml"), _read("balls.toml")
 
 
 def preset_named(name: object) -> Preset:
-    word = as_word(str(name)).replace(" ", "_")
-    if (word := "earth_like" if word in ("earth", "earthlike") else word) not in PRESETS:
-        raise unknown("preset", str(name), PRESETS)
-    return PRESETS[word]
+    word, known = as_word(str(name)).replace(" ", "_"), PRESETS | BALLS
+    if (word := "earth_like" if word in ("earth", "earthlike") else word) not in known:
+        raise unknown("preset", str(name), known)
+    return known[word]

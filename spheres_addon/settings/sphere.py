@@ -9,7 +9,7 @@ from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ..errors import SphereError, warn
+from ..errors import SphereError, listed, warn
 from ..files.image_sets import FACE, files_of
 from ..files.paths import with_companions
 from ..form.checks import check_form
@@ -18,7 +18,7 @@ from ..form.dials import DATA_STEP, RELIEF_AMOUNT, SEA_LEVEL, UNFOLD, Dial
 from ..form.form import Form
 from ..form.traits import Traits
 from ..frozen import frozen
-from ..layers import DIALS, Layer
+from ..layers import DIALS, KINDS, Layer
 from ..mesh.surface import Surface
 from .entries import Entry, entries_of
 from .short_names import SHORT_NAMES, SHORT_SETTINGS
@@ -64,6 +64,9 @@ class Sphere(Form, metaclass=_TakesLayers):
     def check(self) -> None:
         """Refuse settings that are each allowed, but not together."""
         self.stack.check()
+        if kind := next((type(each) for each in self.layers if not self.takes(type(each))), None):
+            suitable = listed([name for name, each in KINDS.items() if self.takes(each)])
+            raise SphereError(f"{self.type_name} takes no layer of {kind.kind}: only {suitable}")
         for entry in self.active:
             with entry.speaking():
                 entry.layer.check(self)
@@ -91,6 +94,10 @@ class Sphere(Form, metaclass=_TakesLayers):
         return self.faces_of(counts) + sum(entry.layer.extra_faces(self, counts) for entry in self.active)
 
     # Layers
+
+    @classmethod
+    def takes(cls, kind: type[Layer]) -> bool:
+        return cls.is_round or kind.suits_any_shape
 
     @property
     def layers(self) -> tuple[Layer, ...]:
@@ -227,7 +234,10 @@ class Sphere(Form, metaclass=_TakesLayers):
 
 @cache
 def _with_short_names(cls: type[Sphere]) -> dict[str, Setting]:
-    return {**cls.own_settings(), **SHORT_SETTINGS}
+    short = {
+        name: each for name, each in SHORT_SETTINGS.items() if any(map(cls.takes, SHORT_NAMES[name].kinds))
+    }
+    return {**cls.own_settings(), **short}
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A plain material becomes glTF's metallic-roughness material, which is never metallic here."""
+"""A plain material becomes glTF's metallic-roughness material."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ def add_material(document: Document, material: Material) -> int:
     color = (1, 1, 1) if pictures.color or material.takes_mesh_colors else material.color
     pbr: Json = {
         "baseColorFactor": [*(min(each, 1) for each in color), material.opacity],
-        "metallicFactor": 0,
+        "metallicFactor": int(material.is_metal),
         "roughnessFactor": 1 if pictures.roughness else material.roughness,
     }
     result: Json = {"name": material.name, "pbrMetallicRoughness": pbr, "doubleSided": material.is_two_sided}

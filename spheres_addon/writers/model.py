@@ -34,6 +34,7 @@ class Material:
     roughness: float = 0.5
     specular: float = 0.5  # Blender's level, at which 0.5 reflects 4%
     emission_strength: float = 1.0
+    is_metal: bool = False
     is_unlit: bool = False
     is_two_sided: bool = True
     is_translucent: bool = False  # It lies over the sphere.

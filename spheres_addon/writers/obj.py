@@ -90,7 +90,7 @@ def _material(material: Material, folder: Path) -> str:
         "Ke": color if material.is_unlit else (material.emission_strength * bool(pictures.emission),) * 3,
         "Ns": (1000 * (1 - material.roughness) ** 2,),
         "Pr": (material.roughness,),
-        "Pm": (0,),
+        "Pm": (int(material.is_metal),),
         "d": (material.opacity,),
         "illum": (2 if material.specular else 1,),
     }

@@ -56,6 +56,7 @@ def _inputs(graph: Graph, material: Material) -> Sockets:
         "Base Color": color.color if color else (*material.color, 1),
         "Alpha": color.alpha() if material.has_alpha else material.opacity,
         "Roughness": roughness.color if roughness else material.roughness,
+        "Metallic": float(material.is_metal),
         "Specular IOR Level": material.specular,
         "Normal": normal and graph.value("ShaderNodeNormalMap", {"Color": normal.color}),
     }

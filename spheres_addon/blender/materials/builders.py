@@ -12,6 +12,7 @@ from ...looks.bodies.flat import FlatLook, UnlitLook
 from ...looks.bodies.gas import GasLook
 from ...looks.bodies.image import ImageLook
 from ...looks.bodies.panorama import PanoramaLook
+from ...looks.bodies.pattern import PatternLook
 from ...looks.bodies.ripple import RippleLook
 from ...looks.bodies.star import StarLook
 from ...looks.bodies.starfield import StarfieldLook
@@ -26,6 +27,7 @@ from ..shaders.baked import baked_nodes
 from ..shaders.data import data_nodes, legend_nodes, unlit_nodes
 from ..shaders.lit import lit_nodes
 from ..shaders.panorama import panorama_nodes
+from ..shaders.pattern import pattern_nodes
 from ..shaders.seeded import gas_nodes, star_nodes, starfield_nodes
 from ..shaders.terrain import terrain_nodes
 
@@ -48,6 +50,7 @@ NODE_BUILDERS: dict[type[Look], Callable[[Graph, Any, Images], Value]] = {
     TextLook: _data_nodes,
     LegendLook: legend_nodes,
     PanoramaLook: panorama_nodes,
+    PatternLook: pattern_nodes,
     GasLook: gas_nodes,
     StarLook: star_nodes,
     StarfieldLook: starfield_nodes,

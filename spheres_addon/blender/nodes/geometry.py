@@ -109,7 +109,9 @@ class GeometryGraph(Graph):
         corner = self.value("GeometryNodeOffsetCornerInFace", {"Offset": offset})
         return self.at_index("POINT", point_field, self.value("GeometryNodeVertexOfCorner", {0: corner}))
 
-    def statistic(self, geometry: Value, domain: str, field: Value, selection: Value, name: str) -> Value:
+    def statistic(
+        self, geometry: Value, domain: str, field: Value, selection: Value | None, name: str
+    ) -> Value:
         inputs: Sockets = {0: geometry, "Selection": selection, "Attribute": field}
         return self.value("GeometryNodeAttributeStatistic", inputs, name, domain=domain)
 

@@ -36,10 +36,12 @@ class Group:
     # This takes the graph and a value for each input, and returns a value for each output.
     build: Callable[..., Sequence[Value]]
     tree_type: Literal["GeometryNodeTree", "ShaderNodeTree"] = "GeometryNodeTree"
+    revision: int = 0  # It is raised when a released group changes, so that a file's old one is not reused.
 
     @cached_property
     def recipe(self) -> str:
-        return recipes.of_facts(ownership.GROUP_SUBJECT, self.name, [each.name for each in self.inputs])
+        inputs = [each.name for each in self.inputs]
+        return recipes.of_facts(ownership.GROUP_SUBJECT, self.name, inputs, *filter(None, [self.revision]))
 
     def tree(self, new_blocks: NewBlocks) -> NodeTree:
         if self in new_blocks.groups:

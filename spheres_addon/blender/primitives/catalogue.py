@@ -12,6 +12,8 @@ from .fibonacci import FIBONACCI_POINTS
 from .geodesic import ICOSPHERE, OCTASPHERE
 from .goldberg import GOLDBERG
 from .grids import CUBE_SPHERE, UV_SPHERE
+from .rounded import CAPSULE, ROUNDED_BOX
+from .unfold import UNFOLD_SPHERE
 from .uvs import SPHERE_UVS
 
 # Blender saves an operator's choice by its place here, so a new type goes last.
@@ -22,8 +24,10 @@ SPHERE_GROUPS = {
     "uv_sphere": UV_SPHERE,
     "goldberg": GOLDBERG,
     "fibonacci": FIBONACCI_POINTS,
+    "capsule": CAPSULE,
+    "rounded_box": ROUNDED_BOX,
 }
-HELPER_GROUPS = SPHERE_UVS, LAT_LON_TO_POSITION, POSITION_TO_LAT_LON, sphere_haze
+HELPER_GROUPS = SPHERE_UVS, UNFOLD_SPHERE, LAT_LON_TO_POSITION, POSITION_TO_LAT_LON, sphere_haze
 
 
 def node_group(name: str) -> NodeTree:

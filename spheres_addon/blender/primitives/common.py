@@ -14,6 +14,7 @@ from ..nodes.groups import Socket
 
 MESH = Socket("Mesh", "Geometry", "The sphere, with the corner attribute UVMap")
 RADIUS = Socket("Radius", "Float", Sphere.settings()["radius"].tooltip, 1.0, (1e-6, 1e15), "DISTANCE")
+ROTATION = Socket("Rotation", "Rotation", "For instances on the points: Z points outward, and Y north")
 MATERIAL = Socket("Material", "Material", "For all faces")
 
 
@@ -41,3 +42,9 @@ def fitted_coefficients(
 def finished(graph: GeometryGraph, mesh: Value, radius: Value, material: Value) -> Value:
     with graph.frame("Size and material"):
         return graph.value("GeometryNodeSetMaterial", {0: graph.resized(mesh, radius), "Material": material})
+
+
+def outward_rotation(graph: GeometryGraph) -> Value:
+    with graph.frame("Z outward and Y north, or at a pole Y along the seam"):
+        east = graph.vector("CROSS_PRODUCT", (0, 0, 1), graph.unit(graph.position())) + (0, 1e-9, 0)  # noqa: RUF005
+        return graph.value("FunctionNodeAxesToRotation", {0: graph.position(), 1: graph.unit(east)})

@@ -13,7 +13,7 @@ from ...shapes.solids import GOLDEN_RATIO
 from ..nodes.geometry import GeometryGraph
 from ..nodes.graph import Sockets, Value, ufunc
 from ..nodes.groups import Group, Socket
-from .common import MATERIAL, MESH, RADIUS, count_socket, finished
+from .common import MATERIAL, MESH, RADIUS, ROTATION, count_socket, finished, outward_rotation
 from .uvs import SPHERE_UVS
 
 _MOST_POINTS = 4_000_000  # each triangle is made alone before it is welded, which takes memory
@@ -47,7 +47,7 @@ def _build(graph: GeometryGraph, radius: Value, count: Value, material: Value) -
     (mesh,) = SPHERE_UVS(graph, mesh)
     with graph.frame("The points alone"):
         points = graph.resized(points, radius)
-    return [finished(graph, mesh, radius, material), points]
+    return [finished(graph, mesh, radius, material), points, outward_rotation(graph)]
 
 
 def _golden_turns(step: Value) -> Value:
@@ -101,6 +101,11 @@ FIBONACCI_POINTS = Group(
     "Fibonacci Points",
     Fibonacci.__doc__,
     (RADIUS, count_socket(Fibonacci, "count", _MOST_POINTS), MATERIAL),
-    (MESH, Socket("Points", "Geometry", "The points alone, from north to south, which is much quicker")),
+    (
+        MESH,
+        Socket("Points", "Geometry", "The points alone, from north to south, which is much quicker"),
+        ROTATION,
+    ),
     _build,
+    revision=1,
 )

@@ -13,7 +13,16 @@ from ..mesh.writers import UV_LAYER
 from ..nodes.geometry import GeometryGraph
 from ..nodes.graph import Sockets, Value, ufunc
 from ..nodes.groups import Group, Socket
-from .common import MATERIAL, MESH, RADIUS, finished, fitted_coefficients, resolution_socket
+from .common import (
+    MATERIAL,
+    MESH,
+    RADIUS,
+    ROTATION,
+    finished,
+    fitted_coefficients,
+    outward_rotation,
+    resolution_socket,
+)
 from .geodesic import lattice_patch, on_all_faces, on_first_face, welded_copies
 
 _GAP = Goldberg.settings()["gap"]
@@ -63,11 +72,14 @@ def _build(
     tiles = _with_tile_uvs(graph, tiles)
     with graph.frame("Part the tiles"):
         centre = graph.on_domain("FACE", graph.unit(graph.position()))
+        centres = graph.value(
+            "GeometryNodeMeshToPoints", {0: tiles, "Position": graph.unit(graph.position())}, mode="FACES"
+        )
         shrunk = graph.unit(graph.scaled(graph.position(), 1 - gap) + graph.scaled(centre, gap))
         tiles = graph.either(
             gap > 0, graph.moved(graph.value("GeometryNodeSplitEdges", {0: tiles}), shrunk), tiles
         )
-    return [finished(graph, tiles, radius, material)]
+    return [finished(graph, tiles, radius, material), graph.resized(centres, radius), outward_rotation(graph)]
 
 
 def _push(graph: GeometryGraph, resolution: Value) -> Value:
@@ -106,6 +118,7 @@ GOLDBERG = Group(
         Socket(_GAP.label, "Float", _GAP.tooltip, _GAP.default, (0, _GAP.most), "FACTOR"),
         MATERIAL,
     ),
-    (MESH,),
+    (MESH, Socket("Centers", "Geometry", "A point on the sphere for each tile, with its tile_id"), ROTATION),
     _build,
+    revision=1,
 )

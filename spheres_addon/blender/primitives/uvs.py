@@ -17,10 +17,7 @@ def _build(graph: GeometryGraph, mesh: Value, map_center: Value) -> list[Value]:
         x, y, z = graph.separate(graph.rotated(graph.unit(graph.position()), "Z", map_center * (-pi / 180)))
         across = graph.length(graph.combine(x, y, 0))
         is_pole = across < NEAR
-    for side, name in (1, "north"), (-1, "south"):
-        with graph.frame(f"If no vertex is at the {name} pole, make its face a fan"):
-            has_pole = graph.statistic(mesh, "POINT", z * side, is_pole, "Max") > 0
-            mesh = graph.either(has_pole, mesh, _with_fan(graph, mesh, side))
+    mesh = with_poles(graph, mesh, z, is_pole)
     with graph.frame("Each vertex's place on the map"):
         is_on_seam = (abs(y) < _ON_SEAM) * (x < 0)
         u = (ufunc.arctan2(y, x) / (2 * pi) + 0.5) * (1 - is_on_seam)
@@ -39,6 +36,14 @@ def _build(graph: GeometryGraph, mesh: Value, map_center: Value) -> list[Value]:
             weight = 1 - other_is_pole
             total, count = (other_u + (other_u < 0.5) * straddles) * weight + total, weight + count
         return [graph.stored(mesh, UV_LAYER, "FLOAT2", "CORNER", graph.combine(total / count, v), is_pole)]
+
+
+def with_poles(graph: GeometryGraph, mesh: Value, z: Value, is_pole: Value) -> Value:
+    for side, name in (1, "north"), (-1, "south"):
+        with graph.frame(f"If no vertex is at the {name} pole, make its face a fan"):
+            has_pole = graph.statistic(mesh, "POINT", z * side, is_pole, "Max") > 0
+            mesh = graph.either(has_pole, mesh, _with_fan(graph, mesh, side))
+    return mesh
 
 
 def _straddles(graph: GeometryGraph, u: Value, is_pole: Value) -> Value:

@@ -16,6 +16,8 @@ def baked_nodes(graph: Graph, look: BakedLook, images: Images) -> Value:
     own: Sockets = {"Normal": _baked_normal(graph, look, found.pop(NORMAL_MAP).color)}
     if look.plain_material().is_matt:
         own |= MATT
+    if look.plain_material().is_metal:
+        own["Metallic"] = 1.0
     if GLOW_MAP in found:
         own |= {"Emission Color": found[GLOW_MAP].color, "Emission Strength": 1.0}
     return lit_surface(graph, image_look, found, own)

@@ -203,9 +203,15 @@ def covered(graph: Graph, look: TerrainLook, point: SurfacePoint, shown: Shade) 
             elif isinstance(roughness, Value):
                 roughness += (0.95 - roughness) * share
             color = graph.mix(share, color, colors[name])
+        is_fresh = (
+            graph.smoothstep(point.height, 0, 1e-4)
+            * graph.smoothstep(footprint, 100, 3000, 0.8, 0)
+            * (not look.palette.glow)
+        )
+        water = graph.mix(is_fresh, shown.color, graph.scaled((0.016, 0.03, 0.024), grain.patches * 2 + 1))
         calm = shown.roughness * graph.smoothstep(footprint, 30, 10_000, 0.4, 1)
     return {
-        "Base Color": graph.mix(shown.sea, color, shown.color),
+        "Base Color": graph.mix(shown.sea, color, water),
         "Roughness": calm * shown.sea + land * roughness,
         "Normal": normal,
     }

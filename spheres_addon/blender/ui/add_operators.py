@@ -14,7 +14,7 @@ from ...errors import SphereError
 from ...files.image_sets import file_exists
 from ...form.declaration import Setting
 from ...settings.placement import Placement
-from ...settings.presets import PRESETS, Preset
+from ...settings.presets import BALLS, PRESETS, Preset
 from ...settings.sphere import Sphere
 from ...settings.types.catalogue import SPHERE_TYPES
 from ...settings.types.grid_types import RANGE_SETTINGS
@@ -101,7 +101,7 @@ class AddSphere(RefusingOperator):
                 show_textures()
             note_added(assembly.root)
             make_active(context, list(assembly.objects.values()))
-        if sphere.texture or sphere.material == "IMAGE":
+        if sphere.texture or sphere.material == "IMAGE" or sphere.traits.pattern:
             show_textures()
         elif sphere.terrain_attributes:
             show_attribute_colors()
@@ -206,4 +206,5 @@ def _operator_for(name: str, preset: Preset) -> type[AddSphere]:
 CLASSES = (
     *(_operator_for(name, Preset(cls.label, cls.__doc__, cls, {})) for name, cls in SPHERE_TYPES.items()),
     *(_operator_for(f"world_{name}", preset) for name, preset in PRESETS.items()),
+    *(_operator_for(f"ball_{name}", preset) for name, preset in BALLS.items()),
 )

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Context, Menu
 from bpy.utils import previews
 
-from ...settings.presets import PRESETS
+from ...settings.presets import BALLS, PRESETS
 from ...settings.types.catalogue import SPHERE_TYPES
 from .tools.picking import offer_landing
 
@@ -45,6 +45,15 @@ def forget_pictures() -> None:
         previews.remove(_previews.pop())
 
 
+class SPHERES_MT_balls(Menu):
+    bl_label = "Balls"
+
+    def draw(self, context: Context) -> None:
+        self.layout.operator_context = "INVOKE_REGION_WIN"
+        for name, preset in BALLS.items():
+            self.layout.operator(f"spheres.add_ball_{name}", text=preset.label)
+
+
 class SPHERES_MT_add(Menu):
     bl_label = "Spheres"
     bl_options = {"SEARCH_ON_KEY_PRESS"}  # noqa: RUF012
@@ -57,6 +66,7 @@ class SPHERES_MT_add(Menu):
                 label = f"{sphere_type.label} in Chunks" if sphere_type.in_chunks else sphere_type.label
                 layout.operator(f"spheres.add_{name}", text=label, icon=sphere_type.icon)
         layout.separator()
+        layout.menu(SPHERES_MT_balls.__name__, icon="SHADING_TEXTURE")
         layout.menu(SPHERES_MT_worlds.__name__, icon="WORLD")
         if context.mode != "EDIT_MESH":
             layout.menu("SPHERES_MT_procedural", icon="GEOMETRY_NODES")

@@ -32,7 +32,7 @@ def layer_properties(preset: Sphere) -> dict[str, Any]:
         **{
             name: _with_search(preset, name)
             for name, each in SHORT_SETTINGS.items()
-            if each.kind is Kind.COLUMN
+            if each.kind is Kind.COLUMN and name in preset.settings()
         },
     }
 
@@ -52,7 +52,11 @@ def _button(preset: Sphere, label: str, change: Callable[[Stack, type[Layer]], S
                 sphere = operator_values.sphere_of(properties, preset)
                 operator_values.show(properties, sphere.changed({"stack": change(sphere.stack, kind)}))
 
-    items = [("NONE", label, "", "ADD", 0), *KIND_ITEMS]  # A closed menu shows its first item.
+    # A closed menu shows its first item.
+    items = [
+        ("NONE", label, "", "ADD", 0),
+        *(each for each in KIND_ITEMS if preset.takes(KINDS[each[0].lower()])),
+    ]
     return _make.EnumProperty(
         name=label,
         description=f"{label} of this kind",

@@ -70,7 +70,11 @@ def sections_of(sphere: Sphere) -> dict[str, list[Setting]]:
         if setting.shown(sphere):
             is_main = setting.group == "Shape" and not setting.is_rare
             sections["" if is_main else _SECTIONS[setting.group]].append(setting)
-    return {title: each for title, each in sections.items() if each or title != "Figure"}
+    return {
+        title: each
+        for title, each in sections.items()
+        if each or title not in ("Figure", "Animation", "More Shape")
+    }
 
 
 def draw_setting(layout: UILayout, owner: bpy_struct, setting: Setting, name: str = "") -> None:

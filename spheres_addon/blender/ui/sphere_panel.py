@@ -13,6 +13,7 @@ from bpy.types import Context, Event, Object, Operator, Panel, UILayout
 from ...building.parts import notices_of
 from ...errors import SphereError, listed, warn
 from ...files.cache import clear_file_caches
+from ...outputs.dome_lists import DOME_FILES
 from ...settings.sphere import Sphere
 from ..linked_files import readable
 from ..mesh.updating import opening_width, thinnest_wall
@@ -143,8 +144,10 @@ class SPHERES_PT_sphere(Panel):
             offer_lift(layout, context)
         settings = getattr(record, sphere.type_name)
         draw_shape(layout, context, sphere, settings)
-        _draw_buttons(layout, sphere)
-        if body := draw_sections(layout, sphere, settings)["Animation"]:
+        if not sphere.traits.pattern or sphere.traits.is_world:  # A ball is no world.
+            _draw_buttons(layout, sphere)
+        _draw_file_buttons(layout, sphere)
+        if body := draw_sections(layout, sphere, settings).get("Animation"):
             body.use_property_decorate = True
             for name, dial in stored.as_built(root).dials_in_use().items():
                 if is_marked(root, name):
@@ -169,7 +172,6 @@ def _draw_buttons(layout: UILayout, sphere: Sphere) -> None:
         row.operator("spheres.aim_sun", icon="LIGHT_SUN")
         if sphere.traits.scatters:
             row.operator("spheres.put_in_air")
-    _draw_file_buttons(layout, sphere)
 
 
 def _draw_file_buttons(layout: UILayout, sphere: Sphere) -> None:
@@ -178,7 +180,10 @@ def _draw_file_buttons(layout: UILayout, sphere: Sphere) -> None:
     if sphere.traits.has_relief:
         layout.operator("spheres.export_maps", icon="IMAGE_DATA")
     if sphere.base or sphere.mark_struts:
-        layout.operator("spheres.export_struts", icon="MOD_WIREFRAME")
+        row = layout.row(align=True)
+        row.label(text="Export", icon="MOD_WIREFRAME")
+        for key in DOME_FILES:
+            row.operator("spheres.export_struts", text=key.title()).content = key.upper()  # type: ignore[attr-defined]
     if sphere.paths():
         layout.operator("spheres.reload", icon="FILE_CACHE")
 

@@ -100,7 +100,11 @@ class BakedLook(Look):
     def painters(self, sources: PaintSources, step: float) -> list[Painter]:
         painters = self.source.painters(sources, step)
         # A look that reads the terrain gives its tilts already, and parted tiles are level.
-        if sources.relief and not (self.source.reads_terrain or sources.sphere.has_gaps):
+        if (
+            sources.relief
+            and sources.sphere.is_round
+            and not (self.source.reads_terrain or sources.sphere.has_gaps)
+        ):
             relief = sources.relief.at_step(step)
             relief.prepare()
             painters.append(lambda up: {RELIEF_TILT: relief.tilts(up)})
@@ -123,7 +127,9 @@ class BakedLook(Look):
             for name, each in textures.uv_maps().items()
         }
         detail = uv_maps.pop(NORMAL_MAP, None)
-        is_faceted = sphere.has_gaps or sphere.has_flat_sides or sphere.traits.column_height
+        is_faceted = (
+            not sphere.is_round or sphere.has_gaps or sphere.has_flat_sides or sphere.traits.column_height
+        )
         painted = paint_canvas(canvas, sphere, painters, detail, true_normals=not is_faceted)
         plain_color = np.broadcast_to(as_bytes(COLOR_MAP, np.array(self.color)), (*size, 3))
         return (

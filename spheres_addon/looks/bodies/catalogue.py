@@ -17,6 +17,7 @@ from .flat import FlatLook
 from .gas import GasLook
 from .image import ImageLook
 from .panorama import PanoramaLook
+from .pattern import PatternLook
 from .ripple import RippleLook
 from .star import StarLook
 from .starfield import StarfieldLook
@@ -30,6 +31,7 @@ _LOOKS: dict[str, type[Look]] = {
     "TERRAIN": TerrainLook,
     "DATA": DataLook,
     "PANORAMA": PanoramaLook,
+    "PATTERN": PatternLook,
     "GAS": GasLook,
     "STAR": StarLook,
     "STARFIELD": StarfieldLook,

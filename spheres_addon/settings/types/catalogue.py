@@ -7,6 +7,7 @@ from .adaptive import AdaptiveSphere
 from .grid_types import Panorama, PolarSolid, UVSphere
 from .planet import Planet
 from .point_types import Fibonacci
+from .rounded_types import Capsule, RoundedBox
 from .solid_types import CubeSphere, Icosphere, Octasphere
 from .tile_types import Goldberg, Healpix
 
@@ -22,6 +23,8 @@ _IN_MENU_ORDER: tuple[type[Sphere], ...] = (
     Panorama,
     Planet,
     AdaptiveSphere,
+    Capsule,
+    RoundedBox,
 )
 SPHERE_TYPES = {cls.type_name: cls for cls in _IN_MENU_ORDER}
 

@@ -56,6 +56,17 @@ class UVSphere(SphereWithTolerance):
     uv_fit: str = setting(
         "WORLD", "UV Fit", "How a part of a sphere lies on the image", group="Range", choices=choices.UV_FITS
     )
+    solid: bool = setting(
+        False,
+        "Solid",
+        "Close a part of a sphere with flat faces: level ones at its latitudes, and from its longitudes to the axis",
+        group="Range",
+    )
+
+    def parallels_to_close(self) -> Floats | None:
+        if not (self.solid and self.is_partial):
+            return None
+        return np.linspace(*self.ranges()[0], self._grid(self.level)[1] + 1)
 
     def ranges(self) -> tuple[Range, Range]:
         """Return the latitudes and the ascending longitudes. A latitude very near a pole is at that pole."""
@@ -86,6 +97,8 @@ class UVSphere(SphereWithTolerance):
             raise SphereError(
                 f"lon_min {self.lon_min:g} to lon_max {self.lon_max:g} must span over 0° and at most 360°"
             )
+        if self.solid and self.is_partial and (self.thickness or self.snaps):
+            raise SphereError("solid takes no thickness and no base_fit but CUT: turn one of them off")
         if self.map_frame().height == 0:
             raise SphereError(f"lat_min to lat_max lies beyond {MERCATOR_LIMIT:.2f}°, where MERCATOR ends")
 
@@ -137,7 +150,7 @@ class Panorama(UVSphere):
     casts_shadow, follows_crop, is_unlit = False, True, True
     fixed = frozenset(
         {"tolerance", "cage", "uv_layout", "inside", "material", "color", "bump_depth", *TEXTURE_SETTINGS[1:]}
-        | {"palette", "roughness_range", "bake"}
+        | {"palette", "roughness_range", "bake", "solid"}
         | {"turbulence", "ripple_period", "ripple_speed", "ripple_amplitude"}
     )
 

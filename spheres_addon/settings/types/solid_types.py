@@ -1,7 +1,9 @@
 """These types divide a regular solid."""
 
+from functools import lru_cache
 from typing import ClassVar
 
+from ...errors import SphereError
 from ...form import choices
 from ...form.declaration import Setting, declare, redeclare, setting
 from ...form.form import Counts
@@ -10,9 +12,12 @@ from ...mesh.surface import Surface
 from ...shapes import departure, solids
 from ...shapes.cube_sphere import cube_sphere
 from ...shapes.geodesic import geodesic_sphere, triangle_count
+from ...shapes.levelling import levelled
 from ...shapes.warps import square_warp, triangle_warp
 from ..sphere import Sphere
 from ..tolerance import SphereWithTolerance, set_by_hand
+
+_MOST_LEVELLED = 8
 
 RESOLUTION = Setting(
     8, "Resolution", "Edges along one edge of the base solid", least=1, soft=(1, 128), shown=set_by_hand
@@ -58,6 +63,7 @@ class Icosphere(SphereWithTolerance):
 
     type_name, label, icon = "icosphere", "Icosphere", "MESH_ICOSPHERE"
     density = ("resolution", "skew")
+    can_be_levelled = True
 
     resolution: int = declare(RESOLUTION, default=4)
     skew: int = declare(SKEW)
@@ -67,8 +73,21 @@ class Icosphere(SphereWithTolerance):
     )
 
     def shape(self) -> Surface:
-        solid, lattice = solids.icosahedron(self.orientation), (self.level, self.skew)
-        return geodesic_sphere(solid, *lattice, triangle_warp(solid, self.spacing, *lattice))
+        return (
+            self._dome[0] if self._dome else _icosphere(self.orientation, self.spacing, self.level, self.skew)
+        )
+
+    @property
+    def _dome(self) -> tuple[Surface, float] | None:
+        if not (self.base and self.base_fit == "LEVEL"):
+            return None
+        return _level_dome(
+            self.orientation, self.spacing, self.level, self.skew, self.base, max(self.steps())
+        )
+
+    @property
+    def base_level(self) -> float:
+        return self._dome[1] if self._dome else super().base_level
 
     def counts_at(self, level: int) -> Counts:
         faces = 20 * triangle_count(level, self.skew)
@@ -79,6 +98,23 @@ class Icosphere(SphereWithTolerance):
 
     def has_pole_vertices(self) -> bool:
         return self.orientation == "POLES"
+
+
+def _icosphere(orientation: str, spacing: str, resolution: int, skew: int) -> Surface:
+    solid = solids.icosahedron(orientation)
+    return geodesic_sphere(solid, resolution, skew, triangle_warp(solid, spacing, resolution, skew))
+
+
+@lru_cache(maxsize=4)
+def _level_dome(
+    orientation: str, spacing: str, resolution: int, skew: int, base: float, step: float
+) -> tuple[Surface, float]:
+    if resolution + skew > _MOST_LEVELLED:
+        raise SphereError(f"base_fit LEVEL is for a resolution of at most {_MOST_LEVELLED}: use SNAP or CUT")
+    sphere = _icosphere(orientation, spacing, resolution, skew)
+    if (found := levelled(sphere, solids.icosahedron(orientation), 2 * base - 1, step)) is None:
+        raise SphereError(f"base_fit LEVEL can level no ring near base {base:g}: try one nearer 0.5, or SNAP")
+    return found
 
 
 @frozen(kw_only=True)

@@ -11,8 +11,8 @@ from ....errors import SphereError
 from ....files.writing import write_text
 from ....form.declaration import Choice, Kind, Setting
 from ....outputs.assets import Asset
+from ....outputs.dome_lists import DOME_FILES, dome_text
 from ....outputs.formats import FORMATS
-from ....outputs.strut_list import strut_list
 from ....settings.sphere import Sphere
 from ...export.from_scene import check_outputs, export_sphere
 from ...images.inputs import inputs_for
@@ -28,6 +28,12 @@ _FORMATS = Setting(
     "Format",
     "For a name without an ending",
     choices=tuple(Choice(number, each[1:].upper(), each, "") for number, each in enumerate(FORMATS)),
+)
+_DOME_CONTENT = Setting(
+    "STRUTS",
+    "Content",
+    "Which list",
+    choices=tuple(Choice(number, key.upper(), key.title(), "") for number, key in enumerate(DOME_FILES)),
 )
 _BAKE = replace(
     Sphere.settings()["bake"], tooltip="The width of baked colour and normal maps; 0 is the sphere's own"
@@ -75,23 +81,26 @@ def _follow_format(properties: OperatorProperties, context: Context) -> None:
 
 
 class SPHERES_OT_export_struts(RefusingOperator):
-    """Write the active sphere's struts as a CSV file, with the length and count of each kind"""
+    """Write a list of the active dome's struts, hubs or panels, or its plan"""
 
     bl_idname, bl_label = "spheres.export_struts", "Export Struts"
-    __annotations__ = {key: SPHERES_OT_export.__annotations__[key] for key in ("filepath", "check_existing")}
+    __annotations__ = {
+        key: SPHERES_OT_export.__annotations__[key] for key in ("filepath", "check_existing")
+    } | {"content": as_property(_DOME_CONTENT, options={"HIDDEN", "SKIP_SAVE"})}
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
-        self.properties.filepath = self.properties.filepath or "struts.csv"
+        own, key = self.properties, self.properties.content.lower()
+        own.filepath = str(Path(own.filepath).parent / f"{key}{DOME_FILES[key].ending}")
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
         root, path = stored.active_root(context), resolved(self.properties.filepath)
         sphere, record = stored.as_built(root), stored.record_of(root)
-        if path.suffix.lower() != ".csv":
-            raise SphereError(f"struts {str(path)!r} must end in .csv")
+        if path.suffix.lower() != DOME_FILES[key := self.properties.content.lower()].ending:
+            raise SphereError(f"{key} {str(path)!r} must end in {DOME_FILES[key].ending}")
         check_outputs(root, [path])
-        write_text(path, strut_list(sphere, inputs_for(sphere)))
-        if not sphere.snaps:
+        write_text(path, dome_text(key, inputs_for(sphere)))
+        if "mark_struts" in sphere.settings() and not sphere.snaps:
             getattr(record, record.type).mark_struts = True
         self.report({"INFO"}, f"Wrote {path}")

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 from bpy import props
@@ -11,7 +12,6 @@ from ....errors import SphereError, warn
 from ....files.tabular.column_names import columns_named
 from ....form.declaration import Kind
 from ....layers import KINDS
-from ....layers.layer import Family
 from ....settings.short_names import shared_names_of
 from ....settings.stack import Stack
 from ...state import live, stored
@@ -114,14 +114,13 @@ class SPHERES_MT_add_layer(Menu):
     bl_label = "Add Layer"
 
     def draw(self, context: Context) -> None:
-        row = self.layout.row()
-        for family in Family:
+        row, sphere = self.layout.row(), stored.as_accepted(panel_root(context))
+        for family, kinds in groupby(filter(sphere.takes, KINDS.values()), lambda kind: kind.family):
             column = row.column()
             column.label(text=family.value)
-            for name, kind in KINDS.items():
-                if kind.family is family:
-                    button: Any = column.operator("spheres.add_layer", text=kind.label, icon=kind.icon)
-                    button.kind = name.upper()
+            for kind in kinds:
+                button: Any = column.operator("spheres.add_layer", text=kind.label, icon=kind.icon)
+                button.kind = kind.kind.upper()
 
 
 CLASSES = SPHERES_OT_add_layer, SPHERES_OT_move_layer, SPHERES_OT_remove_layer, SPHERES_MT_add_layer

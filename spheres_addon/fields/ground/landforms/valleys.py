@@ -68,7 +68,7 @@ class Valleys(Landform):
             values = land.values | {HEIGHT: heights}
             # A stream that is narrower than the samples would show as specks.
             water = np.clip(0.5 - land.bank / (4 * samples.spacing), 0, 1)
-            water *= smoothstep(land.half_width / samples.spacing, 0.3, 0.8)
+            water *= smoothstep(land.half_width / samples.spacing, 0.15, 0.5)
             heights = self.changed(
                 values, hummocks(samples) * dryness * (1 - 0.7 * land.damp) * (1 + 2 * stony)
             )
