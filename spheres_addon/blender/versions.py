@@ -55,7 +55,11 @@ def is_marked(block: ID, key: str) -> bool:
 
 
 def animated_paths(block: ID) -> list[str]:
-    """Return the data paths that a block's drivers, action and strips animate.
+    return [curve.data_path for curve in animated_curves(block)]
+
+
+def animated_curves(block: ID) -> list[Any]:
+    """Return the curves of a block's drivers, action and strips.
 
     From 4.4 an action has layers, and from 5.0 nothing else.
     """
@@ -70,4 +74,4 @@ def animated_paths(block: ID) -> list[str]:
         else:
             strips = (strip for layer in action.layers for strip in layer.strips)
             curves += (curve for strip in strips for bag in strip.channelbags for curve in bag.fcurves)
-    return [curve.data_path for curve in curves]
+    return curves

@@ -45,8 +45,9 @@ def sampled(bare: Surface, sphere: Sphere, relief: Relief) -> tuple[Surface, Flo
         dial_heights = None if dial_heights is None else dial_heights[tiles]
     if attribute is not None and has_covers(sphere):
         bare = replace(bare, extras={**bare.extras, **_covers(sphere, relief, values, points)})
-    elif (
+    if (
         attribute is not None
+        and not (has_covers(sphere) and sphere.traits.landforms == "VALLEYS")  # These carve the rivers.
         and sphere.is_seen_up_close
         and sphere.traits.has_rivers
         and relief.nature.rivers

@@ -31,7 +31,7 @@ from .materials import PlainMaterials
 from .pictures import Destination, map_prefix
 from .printing import fuse_overlays, placed_surface, weld_chunks
 
-_MOST_REALISED = 1_000_000  # faces, for the copies that stand for one part's instances
+_MOST_REALISED = 250_000  # faces, for the copies that stand for one part's instances
 _LARGEST_PRINT = 2000  # mm
 
 Writer = Callable[[Model, Path], None]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import warn
 from ..fields.air import weather
 from ..files.grids.grid import EARTH_RADIUS
 from ..form.form import LEAST_WORLD, Form
@@ -37,6 +38,8 @@ def landing_of(form: Form, layers: tuple[Layer, ...], site: tuple[float, float])
     palette = palette_of(form)
     landforms = "CRATERS" if palette.is_airless else "DUNES" if palette.is_dry else "VALLEYS"
     added: list[Layer] = [] if FineRelief in map(type, own) else [FineRelief(landforms=landforms)]
+    if any("landforms" in each.values() and not each.enabled for each in own):
+        warn("Fine Relief is turned off, so the ground has no landforms")
     if Scatter not in map(type, own):
         added.append(Scatter(name="Rocks", clearing=3.0))
         if palette.has_plants:
@@ -48,7 +51,7 @@ def landing_of(form: Form, layers: tuple[Layer, ...], site: tuple[float, float])
 def _at_real_size(layers: list[Layer], radius: float) -> list[Layer]:
     """Return the layers with real heights. Their reliefs keep their proportions."""
     reliefs = [(each.works_on_ground, abs(each.values().get("relief", 0))) for each in layers if each.enabled]
-    highest = sum(relief for is_drawn, relief in reliefs if not is_drawn) or max(
+    highest = sum(relief for is_on_top, relief in reliefs if not is_on_top) or max(
         [0, *(relief for _, relief in reliefs)]
     )
     factor = min(_HIGHEST / radius / (highest or 1), 1)
@@ -57,6 +60,8 @@ def _at_real_size(layers: list[Layer], radius: float) -> list[Layer]:
         values = layer.values()
         if "exaggeration" in values:
             return layer.changed(exaggeration=copysign(1, values["exaggeration"]))
+        if isinstance(layer, Scatter):  # Its size was meant for a model.
+            return layer.changed(size=0.0)
         if isinstance(layer, Air):
             return layer.changed(height=_AIR_DEPTH / radius, model="SCATTER") if layer.height else layer
         return (
@@ -94,4 +99,5 @@ def clear_turn(form: Form, layers: tuple[Layer, ...], latitude: float, longitude
     excess = (found / 127.5 - 1) * weather.SCORE_RANGE - np.log(
         (1.001 - clouds.cover) / (clouds.cover + 0.001)
     )
+    # The best turn puts the site a little outside a cloud, and moves the sky least.
     return float(turns[np.argmin(np.abs(excess + 1.6) + np.abs(turns) / 100)])

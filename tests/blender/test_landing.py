@@ -114,6 +114,19 @@ def test_a_keyed_camera_is_kept_and_a_refusal_changes_nothing():
     assert census() == before
 
 
+def test_a_second_landing_takes_its_own_camera_again_and_keeps_your_driver():
+    root = land("earth_like", (10, 20), frames=3, scatter=NOTHING, ocean=1)
+    camera, drift = bpy.context.scene.camera, root.animation_data.drivers.find('["cloud_turn"]').driver
+    drift.expression, camera.delta_location = "frame*0.5", (0, 0, 5)
+    bpy.ops.spheres.land_here(latitude=0, longitude=0)
+    assert (bpy.context.scene.camera, drift.expression) == (camera, "frame*0.5")
+    assert camera_path()[-1, 2] == pytest.approx(1.7, abs=0.01)
+    camera.location.z = 9
+    camera.keyframe_insert("location", frame=2)
+    bpy.ops.spheres.land_here(latitude=0, longitude=1)
+    assert bpy.context.scene.camera != camera
+
+
 def scattered(scatter, *eyes, **settings):
     root = add("adaptive", resolution=2)
     ground = {
@@ -206,7 +219,7 @@ def test_a_material_of_your_own_replaces_a_cover_and_follows_its_edits(tmp_path)
     assert np.ptp(ground()) < 0.03
     root.spheres.layers["Fine Relief"].soil = "Dust"
     assert ground()[0] > 3 * ground()[1]
-    ramp.color_ramp.elements[1].color = 0, 0, 0.5, 1
+    ramp.color_ramp.elements[1].color, own.name = (0, 0, 0.5, 1), "Renamed"
     bpy.ops.spheres.reload()
     assert ground()[2] > 3 * ground()[0]
     assert (np.array_equal(mesh, arrays(root.data).positions), orphans()) == (True, [repr(own)])

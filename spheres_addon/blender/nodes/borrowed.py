@@ -1,6 +1,6 @@
 """A material of the user's is copied into a node group, so that the ground can blend it with others.
 
-The group gives what its first surface shader takes. The material itself is never changed.
+The group gives what its first surface shader takes. The material's own nodes are never changed.
 """
 
 from collections.abc import Callable
@@ -16,12 +16,18 @@ from . import ownership
 from .graph import Graph, Value
 
 _OUTPUTS = {"Color": "Color", "Roughness": "Float", "Normal": "Vector"}
+_BORROWED_AS = "_spheres_ground_name"  # on a material, so that it is found again under a new name
 _REPEAT = 2.0  # metres that one repeat of a picture covers
+
+
+def _material_known_as(name: str) -> Any:
+    renamed = (each for each in bpy.data.materials if each.get(_BORROWED_AS) == name)
+    return bpy.data.materials.get(name) or next(renamed, None)
 
 
 def facts_of(name: str) -> str | None:
     """Return a text that changes with the material, or None if the file has none of that name."""
-    material: Any = bpy.data.materials.get(name)
+    material = _material_known_as(name)
     if material is None:
         return None
     return digest_of(
@@ -31,12 +37,13 @@ def facts_of(name: str) -> str | None:
 
 def borrowed(graph: Graph, name: str, metres: Value) -> list[Value] | None:
     """Return the material's colour, roughness and normal at a place. The normal is 0 if it has none."""
-    material: Any = bpy.data.materials.get(name)
+    material = _material_known_as(name)
     if material is None:
         warn(f"the file has no material {name!r}, so the ground keeps its own")
         return None
     if not material.library:
         material.use_fake_user = True  # The ground holds only a copy, so Blender would not save it.
+        material[_BORROWED_AS] = name
     recipe = recipes.of_facts(ownership.GROUP_SUBJECT, facts_of(name))
     if (tree := ownership.find(bpy.data.node_groups, recipe)) is None:
         tree = graph.new_blocks.add(bpy.data.node_groups.new(f"Ground from {name}", "ShaderNodeTree"))

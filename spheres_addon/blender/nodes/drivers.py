@@ -12,6 +12,7 @@ from ...looks.look import Modifier
 from ..versions import animated_paths, modifier_input, modifier_value, set_modifier_input
 
 _VARIABLE = "dial"  # its name tells these drivers from the user's
+_SCATTERED_AS = "_spheres_scatter_name"  # on a collection, to tell a new name from a mistyped one
 
 
 def drive(owner: Any, path: str, root: Object, variables: Mapping[str, str], expression: str = "") -> None:
@@ -53,7 +54,8 @@ def _set_collection(modifier: NodesModifier, socket: str, name: str) -> None:
             warn(f"the collection {name!r} holds the scatter itself: choose one with just the things")
         else:
             set_modifier_input(modifier, socket, collection)
-    elif modifier_value(modifier, socket) is None:
+            collection[_SCATTERED_AS] = name
+    elif (present := modifier_value(modifier, socket)) is None or present.get(_SCATTERED_AS) != name:
         warn(f"the file has no collection {name!r}")
 
 

@@ -13,6 +13,7 @@ from ...fields.face_grids import fractions
 from ...fields.field import HEIGHT, LEVEL, Values, sample
 from ...fields.ground.landforms.landform import BANK, SAND, STONY
 from ...fields.ground.relief import Relief
+from ...fields.ground.rivers import WATER
 from ...fields.ground.strewing import Strewn, expected_count, strewn
 from ...fields.noise import SeededRandom, smoothstep
 from ...fields.spacing import least_of
@@ -41,6 +42,8 @@ INSTANCE_LIMIT = 2_000_000
 
 _ROLE = Role("SCATTER", is_on_ground=True, is_instanced=True)
 _WHOLE_SPHERE_SIZE = 0.05  # radii, where there is no viewpoint
+# These number a thing's random draws. Those below them have placed it.
+_LUCK, _ITEM, _SIZE, _TURN, _KIND = range(4, 9)
 _LEAF = 0.04, 0.1, 0.02
 _FOLIAGE = stops("0 1e3420 0.3 365430 0.35 3c5a22 0.72 6f8a38 0.9 b0a468 0.95 4c3e32")
 
@@ -104,7 +107,7 @@ class Scatter(Seeded):
     )
     clearing_at: tuple[float, float] = setting(
         (0.0, 0.0),
-        "Clearing",
+        "Clearing At",
         "Its middle, in degrees",
         least=-360,
         most=360,
@@ -159,7 +162,7 @@ class Scatter(Seeded):
 
     def parts(self, site: Site) -> Iterator[Part]:
         form, is_own = site.form, self.items == "COLLECTION"
-        facts = palette_of(form).name, shows_terrain(form)
+        facts = palette_of(form).name, shows_terrain(form), form.color
         part = site.overlay(_ROLE, self._look(form), partial(self._surface, site), *facts)
         unit = self._usual_size(form) * form.radius if form.eyes() and not self.size else 0.0
         yield replace(
@@ -198,7 +201,7 @@ class Scatter(Seeded):
                 lengths(things.up - eyes.feet[eyes.altitudes.argmin()]) / things.sizes, kind="stable"
             )
             things = things.taken(order)
-        radii, turns = ground.radii(things.up), fractions(things.hashes, 7)[:, None] * (2 * np.pi)
+        radii, turns = ground.radii(things.up), fractions(things.hashes, _TURN)[:, None] * (2 * np.pi)
         middles, sizes = ground.placed(things.up, radii), things.sizes * form.radius
         up = normalised(things.up / form.signed_scale()) * ground.front
         east, north = east_and_north(up)
@@ -214,7 +217,7 @@ class Scatter(Seeded):
         """Return those that the true ground suits, so that no viewpoint decides it."""
         form, up, own = ground.sphere, places.points.T, places.hashes
         chance: Floats = np.ones(len(up))
-        items = (fractions(own, 5) * 2 * scenery.VARIANTS).astype(int)
+        items = (fractions(own, _ITEM) * 2 * scenery.VARIANTS).astype(int)
         colors = np.tile(form.color, (len(up), 1))
         if self.clearing:
             away = lengths(up - directions(*np.array(self.clearing_at)[:, None])) * form.radius
@@ -226,19 +229,21 @@ class Scatter(Seeded):
                 (np.minimum(relief.to_palette(values[HEIGHT]), ground.relief.to_palette(values[HEIGHT])) > 0)
                 | (relief.shore <= -1)
             )
+            if form.traits.has_rivers and form.traits.landforms != "VALLEYS" and relief.nature.rivers:
+                chance *= sample(relief.nature.rivers.sampler(relief.steps), up)[WATER] < 0.3
             if self.items == "ROCKS":
                 chance *= (_stoniness(form) + 0.7 * values.get(STONY, 0)) * (1 - 0.98 * values.get(SAND, 0))
             if shows_terrain(form):
                 grown = vegetation(form, relief, values, up)
                 chance, items, colors = *self._as_plants(grown, chance, items, own), grown.colors
-            chosen = np.flatnonzero(fractions(own, 4) < chance)
+            chosen = np.flatnonzero(fractions(own, _LUCK) < chance)
             chance[chosen] *= (
                 _slopes(relief, up[chosen], values[HEIGHT][chosen], size) < _HABITS[self.items].steepest
             )
         if self.items == "COLLECTION":
-            items = (fractions(own, 5) * 2**20).astype(int)
-        sizes = size * (0.65 + 0.6 * fractions(own, 6))
-        is_kept = (fractions(own, 4) < chance) & ground.exists(up)
+            items = (fractions(own, _ITEM) * 2**20).astype(int)
+        sizes = size * (0.65 + 0.6 * fractions(own, _SIZE))
+        is_kept = (fractions(own, _LUCK) < chance) & ground.exists(up)
         return _Things(up, sizes, own, items, colors).taken(is_kept)
 
     def _as_plants(self, grown: Vegetation, chance: Floats, items: Ints, own: Ints) -> tuple[Floats, Ints]:
@@ -249,7 +254,7 @@ class Scatter(Seeded):
             chance, second = chance * smoothstep(grown.lushness, 0, 0.3), 0.85 * grown.lushness
         else:
             return chance, items
-        return chance, items // 2 + scenery.VARIANTS * (fractions(own, 8) < second)
+        return chance, items // 2 + scenery.VARIANTS * (fractions(own, _KIND) < second)
 
 
 def _stoniness(form: Form) -> float:

@@ -9,6 +9,7 @@ from mathutils import Vector
 
 from ....errors import SphereError
 from ....fields.field import FINEST_STEP
+from ....fields.ground.relief import Relief
 from ....fields.noise import smoothstep
 from ....fields.spacing import least_of
 from ....form.dials import RELIEF_AMOUNT, SEA_LEVEL, Dial
@@ -75,10 +76,14 @@ def _value_of(dial: Dial, root: Any) -> float:
     return min(max(root.get(dial.name, dial.default), dial.least), dial.most) if is_in_use else dial.default
 
 
+def true_relief(sphere: AdaptiveSphere) -> Relief | None:
+    """Return the relief with all its detail, however far from the viewpoints."""
+    return replace(inputs_for(sphere), steps=least_of(sphere.relief_steps())).relief
+
+
 def _ground_radii(sphere: AdaptiveSphere, up: Floats, dials: list[tuple[float, float]]) -> Floats:
     """Return the ground's radius in each direction, as the dials of that frame have moved it."""
-    relief = replace(inputs_for(sphere), steps=least_of(sphere.relief_steps())).relief
-    radii = np.empty(len(up))
+    relief, radii = true_relief(sphere), np.empty(len(up))
     for values in set(dials):
         frames = np.flatnonzero((np.array(dials) == values).all(axis=1))
         radii[frames] = sphere.true_radii(relief and relief.posed(*values), up[frames])
@@ -127,7 +132,9 @@ def lift_camera(context: Context, root: Object, sphere: AdaptiveSphere, path: di
     needs, rises = _lifted(sphere, altitudes) - altitudes, np.zeros(len(frames))
     is_keyed = np.zeros(len(frames), bool)
     for frame, need in zip(frames[needs > 0], needs[needs > 0], strict=True):
-        rises = np.maximum(rises, need * smoothstep(np.abs(frames - frame), _EASING, 0))
+        # The first and the last frame keep their framing, unless they need a lift themselves.
+        easing = np.clip(np.where(frames < frame, frame - frames[0], frames[-1] - frame), 1, _EASING)
+        rises = np.maximum(rises, need * smoothstep(np.abs(frames - frame) / easing, 1, 0))
         is_keyed |= np.abs(frames - frame) <= _EASING + 1
     now, keys = (scene.frame_current, scene.frame_subframe), []
     try:

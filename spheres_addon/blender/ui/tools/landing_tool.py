@@ -1,6 +1,6 @@
 """This operator makes a world into a landing: its size, its ground, a sun and a camera."""
 
-from dataclasses import replace
+import re
 from math import radians
 from typing import Any
 
@@ -11,15 +11,14 @@ from mathutils import Euler, Matrix
 
 from ....building.approach import FIELD, Approach, approach_to
 from ....errors import SphereError, warn
-from ....fields.spacing import least_of
 from ....form.conditions import has_seeded_look
 from ....layers.landing import clear_turn, landing_of, with_low_clouds
 from ....layers.sky.clouds import CLOUD_TURN
 from ....mesh.arrays import Floats, lengths, normalised
+from ....part import digest_of
 from ....projection.coordinates import lat_lon
 from ....settings.types.adaptive import AdaptiveSphere, Viewpoint
 from ....settings.view import SunPosition, View
-from ...images.inputs import inputs_for
 from ...nodes.drivers import has_user_animation, is_moved_by_keys
 from ...state import stored
 from ...state.assembly import Assembly
@@ -27,10 +26,10 @@ from ...state.properties import as_property, as_typed
 from ...state.scene import lighting
 from ...state.scene.air import medium_of
 from ...state.scene.camera import render_aspect
-from ...state.scene.camera_path import Shot, mark_underground, viewpoints_of
+from ...state.scene.camera_path import Shot, mark_underground, true_relief, viewpoints_of
 from ...state.scene.viewing import SUN_STRENGTH, aim_sun
 from ...state.scene.window import look_through_camera, preview_with_scene_lights, reach_in_viewports
-from ...versions import animated_paths
+from ...versions import animated_curves, animated_paths
 from ..operator_base import RefusingOperator, in_object_mode
 from .descent_tools import as_adaptive, move_root, replace_with
 from .view_tools import add_sun
@@ -41,6 +40,8 @@ _STRENGTH_IN_AIR = 6.0
 _SITE_ALTITUDE = 4.0  # metres. From here the ground is fine all round, for props and another camera.
 _DRIFT = 12.0  # metres that the clouds move in a frame
 _STARTUP_GREY = 0.0509  # of Blender's own World
+_KEYS = "_spheres_landing_keys"  # on a camera, the digest of the keys that a landing gave it
+_OWN_DRIFT = re.compile(r"\S+ \+ \(frame - \d+\) \* \S+")
 
 
 class SPHERES_OT_land_here(RefusingOperator):
@@ -93,7 +94,8 @@ def _at_real_size(sphere: AdaptiveSphere, site: Viewpoint) -> AdaptiveSphere:
 
 
 def _with_approach(sphere: AdaptiveSphere, site: Viewpoint, scene: Any) -> tuple[AdaptiveSphere, Approach]:
-    relief = replace(inputs_for(sphere), steps=least_of(sphere.relief_steps())).relief
+    """The way is planned upright on the site, fitted in the sphere's space, and keyed in the object's."""
+    relief = true_relief(sphere)
     axes, scale = site.axes(), np.array(sphere.axis_scale)
     focus = axes[2] * scale * (sphere.radius * sphere.true_radii(relief, axes[2:]))
 
@@ -116,18 +118,19 @@ def _with_approach(sphere: AdaptiveSphere, site: Viewpoint, scene: Any) -> tuple
     ), approach.tilted(axes.T)
 
 
+def _digest_of_keys(camera: Any) -> str:
+    curves = [*animated_curves(camera), *animated_curves(camera.data)]
+    return digest_of([(each.data_path, [key.co[:] for key in each.keyframe_points]) for each in curves])
+
+
 def _free_camera(context: Context) -> Any:
     """Return the scene's camera, or a new one if that has work on it which keys would replace."""
     scene, old = context.scene, context.scene.camera
     if old and old.type == "CAMERA":
-        if not (
-            old.animation_data
-            or old.data.animation_data
-            or old.parent
-            or old.constraints
-            or old.library
-            or old.data.users > 1
-        ):
+        is_keyed = old.get(_KEYS) != _digest_of_keys(old) and (old.animation_data or old.data.animation_data)
+        if not (is_keyed or old.parent or old.constraints or old.library or old.data.users > 1):
+            old.animation_data_clear()
+            old.data.animation_data_clear()
             return old
         warn(f"{old.name!r} stays as it is, and the scene has a new camera")
     scene.camera = bpy.data.objects.new("Landing Camera", bpy.data.cameras.new("Landing Camera"))
@@ -138,6 +141,7 @@ def _free_camera(context: Context) -> Any:
 def _key_camera(context: Context, approach: Approach, radius: float) -> None:
     camera = _free_camera(context)
     lens, camera.rotation_mode, camera.scale = camera.data, "XYZ", (1, 1, 1)
+    camera.delta_location = camera.delta_rotation_euler = 0, 0, 0
     lens.type, lens.sensor_fit, lens.shift_x, lens.shift_y = "PERSP", "HORIZONTAL", 0, 0
     lens.angle, lens.clip_end = radians(FIELD), max(lens.clip_end, 8 * radius)
     shots = zip(approach.eyes, approach.turns, strict=True)
@@ -153,7 +157,10 @@ def _key_camera(context: Context, approach: Approach, radius: float) -> None:
     variable = driver.variables.new()
     variable.name, variable.type, driver.expression = "height", "TRANSFORMS", "max(0.3, height / 1000)"
     variable.targets[0].id, variable.targets[0].transform_type = camera, "LOC_Z"
+    camera[_KEYS] = _digest_of_keys(camera)
     reach_in_viewports(lens.clip_end)
+    if any(marker.camera not in (None, camera) for marker in context.scene.timeline_markers):
+        warn(f"the timeline's markers choose another camera: bind {camera.name!r} to one to see the landing")
 
 
 def _light(scene: Any, root: Object, position: SunPosition) -> None:
@@ -167,18 +174,24 @@ def _light(scene: Any, root: Object, position: SunPosition) -> None:
         aim_sun(lamp, Assembly.of(root), position)
         if medium_of(root) and np.isclose(lamp.data.energy, SUN_STRENGTH):  # That is meant for a whole globe.
             lamp.data.energy = _STRENGTH_IN_AIR
-    tree = scene.world and not scene.world.library and scene.world.node_tree
-    color = tree and len(tree.nodes) == 2 and (node := tree.nodes.get("Background")) and node.inputs[0]
-    if color and np.allclose(color.default_value[:3], _STARTUP_GREY, atol=1e-3):  # Space is black.
-        color.default_value = 0, 0, 0, 1
+    if scene.world and not scene.world.library and scene.world.node_tree:
+        _blacken_startup_world(scene.world.node_tree.nodes)
     preview_with_scene_lights()
 
 
+def _blacken_startup_world(nodes: Any) -> None:
+    if len(nodes) == 2 and "Background" in nodes:
+        color = nodes["Background"].inputs[0]
+        if np.allclose(color.default_value[:3], _STARTUP_GREY, atol=1e-3):
+            color.default_value = 0, 0, 0, 1
+
+
 def _drift_clouds(scene: Any, root: Any, turn: float, radius: float) -> None:
-    """Let the clouds drift evenly, and reach this turn at the end. The user's own keys stay."""
+    """Let the clouds drift evenly, and reach this turn at the end. The user's own keys or driver stay."""
     path = f'["{CLOUD_TURN.name}"]'
-    if path in animated_paths(root) and not (root.animation_data.drivers.find(path)):
-        return
-    driver = root.driver_add(path).driver
-    if not driver.variables:
-        driver.expression = f"{turn:.6g} + (frame - {scene.frame_end}) * {np.degrees(_DRIFT / radius):.3g}"
+    if path in animated_paths(root):
+        curve = root.animation_data.drivers.find(path)
+        if not (curve and _OWN_DRIFT.fullmatch(curve.driver.expression)):
+            return
+    drift = f"{turn:.6g} + (frame - {scene.frame_end}) * {np.degrees(_DRIFT / radius):.3g}"
+    root.driver_add(path).driver.expression = drift
