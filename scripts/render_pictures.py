@@ -25,12 +25,13 @@ from spheres_addon.blender.versions import ensure_node_tree  # noqa: E402
 from spheres_addon.cli.main import main  # noqa: E402
 from spheres_addon.outputs.previews import Preview  # noqa: E402
 from spheres_addon.projection.image_layouts import ASPECTS  # noqa: E402
-from spheres_addon.settings.presets import PRESETS  # noqa: E402
+from spheres_addon.settings.presets import BALLS, PRESETS  # noqa: E402
 
 SIZE = 240
 CAPTION = 28
 BACKGROUND = 250, 250, 250
 FOREGROUND = 30, 30, 30
+ON_SLATE = (52, 55, 62), (225, 225, 225)
 CRATERS = {"height_map": str(ROOT / "examples" / "craters.png"), "height_zero": 0.5}
 PLASTIC = {"material": "FLAT", "color": (0.6, 0.56, 0.5)}
 GRID = {"material": "IMAGE", "uv_layout": "EQUIRECT"}
@@ -236,6 +237,44 @@ def rendered(size: tuple[int, int], samples: int) -> Image.Image:
         scene.render.filepath = str(Path(folder, "a.png"))
         bpy.ops.render.render(write_still=True)
         return Image.open(scene.render.filepath).convert("RGBA")
+
+
+def in_a_room(root: Any) -> Image.Image:
+    """Render an object in the light of Blender's own interior, which gives mirrors something to show."""
+    scene, eye = bpy.context.scene, Vector((1, -0.6, 0.45)).normalized()
+    reach = max(vertex.co.length for vertex in root.data.vertices)
+    bpy.ops.object.camera_add(location=eye * 6 * reach, rotation=eye.to_track_quat("Z", "Y").to_euler())
+    scene.camera, scene.world = bpy.context.object, bpy.data.worlds.new("Room")
+    scene.camera.data.angle, scene.camera.data.clip_start = 0.37, reach
+    tree = ensure_node_tree(scene.world)
+    texture = tree.nodes.new("ShaderNodeTexEnvironment")
+    folder = bpy.utils.system_resource("DATAFILES", path="studiolights/world")
+    texture.image = bpy.data.images.load(str(Path(folder, "interior.exr")))
+    tree.links.new(texture.outputs[0], tree.nodes["Background"].inputs[0])
+    scene.render.film_transparent, scene.view_settings.exposure = True, -1.1
+    return rendered((2 * SIZE, 2 * SIZE), 16).resize((SIZE, SIZE), Image.Resampling.LANCZOS)
+
+
+def rounded_shapes() -> dict[str, Image.Image]:
+    colors = {"capsule": (0.85, 0.4, 0.1), "rounded_box": (0.15, 0.4, 0.8)}
+    return {
+        kind.replace("_", " ").title(): in_a_room(add(kind, edges=True, material="FLAT", color=color))
+        for kind, color in colors.items()
+    }
+
+
+def everyday() -> None:
+    images = {ball.label: in_a_room(add(f"ball_{name}")) for name, ball in BALLS.items()}
+    sheet("everyday.jpg", 4, images | rounded_shapes(), *ON_SLATE)
+
+
+def overview() -> None:
+    """Render the picture at the top of the README."""
+    images = {"Football": in_a_room(add("ball_football"))} | rounded_shapes()
+    images["World"] = photo(add("world_earth_like"), (20, -40))
+    images["Game Asset"] = photo(add("world_moon", resolution=12, bake=1024))
+    images["Dome"] = photo(level_dome(), (20, 10))
+    sheet("overview.jpg", 6, images, *ON_SLATE)
 
 
 def props() -> None:
@@ -472,9 +511,15 @@ def halves() -> None:
     sheet("halves.jpg", 2, images)
 
 
-def dome() -> None:
+def level_dome() -> Any:
     shape = {"resolution": 3, "spacing": "LINEAR", "normals": "FLAT"}
-    root = add("icosphere", edges=True, base=0.41, base_fit="SNAP", cap=False, **shape | PLASTIC)
+    return add("icosphere", edges=True, base=0.41, base_fit="LEVEL", cap=False, **shape | PLASTIC)
+
+
+def dome() -> None:
+    flags = "icosphere --resolution 3 --spacing linear --radius 3000 --base 0.41 --base-fit level"
+    main([*flags.split(), "--hub-allowance", "40", "--plan", str(ROOT / "docs/pictures/dome_plan.svg")])
+    root = level_dome()
     sheet(
         "dome.jpg", 2, {"From the side": photo(root, (12, 10), 360), "From above": photo(root, (89, 10), 360)}
     )
@@ -510,6 +555,8 @@ if __name__ == "__main__":
     spheres.register()
     (ROOT / "docs" / "pictures").mkdir(parents=True, exist_ok=True)
     for draw in (
+        overview,
+        everyday,
         gallery,
         seams,
         layouts,
