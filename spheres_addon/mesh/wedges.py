@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Array, Floats, as_float32, gather, normalised, starts_of, with_zeros
+from .arrays import Array, Floats, Ints, as_float32, gather, normalised, starts_of, with_zeros
 from .measures import area_vectors
 from .shell import ready_for_flat_faces
 from .surface import Change, Loops, Surface, remapped
 from .topology import edge_keys, find_edges, open_sides
 
 
-def closed_to_axis(wall: Surface, levels: Floats, heights: Floats) -> Surface:
+def closed_to_axis(wall: Surface, levels: Ints, heights: Floats) -> Surface:
     """Join each open edge to the axis, by a triangle along a parallel and a quad along a meridian.
 
     `levels` has the number of each vertex's parallel, and `heights` the z of each of those.

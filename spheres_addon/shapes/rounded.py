@@ -1,6 +1,6 @@
 """A capsule and a rounded box are a sphere of radius 1, drawn apart round a core.
 
-Each comes with its exact normals, and with UVs of one density: a band round its sides, and two caps above that.
+Each has exact normals, and UVs of one density: a band round its sides, and two caps above that.
 """
 
 from dataclasses import replace
@@ -18,7 +18,7 @@ DISC = 2**0.5  # the radius of a disc with the area of half the sphere
 
 
 def capsule(segments: int, rings: int, rows: int, core: float, *, with_uvs: bool) -> Surface:
-    """Return a capsule whose straight part has `rows` of faces, and reaches `core` each way. `rings` is even."""
+    """Return a capsule whose straight part has `rows` of faces and reaches ±`core`. `rings` is even."""
     half, surface = rings // 2, uv_sphere(segments, rings + rows)
     latitudes = np.concatenate(
         [np.linspace(-90, 0, half + 1), np.zeros(rows), np.linspace(0, 90, half + 1)[1:]]
@@ -72,7 +72,7 @@ def _band_seams(surface: Surface, columns: int, all_rows: int, first: int, rows:
 
 
 def _box_axis(half: int, flats: int, core: float) -> Floats:
-    """Return the rows core, tangent of the bend and way over the surface, for each grid line along an axis."""
+    """Return each grid line's place on the core, the tangent of its bend, and its way over the surface."""
     bends = (
         np.concatenate([np.linspace(-1, 0, half + 1), np.zeros(flats), np.linspace(0, 1, half + 1)[1:]])
         * np.pi
@@ -126,9 +126,8 @@ def _box_faces(i: Ints, j: Ints, nx: int, ny: int, nz: int) -> Surface:
         quad_grid(np.empty(0), ny, nx),
     )
     parts = [(band.corner_verts, band.corner_edges, band.edges)]
-    for number, (row, rows) in enumerate(
-        [(0, ny - j), (nz, j)]
-    ):  # The bottom's rows run back, so it faces down.
+    # The bottom's rows run back, so it faces down.
+    for number, (row, rows) in enumerate([(0, ny - j), (nz, j)]):
         verts, on_rim = np.empty((ny + 1, nx + 1), np.int32), row * rim + np.arange(rim)
         verts[1:-1, 1:-1] = np.arange(inner).reshape(ny - 1, nx - 1) + (rim * (nz + 1) + number * inner)
         verts[rows, i] = on_rim

@@ -50,12 +50,12 @@ class Rounded(Sphere):
 
     def _flats(self, step: float) -> tuple[int, ...]:
         """Return the faces along each straight part, which are about as long as the round ones."""
-        return tuple(max(round(min(2 * each, LONGEST) / step), each > 0) for each in self._cores)
+        return tuple(max(round(min(2 * each, LONGEST) / step), int(each > 0)) for each in self._cores)
 
     def _check_fit(self) -> None:
-        if max(self._sides()) > 2e5 * self.radius:
+        if self.radius < (least := max(self._sides()) / 2e5):
             raise SphereError(
-                f"radius {self.radius:g} is too small for single precision: at least {max(self._sides()) / 2e5:.3g}"
+                f"radius {self.radius:g} is too small for single precision: at least {1.01 * least:.3g}"
             )
 
     def true_radii(self, relief: Relief | None, directions: Floats) -> Floats:
