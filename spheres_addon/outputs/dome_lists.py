@@ -70,7 +70,8 @@ def dome_text(key: str, inputs: Inputs) -> str:
     struts = struts_of(inputs.sphere, inputs.body)
     if struts.cut_lengths[0] <= 0:
         raise SphereError(
-            f"hub_allowance {struts.allowance:g} leaves nothing of strut A: keep it below {struts.lengths[0] / 2:.4g}"
+            f"hub_allowance {struts.allowance:g} leaves nothing of strut A: "
+            f"keep it below {struts.lengths[0] / 2:.4g}"
         )
     if key != "struts" and len(struts.kinds) > _MOST_STRUTS:
         raise SphereError(

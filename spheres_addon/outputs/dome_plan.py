@@ -14,13 +14,14 @@ _MIDDLE, _REACH, _KEY_TOP, _KEY_ROWS = 105, 96, 222, 10  # The page's unit is th
 
 def _text(place: complex, size: float, words: object, color: str = "black", anchor: str = "middle") -> str:
     return (
-        f'<text x="{place.real:.2f}" y="{place.imag + 0.35 * size:.2f}" font-size="{size:.2f}" fill="{color}" '
-        f'text-anchor="{anchor}">{words}</text>'
+        f'<text x="{place.real:.2f}" y="{place.imag + 0.35 * size:.2f}" font-size="{size:.2f}" '
+        f'fill="{color}" text-anchor="{anchor}">{words}</text>'
     )
 
 
 def _disc(place: complex, radius: float, outline: str) -> str:
-    return f'<circle cx="{place.real:.2f}" cy="{place.imag:.2f}" r="{radius:.2f}" fill="white" stroke="{outline}"/>'
+    middle = f'cx="{place.real:.2f}" cy="{place.imag:.2f}"'
+    return f'<circle {middle} r="{radius:.2f}" fill="white" stroke="{outline}"/>'
 
 
 def _color(kind: int) -> str:
@@ -31,18 +32,13 @@ def _key(struts: Struts) -> list[str]:
     words = "Seen from above and outside. Letters are struts, circled numbers are hubs, and P marks panels."
     lines, counts = [_text(complex(12, _KEY_TOP - 8), 3.4, words, anchor="start")], np.bincount(struts.kinds)
     for kind in range(min(len(counts), 2 * _KEY_ROWS)):
-        words = f"{letters(kind)}: {counts[kind]} × {struts.cut_lengths[kind]:.6g}, with ends at {struts.angles[kind]:.1f}°"
+        cut, angle = struts.cut_lengths[kind], struts.angles[kind]
+        words = f"{letters(kind)}: cut {counts[kind]} at {cut:.6g}, ends at {angle:.1f}°"
         place = complex(12 + 96 * (kind // _KEY_ROWS), _KEY_TOP + 6.4 * (kind % _KEY_ROWS))
         lines.append(_text(place, 4.2, words, _color(kind), "start"))
     if len(counts) > 2 * _KEY_ROWS:
-        lines.append(
-            _text(
-                complex(12, _KEY_TOP + 6.4 * _KEY_ROWS),
-                3.4,
-                "The list of struts has the rest.",
-                anchor="start",
-            )
-        )
+        place = complex(12, _KEY_TOP + 6.4 * _KEY_ROWS)
+        lines.append(_text(place, 3.4, "The list of struts has the rest.", anchor="start"))
     return lines
 
 
@@ -63,12 +59,10 @@ def plan_of(struts: Struts) -> str:
         '<rect width="210" height="297" fill="white"/>',
     ]
     for (a, b), kind in zip(ends.tolist(), struts.kinds.tolist(), strict=True):
-        lines += [
-            f'<g class="strut"><line x1="{a.real:.2f}" y1="{a.imag:.2f}" x2="{b.real:.2f}" y2="{b.imag:.2f}" stroke="{_color(kind)}"/>',
-            _disc((a + b) / 2, 0.55 * size, "none")
-            + _text((a + b) / 2, size, letters(kind), _color(kind))
-            + "</g>",
-        ]
+        way = f'x1="{a.real:.2f}" y1="{a.imag:.2f}" x2="{b.real:.2f}" y2="{b.imag:.2f}"'
+        middle, color = (a + b) / 2, _color(kind)
+        label = _disc(middle, 0.55 * size, "none") + _text(middle, size, letters(kind), color)
+        lines.append(f'<g class="strut"><line {way} stroke="{color}"/>{label}</g>')
     lines += (
         f'<g class="hub">{_disc(place, 0.62 * size, "black")}{_text(place, 0.85 * size, kind + 1)}</g>'
         for place, kind in zip(places.tolist(), hubs_of(struts)[1].tolist(), strict=True)

@@ -16,7 +16,7 @@ _ROUNDS = 12
 
 
 def _symmetries(solid: Solid, points: Floats) -> tuple[Floats, Ints]:
-    """Return the rotations and mirrors that the points have, and for each the point that every one goes to."""
+    """Return the rotations and mirrors that the points have, and where each of those takes every point."""
     orders = (0, 1, 2), (1, 2, 0), (2, 0, 1), (0, 2, 1), (2, 1, 0), (1, 0, 2)
     matrices = np.linalg.inv(solid.corners[solid.faces[0]]) @ solid.corners[solid.faces[:, orders]].reshape(
         -1, 3, 3
