@@ -47,7 +47,7 @@ class Pattern(Field):
 
     @property
     def bounds(self) -> Mapping[str, Bounds]:
-        return {HEIGHT: Bounds(-1.0, 0.3 * (self.style == "BASEBALL"))}
+        return {HEIGHT: Bounds(-1.0, 0.31 * (self.style == "BASEBALL"))}
 
     @property
     def finest(self) -> float:
@@ -55,7 +55,7 @@ class Pattern(Field):
 
     def sampler(self, steps: Steps) -> Sampler:
         def heights(up: Any) -> dict[str, Any]:
-            rises = self.marks(tuple(np.ascontiguousarray(up.T)), 1).height  # type: ignore[arg-type]
+            rises = self.marks(tuple(np.ascontiguousarray(up.T)), 1).height
             return {HEIGHT: np.clip(rises / (self.reach or 1), *self.bounds[HEIGHT])}
 
         return heights
@@ -89,14 +89,13 @@ def _folded(point: Point) -> Point:
 
 
 def _football(pattern: Pattern, point: Point, blur: float) -> Marks:
-    # The faces of a truncated icosahedron with equal edges lie at these distances, so their borders are planes.
+    # These are the distances of the faces of a truncated icosahedron with edges of 1.
     pentagon, hexagon = normalised(np.array([[_SIN, 0, 0.5], [0, _SIN, _COS]]))
     point = _folded(point)
     inside = _dot(point, normalised(pentagon / 2.32743844 - hexagon / 2.26728394))
-    between_hexagons = point[1] + np.maximum(inside, 0) * 9
-    nearest = np.minimum(
-        abs(inside), np.sqrt(point[1] * point[1] + np.maximum(inside, 0) * np.maximum(inside, 0) * 9)
-    )
+    within = np.maximum(inside, 0)  # No seam between hexagons runs on into a pentagon.
+    between_hexagons = point[1] + within * 9
+    nearest = np.minimum(abs(inside), np.sqrt(point[1] * point[1] + within * within * 9))
     swell, other = (1 - _unit(each / 0.2) for each in (abs(inside), between_hexagons))
     puff = (1 - swell * swell) * (1 - other * other)
     height = (puff * 0.55 + _eased(nearest / pattern.width) * 0.45 - 1) * pattern.depth
@@ -108,7 +107,7 @@ def _dimples() -> list[tuple[list[float], float]]:
     """Return the middles that are left of 362 when they are folded, each with the angle to its nearest."""
     solid = icosahedron("AXES")
     points = geodesic_sphere(solid, 6, 0, triangle_warp(solid, "ROUNDEST", 6, 0)).positions[:, [1, 0, 2]]
-    folded = np.transpose(_folded(tuple(points.T)))  # type: ignore[arg-type]
+    folded = np.transpose(_folded(tuple(points.T)))
     firsts = np.flatnonzero((folded @ folded.T > 1 - 1e-9).argmax(axis=1) == np.arange(len(folded)))
     return [(folded[each].tolist(), acos(np.sort(points @ points[each])[-2])) for each in firsts]
 
@@ -150,17 +149,8 @@ def _baseball(pattern: Pattern, point: Point, blur: float) -> Marks:
     thread = abs(stitches - np.floor(stitches) - 0.5) / 0.21
     rounded = np.maximum(thread, (out - lace) / 0.012 + 1)
     ridge = 1 - _eased(abs(out / lace - 0.5) / 1.1)
-    height = (
-        (
-            ridge * 0.45
-            + _eased(1.15 - rounded) * 0.55
-            - (1 - _eased(out / pattern.width * 1.2)) * 0.55
-            - 0.45
-            + 0
-        )
-        * pattern.depth
-        * 0.55
-    )
+    stitch, groove = _eased(1.15 - rounded), 1 - _eased(out / pattern.width * 1.2)
+    height = ((ridge - 1) * 0.45 + (stitch - groove) * 0.55) * (pattern.depth * 0.55)
     is_thread = _within(rounded, 1, blur * 60) * (1 - _within(out, pattern.width * 0.1, blur))
     return Marks(height, _within(out, pattern.width * 0.14, blur), is_thread)
 
@@ -168,30 +158,29 @@ def _baseball(pattern: Pattern, point: Point, blur: float) -> Marks:
 def _basketball(pattern: Pattern, point: Point, blur: float) -> Marks:
     """Two great circles make four quarters, and an oval round each end of X halves those."""
     x, z = abs(point[0]), abs(point[2])
+    beyond = x - z * z * 0.45 - 0.27
     outward = x - z * z * 0.9  # of the oval's gradient, which its distance must not count
-    oval = abs(x - z * z * 0.45 - 0.27) / np.sqrt(np.maximum(1 + z * z * 0.81 - outward * outward, 0.01))
+    oval = abs(beyond) / np.sqrt(np.maximum(1 + z * z * 0.81 - outward * outward, 0.01))
     nearest = np.minimum(np.minimum(x, z), oval)
     height = (_eased((nearest / pattern.width - 0.2) / 0.7) - 1) * pattern.depth
-    return Marks(
-        height, _within(oval * 0 + x - z * z * 0.45, 0.27, blur), _within(nearest, pattern.width / 2, blur)
-    )
+    return Marks(height, _within(beyond, 0, blur), _within(nearest, pattern.width / 2, blur))
 
 
 def _mirror(pattern: Pattern, point: Point, blur: float) -> Marks:
     x, y, z = point
     step, latitude = pi / MIRROR_ROWS, np.arcsin(np.minimum(np.maximum(z, -1), 1))
-    row = np.rint(latitude / step)
+    row = np.rint(latitude / step * (1 - 1e-6))  # The poles belong to the last rows.
     count = np.floor(np.cos(row * step) * (2 * MIRROR_ROWS))
     turns = np.arctan2(y, x) / (2 * pi) * count + row * 0.37
     column = np.remainder(np.floor(turns), count)
     east, north = (turns - np.floor(turns) - 0.5) * np.cos(latitude) * (2 * pi) / count, latitude - row * step
     inside = np.minimum(np.cos(latitude) * pi / count - abs(east), step / 2 - abs(north))
     # A tile is flat, and was not glued on quite straight.
-    tilts = (
-        np.remainder(column * column * a + row * b, 1) - 0.5 for a, b in ((0.618, 0.287), (0.377, 0.755))
-    )
-    facet = (east * east + north * north) / 2 + (east * next(tilts) + north * next(tilts)) * 0.025 - 0.003
-    height = facet - (1 - _eased(inside / (pattern.width / 2))) * pattern.depth
+    tilt_east = np.remainder(column * column * 0.618 + row * 0.287, 1) - 0.5
+    tilt_north = np.remainder(column * column * 0.377 + row * 0.755, 1) - 0.5
+    facet = (east * east + north * north) / 2 + (east * tilt_east + north * tilt_north) * 0.025 - 0.0035
+    on_tile = _eased(inside / (pattern.width / 2))
+    height = facet * on_tile - (1 - on_tile) * (pattern.depth + 0.002)
     return Marks(height, np.remainder(row + column, 2), _within(inside, pattern.width / 2, blur))
 
 

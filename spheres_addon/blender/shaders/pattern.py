@@ -41,7 +41,7 @@ def pattern_nodes(graph: Graph, look: PatternLook, images: Images) -> Value:
     if look.pattern.style == "TENNIS":
         own |= {"Sheen Weight": (1 - marks.seam) * 0.6, "Sheen Tint": first, "Specular IOR Level": 0.1}
     # A picture of the user's takes the place of what it stands for.
-    given = {
+    given: dict[int | str, set[str]] = {
         "Base Color": {COLOR_MAP},
         "Roughness": {"roughness_map", "specular_map"},
         "Normal": {"normal_map", "bump_map"},

@@ -29,7 +29,8 @@ class Pattern(Layer):
     colors: str = setting(
         "",
         "Colors",
-        "In hexadecimal, such as #fff #c00 #333: the panels', the other panels' and the seam's. Any that are left out are the ball's own",
+        "In hexadecimal, such as #fff #c00 #333: the panels', the other panels' and the seam's. "
+        "Any that are left out are the ball's own",
         kind=Kind.WORDS,
         affects=Affects.BAKE,
     )

@@ -21,9 +21,8 @@ from ..painting import Painter, PaintSources, as_bytes
 from ..ramps import stops
 from ..space import magnification_of
 
-PATTERN_ATTRIBUTE = (
-    "pattern_place"  # each vertex on the bare shape, so that the pattern follows any deformation
-)
+# It holds each vertex's place on the bare shape, so that the pattern follows any deformation.
+PATTERN_ATTRIBUTE = "pattern_place"
 _SOLID_ROWS = 192
 
 
@@ -91,14 +90,14 @@ class PatternLook(Look):
         return replace(super().moved(matrix), radius=round(self.radius * magnification_of(matrix), 9))
 
     def recipe(self) -> dict[str, Any]:
-        own = {"pattern": astuple(self.pattern), "colors": self.colors, "radius": self.radius}  # type: ignore[call-overload]
+        own = {"pattern": astuple(self.pattern), "colors": self.colors, "radius": self.radius}
         return super().recipe() | own | {"solid_picture": self.has_solid_picture}
 
     def roughness(self, marks: Marks) -> Any:
         return marks.seam * (self.finish.seam_roughness - self.finish.roughness) + self.finish.roughness
 
     def _painted(self, up: Floats, blur: float) -> dict[str, Floats]:
-        marks = Marks(*(each[:, None] for each in self.pattern.marks(tuple(up.T), blur)))  # type: ignore[arg-type]
+        marks = Marks(*(each[:, None] for each in self.pattern.marks(tuple(up.T), blur)))
         first, second, seam = np.array(self.colors, np.float32)
         color = first + (second - first) * marks.second
         return {COLOR_MAP: color + (seam - color) * marks.seam, ROUGHNESS_MAP: self.roughness(marks)}
@@ -119,14 +118,14 @@ class PatternLook(Look):
         return {COLOR_MAP: GeneratedImage(self.label, recipe, draw)} if self.has_solid_picture else {}
 
     @property
-    def painted_maps(self) -> tuple[str, ...]:  # type: ignore[override]
+    def painted_maps(self) -> tuple[str, ...]:
         return tuple(each for each in (COLOR_MAP, ROUGHNESS_MAP) if each not in self.textures.maps)
 
     def painters(self, sources: PaintSources, step: float) -> list[Painter]:
         def paint(up: Floats) -> dict[str, Floats]:
             maps = {name: each for name, each in self._painted(up, step).items() if name in self.painted_maps}
             if self.is_bumped and sources.makes_normals:
-                heights = slopes(lambda at: self.pattern.marks(tuple(at.T), 1).height, up, step / 2)  # type: ignore[arg-type]
+                heights = slopes(lambda at: self.pattern.marks(tuple(at.T), 1).height, up, step / 2)
                 maps[NORMAL_MAP] = -heights[1]
             return maps
 
