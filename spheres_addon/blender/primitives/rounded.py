@@ -3,6 +3,8 @@
 from math import pi
 from typing import Any
 
+import bpy
+
 from ...settings.types.rounded_types import LONGEST, SHORTEST, Capsule, RoundedBox
 from ...shapes.rounded import DISC, GAP
 from ..mesh.writers import UV_LAYER
@@ -27,9 +29,19 @@ def _straight(side: Value, radius: Value, step: Value) -> tuple[Value, Value]:
 
 
 def _split(graph: GeometryGraph, line: Value, core: Value, flats: Value) -> tuple[Value, Value]:
-    """Return a grid line's place on the core, and how many lines it lies beyond. It counts from the middle."""
+    """Return a grid line's place on the core, and the lines beyond that. It counts from the middle."""
     on_core = graph.clamp(line, flats / -2, flats / 2)
     return on_core * core * 2 / flats, line - on_core
+
+
+def _with_normals(graph: GeometryGraph, mesh: Value, normal: Value) -> Value:
+    """Keep the straight parts flat in the shading. Before Blender 4.5, nodes cannot set normals."""
+    if not hasattr(bpy.types, "GeometryNodeSetMeshNormal"):
+        return mesh
+    with graph.frame("Exact normals, which follow any later deformation"):
+        return graph.value(
+            "GeometryNodeSetMeshNormal", {0: mesh, "Custom Normal": normal}, mode="TANGENT_SPACE"
+        )
 
 
 def _capsule(
@@ -50,6 +62,7 @@ def _capsule(
         normal = graph.scaled(east, ufunc.cos(beyond * pi / rings)) + graph.combine(
             0, 0, ufunc.sin(beyond * pi / rings)
         )
+        mesh, normal = graph.captured(mesh, "POINT", "Normal", normal)
         mesh = graph.moved(mesh, normal + graph.combine(0, 0, lift))
     with graph.frame("A band and two discs"):
         gap, middle = GAP * 2 * pi, graph.separate(graph.on_domain("FACE", graph.position()))
@@ -62,7 +75,7 @@ def _capsule(
             core * 2 + gap + 2 * DISC, 2 * pi
         )
         mesh = graph.stored(mesh, UV_LAYER, "FLOAT2", "CORNER", uvs)
-    return [finished(graph, mesh, radius, material)]
+    return [_with_normals(graph, finished(graph, mesh, radius, material), normal)]
 
 
 def _box(graph: GeometryGraph, radius: Value, size: Value, resolution: Value, material: Value) -> list[Value]:
@@ -99,9 +112,10 @@ def _box(graph: GeometryGraph, radius: Value, size: Value, resolution: Value, ma
             around, height + gap + depth
         )
         mesh = graph.stored(mesh, UV_LAYER, "FLOAT2", "CORNER", uvs)
-    return [
-        finished(graph, graph.moved(mesh, core + graph.unit(graph.vector("TANGENT", bend))), radius, material)
-    ]
+    with graph.frame("Round it"):
+        mesh, normal = graph.captured(mesh, "POINT", "Normal", graph.unit(graph.vector("TANGENT", bend)))
+        mesh = graph.moved(mesh, core + normal)
+    return [_with_normals(graph, finished(graph, mesh, radius, material), normal)]
 
 
 # These limits keep the longest straight parts within the face limit.
