@@ -37,6 +37,7 @@ _NAMES_IN_FILES = {
     "region_key": ["code"],
     "time": ["3"],
     "colors": ["#000 #f80"],
+    "pattern_colors": ["#000 #f80"],
     "breaks": ["1 4"],
     "encoding": ["cp1250"],
     "no_data": ["none"],

@@ -6,7 +6,7 @@ import random
 from spheres_addon.settings.types.catalogue import SPHERE_TYPES
 
 # The types that are one whole sphere in one mesh.
-WHOLE = [cls for name, cls in SPHERE_TYPES.items() if name not in ("panorama", "planet")]
+WHOLE = [cls for name, cls in SPHERE_TYPES.items() if cls.is_round and name not in ("panorama", "planet")]
 WITH_SHELLS = [cls for cls in WHOLE if "thickness" in cls.settings()]  # They have columns and lightmaps too.
 
 

@@ -38,6 +38,7 @@ _BOLDER = {
     "elevation": {"file": "metres.npy", "exaggeration": 100, "flat_sea": True},
     "stamps": {"stamps": [("LAND", 10, -10, 30), ("SEA", 0, 30, 25)], "flat_sea": True},
     "erosion": {"erosion": 1, "rivers": 1},
+    "pattern": {"seam_width": 0.2, "depth": 0.1},
     "scatter": {"items": "TREES", "size": 0.25},
     "air": {"model": "SCATTER", "height": 0.1},
     "values": {"file": "metres.npy"},
@@ -94,7 +95,9 @@ def add_specimen(kind, type_name="icosphere", *, enabled=True):
     layer = kind_of(kind)
     ground = {"terrain": "CONTINENTS", "terrain_detail": 2, "seed": 3, "relief": 0.04, "flat_sea": True}
     look = {"material": "FLAT", "color": (0.3, 0.15, 0.1)}
-    if layer.family is Family.GROUND:
+    if layer.suits_any_shape:  # It brings its own look.
+        look, ground = {}, {}
+    elif layer.family is Family.GROUND:
         look, ground = {"material": "TERRAIN"}, ground if layer.works_on_ground else {}
     elif layer().is_in_body(Icosphere().traits) and layer.family is Family.DATA:
         look, ground = {}, {}

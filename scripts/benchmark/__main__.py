@@ -25,6 +25,7 @@ import live_cases
 import picture_cases
 import print_cases
 import rebuild_cases
+import round_cases
 import sky_cases
 import targets
 import workloads
@@ -46,6 +47,7 @@ SUBJECTS = (
     figure_cases,
     print_cases,
     live_cases,
+    round_cases,
 )
 CASES = cases.CASES | {name: case for each in SUBJECTS for name, case in each.CASES.items()}
 TARGETS = targets.TARGETS + [target for each in SUBJECTS for target in each.TARGETS]

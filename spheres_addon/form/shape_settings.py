@@ -170,7 +170,7 @@ class GameSettings(Declared):
     in_metres: bool = setting(
         False,
         "Print in Metres",
-        "Its lengths are true ones, so an STL or a 3MF gets them as millimetres. Off, it gets the bare numbers",
+        "Its lengths are true, so an STL or a 3MF gets them as millimetres. Off, it gets the bare numbers",
         affects=Affects.NO_CACHE,
     )
     lightmap: bool = setting(

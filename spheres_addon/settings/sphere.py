@@ -202,7 +202,9 @@ class Sphere(Form, metaclass=_TakesLayers):
     def stored_values(self) -> dict[str, Any]:
         """Return the keywords that make it again, with each value once."""
         own = {name: getattr(self, name) for name in self.own_settings()}
-        return own | ({"applied": self.applied} if self.applied else {}) | self.stack.stored_values()
+        known = {"layers", *self.settings()}  # A type has no names for the layers that it does not take.
+        layered = {name: value for name, value in self.stack.stored_values().items() if name in known}
+        return own | ({"applied": self.applied} if self.applied else {}) | layered
 
     # Files
 

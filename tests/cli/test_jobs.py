@@ -157,6 +157,8 @@ def test_an_output_never_replaces_an_input(tmp_path, capsys):
 def test_levels_have_a_quarter_of_the_faces_and_share_a_material(cls, tmp_path):
     material = "" if cls.type_name == "panorama" else "--material image"
     size = "--resolution 8" if "resolution" in cls.density else ""
+    if not cls.is_round:  # Their counts are rounded up to even ones.
+        size = " ".join(f"--{name} 16" for name in cls.density)
     assert spheres(f"{cls.type_name} {size} {material} --lods 3", tmp_path / "ball.glb") == 0
     gltf, triangles = glb_json(tmp_path / "ball.glb"), np.zeros(3)
     for node in (each for each in gltf["nodes"] if "mesh" in each):

@@ -10,7 +10,7 @@ import numpy as np
 
 from spheres_addon.cli.main import main
 from spheres_addon.files import image_files
-from spheres_addon.settings.presets import PRESETS
+from spheres_addon.settings.presets import BALLS, PRESETS
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -27,7 +27,7 @@ north, east = np.meshgrid(
 directions = np.dstack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
 image_files.write(Path("sky.jpg"), np.uint8(127.5 * (directions + 1)))
 shutil.copytree(ROOT / "examples", "examples", ignore=shutil.ignore_patterns("out"))
-jobs = (f'[[sphere]]\npreset = "{name}"\noutput = "presets/{name}.glb"\n' for name in PRESETS)
+jobs = (f'[[sphere]]\npreset = "{name}"\noutput = "presets/{name}.glb"\n' for name in PRESETS | BALLS)
 Path("presets.toml").write_text("".join(jobs))
 
 commands = [each for each in commands_of("games.md") if "planet.glb" in each or "sky.jpg" in each]

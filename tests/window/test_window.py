@@ -178,7 +178,7 @@ def test_both_panels_hold_their_changes_and_rebuild_asks_first(window):
 
 def test_selecting_a_planet_s_empty_selects_all_of_it(window):
     window.ask("bpy.data.batch_remove(list(bpy.data.objects)); 0")
-    add_from_menu(window, *["Up"] * 5)  # past Procedural, Worlds, Spotted and Adaptive Sphere
+    add_from_menu(window, *["Up"] * 8)  # past the three menus, and the four types after it
     window.do("key alt+a")
     window.ask("bpy.data.objects['Planet'].select_set(True); 0")
     window.expect("len(bpy.context.view_layer.objects.selected)", 25)
@@ -202,7 +202,7 @@ def test_the_export_dialog_writes_a_file_and_adds_no_undo_step(window, tmp_path)
 
 def test_a_list_of_records_is_edited_in_the_redo_panel_and_in_the_sphere_panel(window):
     reach = "round(max(each.co.length for each in bpy.context.view_layer.objects.active.data.vertices), 2)"
-    add_from_menu(window, *["Down"] * 11)
+    add_from_menu(window, *["Down"] * 13)
     window.click("VIEW_3D", "HUD", 14, 12)
     window.click("VIEW_3D", "HUD", 275, 112)  # the list's plus
     window.expect(reach, 1.5)
@@ -314,3 +314,20 @@ def test_the_redo_panel_adds_and_removes_a_layer(window):
     window.expect(layers, ["Terrain"])
     window.click("VIEW_3D", "HUD", 275, 311)
     window.expect(layers, [])
+
+
+def test_a_click_lands_on_a_world_and_one_undo_takes_it_back(window):
+    window.ask("bpy.data.batch_remove(list(bpy.data.objects)); bpy.context.scene.frame_end = 2; 0")
+    window.ask("main = bpy.context.window_manager.windows[0]; view = area('VIEW_3D'); 0")
+    in_view = "with bpy.context.temp_override(window=main, area=view, region=view.regions[-1]): "
+    window.ask(in_view + "bpy.ops.spheres.add_adaptive('EXEC_DEFAULT', True, radius=3, edge_angle=20); 0")
+    x, y = window.ask("r = view.regions[-1]; r.x + r.width // 2, r.y + r.height // 2")
+    window.point_at(x, HEIGHT - y)
+    window.ask(in_view + "bpy.ops.spheres.pick('INVOKE_DEFAULT', True, land=True); 0")
+    window.do("click 1")
+    sizes = "[each.spheres.adaptive.radius > 1e6 for each in bpy.data.objects if each.spheres.type]"
+    window.expect(sizes, [True])
+    assert window.ask("view.spaces[0].clip_end") > 1e6
+    window.undo()
+    window.expect(sizes, [False])
+    assert window.ask("bpy.context.scene.camera is None")

@@ -59,7 +59,7 @@ class UVSphere(SphereWithTolerance):
     solid: bool = setting(
         False,
         "Solid",
-        "Close a part of a sphere with flat faces: level ones at its latitudes, and from its longitudes to the axis",
+        "Close a partial sphere with flat faces: across its latitudes, and from its longitudes to the axis",
         group="Range",
     )
 
