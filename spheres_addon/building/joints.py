@@ -32,7 +32,9 @@ def _sorted_into_kinds(starts: Ints, struts: Ints, angles: Floats) -> tuple[list
         # An open cycle starts after its gap, and any other where it sorts first.
         rows = np.concatenate([~is_open[turned[..., -1:]], codes[turned]], axis=2).reshape(-1, size + 1)
         ranks = np.unique(rows, axis=0, return_inverse=True)[1].reshape(-1, size)
-        _, firsts, numbers, counts = np.unique(ranks.min(axis=1), True, True, True)
+        _, firsts, numbers, counts = np.unique(
+            ranks.min(axis=1), return_index=True, return_inverse=True, return_counts=True
+        )
         kinds[chosen] = len(joints) + numbers
         examples = turned[firsts, ranks[firsts].argmin(axis=1)]
         joints += map(Joint, counts.tolist(), struts[examples], angles[examples])

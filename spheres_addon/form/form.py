@@ -180,6 +180,11 @@ class Form(
         """Return whether its range leaves some of the globe out."""
         return False
 
+    @property
+    def is_solid(self) -> bool:
+        """Return whether any open edges are closed with flat faces."""
+        return False
+
     def parallels_to_close(self) -> Floats | None:
         """Return the latitudes of its rings, if flat faces join its open edges to the axis."""
         return None
@@ -237,7 +242,7 @@ class Form(
 
     def faces_of(self, counts: Counts) -> int:
         wall = counts.triangles if self.triangulate else counts.faces
-        if self.parallels_to_close() is not None:
+        if self.is_solid:
             return wall + counts.open_edges * self.faces_in_quad
         return 2 * wall + counts.open_edges * self.faces_in_quad if self.thickness else wall
 

@@ -142,6 +142,7 @@ class ShellSettings(Declared):
         0.0,
         "Hub Allowance",
         "What a hub takes from each end of a strut, for its cut length",
+        least=0,
         soft=(0, 1),
         kind=Kind.LENGTH,
         shown=lambda values: values.snaps or values.mark_struts,

@@ -28,7 +28,7 @@ from spheres_addon import (
 from spheres_addon.building.inputs import Inputs
 from spheres_addon.building.parts import parts_of
 from spheres_addon.layers.site import Files
-from spheres_addon.outputs.strut_list import strut_list
+from spheres_addon.outputs.dome_lists import dome_text
 
 
 def as_trimesh(surface):
@@ -146,7 +146,7 @@ def test_a_planet_s_chunks_and_base_are_one_solid(settings):
 
 
 def strut_rows(sphere):
-    return list(csv.DictReader(strut_list(sphere, Inputs(sphere)).splitlines()))
+    return list(csv.DictReader(dome_text("struts", Inputs(sphere)).splitlines()))
 
 
 def test_the_3v_sphere_and_its_dome_have_the_builders_struts():

@@ -44,3 +44,8 @@ def test_a_solid_part_is_closed_with_relief(name):
 def test_a_solid_takes_no_thickness():
     with pytest.raises(SphereError, match="thickness"):
         part("wedge", thickness=0.1)
+
+
+def test_a_solid_may_take_its_density_from_a_tolerance():
+    sphere = UVSphere(solid=True, tolerance=0.01, lat_min=0)
+    assert build(sphere).face_count > build(UVSphere(tolerance=0.01, lat_min=0)).face_count

@@ -72,14 +72,13 @@ def _build(
     tiles = _with_tile_uvs(graph, tiles)
     with graph.frame("Part the tiles"):
         centre = graph.on_domain("FACE", graph.unit(graph.position()))
-        centres = graph.value(
-            "GeometryNodeMeshToPoints", {0: tiles, "Position": graph.unit(graph.position())}, mode="FACES"
-        )
+        places: Sockets = {0: tiles, "Position": graph.unit(graph.position())}
+        centres = graph.resized(graph.value("GeometryNodeMeshToPoints", places, mode="FACES"), radius)
         shrunk = graph.unit(graph.scaled(graph.position(), 1 - gap) + graph.scaled(centre, gap))
         tiles = graph.either(
             gap > 0, graph.moved(graph.value("GeometryNodeSplitEdges", {0: tiles}), shrunk), tiles
         )
-    return [finished(graph, tiles, radius, material), graph.resized(centres, radius), outward_rotation(graph)]
+    return [finished(graph, tiles, radius, material), centres, outward_rotation(graph)]
 
 
 def _push(graph: GeometryGraph, resolution: Value) -> Value:

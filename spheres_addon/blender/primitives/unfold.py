@@ -12,14 +12,14 @@ def _build(graph: GeometryGraph, mesh: Value, amount: Value, map_center: Value) 
     with graph.frame("Its radius, and a vertex at each pole"):
         radius = graph.statistic(mesh, "POINT", graph.length(graph.position()), None, "Median")
         up = graph.unit(graph.position())
+        radii, uvs_per_turn = graph.combine(radius, radius, radius), graph.combine(1, 2)
         mesh = graph.either(
             amount > 0,
             with_poles(graph, mesh, graph.separate(up)[2], graph.length(up * (1, 1, 0)) < NEAR),
             mesh,
         )
-    return [
-        unfold(graph, mesh, amount, graph.combine(radius, radius, radius), map_center, graph.combine(1, 2))
-    ]
+    with graph.frame("At 0 it stays whole"):
+        return [unfold(graph, mesh, amount, radii, map_center, uvs_per_turn)]
 
 
 UNFOLD_SPHERE = Group(

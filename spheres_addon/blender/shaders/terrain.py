@@ -62,9 +62,7 @@ def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
     if near:
         slope, tint = slope + near.steepening, tint + near.mottle * 0.5
     place = _with_nature(graph, look, images, SurfacePoint(height, tint, polar, slope, is_tile=look.is_tiled))
-    if look.landforms and place.river is None:  # Its streams are in the mesh alone.
-        place = replace(place, river=graph.math("ADD", 0, 0))
-    place = _sharpened(graph, place) if look.has_fine_mesh else place
+    place = _up_close(graph, look, place)
     with graph.frame("Colours"):
         gentle = replace(place, slope=slope * 0.3) if look.landforms else place  # Its covers bring the rock.
         shown = shade(_OnNodes(graph, look.editable_ramps()), palette, gentle)
@@ -91,6 +89,12 @@ def terrain_nodes(graph: Graph, look: TerrainLook, images: Images) -> Value:
         own["Emission Color"] = graph.mix(shown.sea, (0, 0, 0, 1), shown.color)
         own["Emission Strength"] = palette.glow
     return lit_surface(graph, look, found, own)
+
+
+def _up_close(graph: Graph, look: TerrainLook, place: SurfacePoint) -> SurfacePoint:
+    if look.landforms and place.river is None:  # Its streams are in the mesh alone.
+        place = replace(place, river=graph.math("ADD", 0, 0))
+    return _sharpened(graph, place) if look.has_fine_mesh else place
 
 
 def _with_nature(graph: Graph, look: TerrainLook, images: Images, place: SurfacePoint) -> SurfacePoint:

@@ -183,7 +183,7 @@ def _draw_file_buttons(layout: UILayout, sphere: Sphere) -> None:
         row = layout.row(align=True)
         row.label(text="Export", icon="MOD_WIREFRAME")
         for key in DOME_FILES:
-            row.operator("spheres.export_struts", text=key.title()).content = key.upper()  # type: ignore[attr-defined]
+            row.operator("spheres.export_struts", text=key.title()).content = key.upper()
     if sphere.paths():
         layout.operator("spheres.reload", icon="FILE_CACHE")
 

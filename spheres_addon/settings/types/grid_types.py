@@ -63,6 +63,10 @@ class UVSphere(SphereWithTolerance):
         group="Range",
     )
 
+    @property
+    def is_solid(self) -> bool:
+        return self.solid and not self.thickness
+
     def parallels_to_close(self) -> Floats | None:
         if not (self.solid and self.is_partial):
             return None

@@ -110,7 +110,10 @@ def _level_dome(
     orientation: str, spacing: str, resolution: int, skew: int, base: float, step: float
 ) -> tuple[Surface, float]:
     if resolution + skew > _MOST_LEVELLED:
-        raise SphereError(f"base_fit LEVEL is for a resolution of at most {_MOST_LEVELLED}: use SNAP or CUT")
+        raise SphereError(
+            f"base_fit LEVEL takes a resolution and a skew of at most {_MOST_LEVELLED} together, "
+            f"not {resolution + skew}: use SNAP or CUT"
+        )
     sphere = _icosphere(orientation, spacing, resolution, skew)
     if (found := levelled(sphere, solids.icosahedron(orientation), 2 * base - 1, step)) is None:
         raise SphereError(f"base_fit LEVEL can level no ring near base {base:g}: try one nearer 0.5, or SNAP")

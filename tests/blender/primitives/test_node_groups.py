@@ -149,7 +149,7 @@ def test_linked_inputs_below_their_range_still_give_a_closed_mesh(group):
 
 
 def test_no_input_passes_the_face_limit():
-    most = {name: group.inputs[1].range[1] for name, group in SPHERE_GROUPS.items()}
+    most = {name: group.inputs[1].range[1] for name, group in SPHERE_GROUPS.items() if group.inputs[1].range}
     for name, faces in ("icosphere", 20), ("octasphere", 8), ("cube_sphere", 6), ("goldberg", 10):
         assert faces * most[name] ** 2 <= FACE_LIMIT
 

@@ -167,7 +167,7 @@ def test_a_rebuild_for_each_of_another_mixture_s_values_gives_what_adding_gives(
 @each_type
 def test_stl_holds_every_part_but_the_sky(cls, mixtures, tmp_path, monkeypatch):
     monkeypatch.setattr(union, "HAS_MANIFOLD_SOLVER", False)  # fusing would remove the buried vertices
-    sphere = replace(mixtures[cls][-1], embed_overlays=True)
+    sphere = replace(mixtures[cls][-1], embed_overlays=True, in_metres=False)
     objects = export(sphere, tmp_path / "a.stl")
     points = trimesh.load(tmp_path / "a.stl", process=False).vertices
     for key in objects.keys() - {"Clouds", "Atmosphere", "Rings"}:

@@ -1,5 +1,6 @@
 """These operators export a sphere and its struts."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -90,14 +91,18 @@ class SPHERES_OT_export_struts(RefusingOperator):
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         own, key = self.properties, self.properties.content.lower()
-        own.filepath = str(Path(own.filepath).parent / f"{key}{DOME_FILES[key].ending}")
+        # The last name is kept, but not so that one list is offered in the place of another.
+        last = Path(own.filepath)
+        stem = re.sub(f"_?({'|'.join(DOME_FILES)})$", "", last.stem)
+        own.filepath = str(last.parent / f"{stem}{'_' * bool(stem)}{key}{DOME_FILES[key].ending}")
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
         root, path = stored.active_root(context), resolved(self.properties.filepath)
         sphere, record = stored.as_built(root), stored.record_of(root)
-        if path.suffix.lower() != DOME_FILES[key := self.properties.content.lower()].ending:
+        key = self.properties.content.lower()
+        if path.suffix.lower() != DOME_FILES[key].ending:
             raise SphereError(f"{key} {str(path)!r} must end in {DOME_FILES[key].ending}")
         check_outputs(root, [path])
         write_text(path, dome_text(key, inputs_for(sphere)))
