@@ -15,7 +15,7 @@ from .fields.ground.climate import BIOMES
 from .fields.ground.height_map import HeightGrid
 from .fields.ground.relief import Relief
 from .fields.ground.relief_stack import all_sea
-from .fields.spacing import least_of
+from .fields.spacing import uniform_steps
 from .form.declaration import Setting
 from .layers.ground.height_map import GIVEN_ARRAY
 from .layers.ground.stamps import Stamp
@@ -152,7 +152,7 @@ def preset(name: str, **settings: Any) -> Sphere:
 
 def _relief(sphere: Sphere, heights: "ArrayLike | None", spacing: float) -> Relief | None:
     step = radians(_SPACING.checked(spacing))
-    steps = (max(step, FINEST_STEP),) * 2 if step else least_of(sphere.relief_steps())
+    steps = (max(step, FINEST_STEP),) * 2 if step else uniform_steps(sphere.relief_steps())
     return replace(_inputs(sphere, heights), steps=steps).relief
 
 

@@ -17,7 +17,7 @@ def core_of(sphere: Sphere, bounds: Bounds) -> Sphere:
     else:  # a tile is flat, so its middle lies below its corners, by an angle of about one step
         radius = bounds.low * cos(min(1.1 * max(sphere.steps()), 1)) - _SAG
     radius = max(radius, _SAG)
-    base = min(max(sphere.base_level / radius + 1, 0) / 2, 0.99) if sphere.base else 0
+    base = sphere.base_of_ball(radius) if sphere.base else 0
     return Icosphere(
         radius=sphere.radius * radius,
         resolution=CORE_RESOLUTION,

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..fields.field import HEIGHT, Values, evaluate, sample
 from ..fields.ground.climate import RAIN, SEA_LEVEL_TEMPERATURE
-from ..fields.ground.landforms.landform import COVERS
+from ..fields.ground.landforms.landform import COVER_CHANNELS
 from ..fields.ground.relief import Relief
 from ..fields.ground.rivers import WATER
 from ..form.conditions import has_covers
@@ -64,7 +64,7 @@ def _covers(sphere: Sphere, relief: Relief, values: Values, points: Floats) -> d
         ).woods
 
     grown = in_blocks(len(points), woods) if palette_of(sphere).has_plants else np.zeros(len(points))
-    covers = np.stack([*(values[name] for name in COVERS), grown], axis=1, dtype=np.float32)
+    covers = np.stack([*(values[name] for name in COVER_CHANNELS), grown], axis=1, dtype=np.float32)
     return {
         Attribute(COVER_ATTRIBUTE, "POINT", "FLOAT_COLOR"): covers,
         Attribute(RIVER_ATTRIBUTE, "POINT", "FLOAT"): values[WATER].astype(np.float32),

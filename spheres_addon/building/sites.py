@@ -144,7 +144,7 @@ class LayerSite(Site):
         else:  # the middles of its faces must clear the ground too
             radius = (bounds.high + height) / cos(pi / 2 / rings) ** 2
         if sphere.base:
-            settings |= {"base": min(max(sphere.base_level / radius + 1, 0) / 2, 0.99), "cap": False}
+            settings |= {"base": sphere.base_of_ball(radius), "cap": False}
         return UVSphere(
             radius=sphere.radius * radius,
             segments=2 * rings,

@@ -60,5 +60,7 @@ def struts_of(sphere: Sphere, inputs: BodyInputs) -> Struts:
     sizes = lengths(b - a)
     kinds, ways = kinds_of(sizes, TOLERANCE * sphere.radius), (b - a) / sizes[:, None]
     bends = sum(np.arcsin(np.abs(dot(ways, unit_or_up(each))).clip(0, 1)) for each in (a, b))
-    means = (np.bincount(kinds, each) / np.bincount(kinds) for each in (sizes, np.degrees(bends) / 2))
-    return Struts(frame, kinds, next(means), next(means), sphere.hub_allowance)
+    mean_lengths, end_angles = (
+        np.bincount(kinds, each) / np.bincount(kinds) for each in (sizes, np.degrees(bends) / 2)
+    )
+    return Struts(frame, kinds, mean_lengths, end_angles, sphere.hub_allowance)

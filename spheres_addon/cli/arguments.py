@@ -16,7 +16,7 @@ from ..settings.short_names import SHORT_NAMES
 from ..settings.sphere import Sphere
 from ..settings.types.catalogue import SPHERE_TYPES, check_not_foreign, sphere_type
 from .flags import Parser, add_setting, layer_from_words
-from .help import WORLDS, help_for
+from .help import PRESET_NAMES, help_for
 from .job import Job, Outputs, keys_of
 from .job_file import read_jobs
 from .plan import PROCESSES, Plan, file_plan, single_plan
@@ -65,7 +65,7 @@ def _jobs_parser() -> Parser:
         "       spheres --jobs FILE.toml [--only NAME]\n"
         "       spheres convert PICTURE OUTPUT --from PROJECTION --to PROJECTION",
         f"Writes spheres to files. `spheres TYPE --help` shows a type's settings.\n\ntypes:\n{types}"
-        f"\n\npresets:\n  {WORLDS}",
+        f"\n\npresets:\n  {PRESET_NAMES}",
         "example:\n  spheres icosphere --resolution 16 --output ball.glb\n\n"
         f"formats: {' '.join(FORMATS)}\n"
         "exit status: 0 done, 2 bad input with nothing written, 1 any other failure",

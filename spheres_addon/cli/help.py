@@ -13,7 +13,7 @@ from .flags import as_flag, meaning_of, placeholder
 from .job import Outputs
 from .plan import PROCESSES
 
-WORLDS = ", ".join(name.replace("_", "-") for name in PRESETS | BALLS)
+PRESET_NAMES = ", ".join(name.replace("_", "-") for name in PRESETS | BALLS)
 
 _WIDTH, _INDENT = 100, 26
 _COMMON_OUTPUTS = "output", "preview", "lods"
@@ -43,7 +43,7 @@ def _first_screen(cls: type[Sphere], shape: list[Setting], sections: list[str]) 
             f"usage: spheres {cls.type_name} [settings] --output FILE\n{cls.__doc__}\n",
             *map(_flag_row, [*shape, *(Outputs.settings()[name] for name in _COMMON_OUTPUTS)]),
             _row("--name NAME", "The object's name (default: the output's stem)"),
-            _row("--preset NAME", f"One to start from: {WORLDS}"),
+            _row("--preset NAME", f"One to start from: {PRESET_NAMES}"),
             _row("--layer KIND KEY=VALUE", "Adds a layer, and may be repeated"),
             "",
             _row("--help TOPIC", f"The other settings: {', '.join(sections)}, all"),

@@ -69,6 +69,6 @@ def spacing_at(steps: Steps, points: Points) -> Floats:
     return steps.at(points) if isinstance(steps, VaryingSteps) else np.full(points.shape[1], min(steps))
 
 
-def least_of(steps: Sequence[float]) -> Steps:
+def uniform_steps(steps: Sequence[float]) -> Steps:
     """Return steps that are as fine everywhere as these are anywhere."""
     return steps[0], steps[1]

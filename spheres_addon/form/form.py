@@ -274,6 +274,10 @@ class Form(
         """Return the height of its base on the bare shape."""
         return 2 * self.base - 1
 
+    def base_of_ball(self, radius: float) -> float:
+        """Return the `base` that cuts a ball of this many radii at the same height."""
+        return min(max(self.base_level / radius + 1, 0) / 2, 0.99)
+
     @property
     def base_z(self) -> float:
         """Return the height of its base, as Blender stores it."""

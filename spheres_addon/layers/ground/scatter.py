@@ -16,7 +16,7 @@ from ...fields.ground.relief import Relief
 from ...fields.ground.rivers import WATER
 from ...fields.ground.strewing import Strewn, expected_count, strewn
 from ...fields.noise import SeededRandom, smoothstep
-from ...fields.spacing import least_of
+from ...fields.spacing import uniform_steps
 from ...form import choices
 from ...form.conditions import shows_terrain
 from ...form.declaration import Affects, Kind, setting
@@ -223,7 +223,7 @@ class Scatter(Seeded):
             away = lengths(up - directions(*np.array(self.clearing_at)[:, None])) * form.radius
             chance = smoothstep(away, self.clearing, 1.6 * self.clearing)
         if ground.relief and len(up):
-            relief = replace(ground.relief.at_rest or ground.relief, steps=least_of(ground.relief.steps))
+            relief = replace(ground.relief.at_rest or ground.relief, steps=uniform_steps(ground.relief.steps))
             values = sample(relief.sampler, form.raised_at()(up))
             chance *= _is_free(values, size) * (
                 (np.minimum(relief.to_palette(values[HEIGHT]), ground.relief.to_palette(values[HEIGHT])) > 0)

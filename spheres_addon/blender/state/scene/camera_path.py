@@ -11,7 +11,7 @@ from ....errors import SphereError
 from ....fields.field import FINEST_STEP
 from ....fields.ground.relief import Relief
 from ....fields.noise import smoothstep
-from ....fields.spacing import least_of
+from ....fields.spacing import uniform_steps
 from ....form.dials import RELIEF_AMOUNT, SEA_LEVEL, Dial
 from ....mesh.arrays import Floats, lengths
 from ....projection.coordinates import directions, lat_lon
@@ -78,7 +78,7 @@ def _value_of(dial: Dial, root: Any) -> float:
 
 def true_relief(sphere: AdaptiveSphere) -> Relief | None:
     """Return the relief with all its detail, however far from the viewpoints."""
-    return replace(inputs_for(sphere), steps=least_of(sphere.relief_steps())).relief
+    return replace(inputs_for(sphere), steps=uniform_steps(sphere.relief_steps())).relief
 
 
 def _ground_radii(sphere: AdaptiveSphere, up: Floats, dials: list[tuple[float, float]]) -> Floats:

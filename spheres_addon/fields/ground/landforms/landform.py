@@ -17,7 +17,7 @@ from ...spacing import spacing_at
 from ..rivers import WATER, Rivers, lakes_of
 
 # These channels say what covers the ground, from 0 to 1.
-DAMP, SAND, STONY = COVERS = "damp", "sand", "stony"
+DAMP, SAND, STONY = COVER_CHANNELS = "damp", "sand", "stony"
 BANK = "bank"  # the radians to the nearest stream's water, and negative in it
 FAR = 1.0  # from any bank
 
@@ -51,7 +51,7 @@ class Landform(Field):
 
     @property
     def bounds(self) -> Mapping[str, Bounds]:
-        shares = dict.fromkeys((*COVERS, WATER), Bounds(0.0, 1.0))
+        shares = dict.fromkeys((*COVER_CHANNELS, WATER), Bounds(0.0, 1.0))
         return {**self.source.bounds, **shares, BANK: Bounds(-FAR, FAR)}
 
     @property
@@ -69,7 +69,7 @@ class Landform(Field):
         def values(directions: Floats) -> Values:
             points = directions.T.astype(float, order="C")
             found, none = shaper(Samples(points, spacing_at(steps, points))), np.zeros(len(directions))
-            absent = dict.fromkeys((*COVERS, WATER), none) | {BANK: none + FAR}
+            absent = dict.fromkeys((*COVER_CHANNELS, WATER), none) | {BANK: none + FAR}
             if lakes:
                 found[WATER] = np.maximum(found.get(WATER, none), lakes(points))
             return absent | found | {HEIGHT: np.clip(found[HEIGHT], *limits)}
