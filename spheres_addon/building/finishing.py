@@ -18,13 +18,13 @@ from ..frozen import frozen
 from ..looks.bodies.pattern import PATTERN_ATTRIBUTE
 from ..mesh.arrays import Floats, Ints, as_float32
 from ..mesh.cage import fitted_cage
-from ..mesh.shell import with_rims, with_sharp_rims
+from ..mesh.closing.shell import with_rims, with_sharp_rims
+from ..mesh.closing.walls import eroded
+from ..mesh.closing.wedges import closed_to_axis
 from ..mesh.skirts import with_skirt
 from ..mesh.surface import Attribute, Surface, empty_surface, hinted
 from ..mesh.topology import border_vertices, joined
 from ..mesh.triangulation import triangulated
-from ..mesh.walls import eroded
-from ..mesh.wedges import closed_to_axis
 from ..part import Geometry, digest_of
 from ..projection.charts import CHARTS, chart_layout
 from ..projection.coordinates import cos_sin, lat_lon

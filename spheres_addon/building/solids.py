@@ -7,11 +7,11 @@ import numpy as np
 from ..errors import SphereError, warn
 from ..fields.ground.relief import Relief
 from ..mesh.arrays import Bools, Floats, Ints, lengths, matching
+from ..mesh.closing.shell import both_walls
+from ..mesh.closing.walls import eroded, thinnest
 from ..mesh.cutting import Plane, capped, cut
-from ..mesh.shell import both_walls
 from ..mesh.snapping import snapped, with_ring_in_plane
 from ..mesh.surface import Surface, hinted
-from ..mesh.walls import eroded, thinnest
 from ..settings.sphere import Sphere
 from .shading import wall_of
 

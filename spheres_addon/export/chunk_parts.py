@@ -15,9 +15,9 @@ from ..looks.flooding import with_flood
 from ..looks.look import Look
 from ..looks.map_names import COLOR_MAP
 from ..looks.mapping import by_direction
-from ..looks.painted import PaintedLook
-from ..looks.painting import as_bytes, corners_of, paint_canvas
-from ..looks.texture_painting import TextureSources
+from ..looks.maps.painted import PaintedLook
+from ..looks.maps.painting import as_bytes, corners_of, paint_canvas
+from ..looks.maps.texture_painting import TextureSources
 from ..mesh.arrays import Floats, as_float32, gather, normalised
 from ..mesh.measures import shading_normals
 from ..mesh.surface import Surface

@@ -9,8 +9,8 @@ import numpy as np
 from ..errors import warn
 from ..looks.look import Look
 from ..looks.map_names import COLOR_MAP, GLOW_MAP, NIGHT_MAP, NORMAL_MAP, ROUGHNESS_MAP
-from ..looks.painted import PaintedLook
-from ..looks.painting import as_bytes
+from ..looks.maps.painted import PaintedLook
+from ..looks.maps.painting import as_bytes
 from ..mesh.surface import Surface
 from ..outputs import formats
 from ..settings.sphere import Sphere

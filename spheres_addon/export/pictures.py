@@ -22,7 +22,7 @@ from ..layers.site import Files
 from ..looks.bodies.baked import BakedLook
 from ..looks.look import Look
 from ..looks.map_names import COLOR_MAP, GLOW_MAP, NIGHT_MAP, NORMAL_MAP, ROUGHNESS_MAP, SRGB_MAPS, Maps
-from ..looks.painting import canvas_of, paint_canvas
+from ..looks.maps.painting import canvas_of, paint_canvas
 from ..looks.textures import Textures
 from ..mesh.arrays import Array, Floats
 from ..outputs.formats import GLTF, Format, map_width

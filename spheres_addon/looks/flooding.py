@@ -10,7 +10,7 @@ from ..form.dials import SEA_LEVEL
 from ..mesh.arrays import Floats
 from .look import Look
 from .map_names import COLOR_MAP
-from .painting import Painter, PaintSources
+from .maps.painting import Painter, PaintSources
 from .ramps import Stops
 
 SHORE = 0.002  # of height: the width of the new coast's blur

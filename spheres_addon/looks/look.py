@@ -16,11 +16,11 @@ from ..frozen import frozen
 from ..mesh.arrays import Array, Floats
 from .map_names import ALL_MAPS, COLOR_MAP, GLOW_MAP, NIGHT_MAP, Maps
 from .mapping import ImageMapping
-from .painting import USUAL_STEP, Painter, PaintSources, canvas_of, paint_canvas, texel_step, width_for
+from .maps.painting import USUAL_STEP, Painter, PaintSources, canvas_of, paint_canvas, texel_step, width_for
+from .maps.texture_painting import TextureSources
 from .palettes import Palette
 from .ramps import Stops
 from .space import SphereSpace, magnification_of
-from .texture_painting import TextureSources
 from .textures import Textures
 
 Color = tuple[float, float, float]

@@ -15,7 +15,7 @@ from ..files.image_sets import FACE, files_of
 from ..form import choices
 from ..form.declaration import Declared, always, declare, setting
 from ..frozen import frozen
-from ..looks.normal_maps import check_normal_map, normal_colors
+from ..looks.maps.normal_maps import check_normal_map, normal_colors
 from ..mesh.arrays import Array, Floats
 from ..projection.charts import columns_and_rows
 from ..projection.image_layouts import Projection, projection_named

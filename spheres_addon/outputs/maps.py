@@ -15,7 +15,7 @@ from ..form.dials import DATA_STEP
 from ..layers.site import Files
 from ..looks.look import Look
 from ..looks.map_names import SRGB_MAPS, Maps
-from ..looks.painting import PaintSources
+from ..looks.maps.painting import PaintSources
 from ..mesh.surface import Surface
 from ..settings.sphere import Sphere
 from .levels import levels_of

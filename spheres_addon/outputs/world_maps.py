@@ -26,9 +26,9 @@ from ..looks.flooding import with_flood
 from ..looks.look import Color, Look
 from ..looks.map_names import COLOR_MAP, NIGHT_MAP, NORMAL_MAP, ROUGHNESS_MAP
 from ..looks.mapping import by_direction
-from ..looks.painting import RELIEF_TILT
+from ..looks.maps.painting import RELIEF_TILT
+from ..looks.maps.texture_painting import TextureSources
 from ..looks.ramps import Stops
-from ..looks.texture_painting import TextureSources
 from ..mesh.arrays import Array, Floats, dot, normalised
 from ..parallel import BLOCK, each_block
 from ..part import Part

@@ -10,7 +10,7 @@ from spheres_addon.building.finishing import BodyInputs, finished
 from spheres_addon.fields.ground.height_map import HeightGrid, HeightMap
 from spheres_addon.fields.ground.relief import Relief
 from spheres_addon.mesh import surface as table
-from spheres_addon.mesh.shell import both_walls, with_rims
+from spheres_addon.mesh.closing.shell import both_walls, with_rims
 from spheres_addon.mesh.surface import attributes_of
 from spheres_addon.mesh.topology import joined, reversed_faces, transformed
 from spheres_addon.mesh.triangulation import triangulated

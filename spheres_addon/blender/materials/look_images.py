@@ -15,8 +15,8 @@ from ...looks import recipes
 from ...looks.bodies.baked import BakedLook
 from ...looks.look import GeneratedImage, Look
 from ...looks.map_names import SRGB_MAPS
+from ...looks.maps.normal_maps import as_lat_lon_colors, check_normal_map
 from ...looks.nature_maps import MADE_FROM, drawn
-from ...looks.normal_maps import as_lat_lon_colors, check_normal_map
 from ...looks.textures import Textures
 from ...mesh.arrays import Array
 from ...outputs.maps import images_of, paint_maps, read_map

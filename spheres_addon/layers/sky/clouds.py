@@ -21,7 +21,7 @@ from ...looks import recipes
 from ...looks.look import FormatSupport, GeneratedImage, Look, PlainMaterial
 from ...looks.map_names import COLOR_MAP
 from ...looks.mapping import ImageMapping
-from ...looks.painting import Painter, PaintSources, as_bytes
+from ...looks.maps.painting import Painter, PaintSources, as_bytes
 from ...looks.space import SphereSpace
 from ...looks.textures import Textures
 from ...mesh.arrays import Array, Floats

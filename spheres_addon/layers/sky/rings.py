@@ -16,7 +16,7 @@ from ...frozen import frozen
 from ...looks import recipes
 from ...looks.look import FormatSupport, GeneratedImage, Look, PlainMaterial
 from ...looks.map_names import COLOR_MAP, Maps
-from ...looks.painting import PaintSources
+from ...looks.maps.painting import PaintSources
 from ...looks.textures import Textures
 from ...mesh.arrays import Array
 from ...mesh.grids import quad_grid

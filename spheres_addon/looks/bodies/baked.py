@@ -16,9 +16,9 @@ from ..flooding import with_flood
 from ..look import FormatSupport, GeneratedImage, Look, PlainMaterial
 from ..map_names import ALL_MAPS, COLOR_MAP, NORMAL_MAP, SRGB_MAPS, Maps
 from ..mapping import ImageMapping
-from ..painting import RELIEF_TILT, Painter, PaintSources, as_bytes, canvas_of, paint_canvas, texel_step
+from ..maps.painting import RELIEF_TILT, Painter, PaintSources, as_bytes, canvas_of, paint_canvas, texel_step
+from ..maps.texture_painting import TextureSources
 from ..ramps import Stops
-from ..texture_painting import TextureSources
 from ..textures import Textures
 from .image import ImageLook
 

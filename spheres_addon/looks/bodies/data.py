@@ -15,8 +15,8 @@ from ..colormaps import colors_of
 from ..look import FormatSupport, Look, PlainMaterial
 from ..map_names import COLOR_MAP
 from ..mapping import by_direction
-from ..painting import Painter, PaintSources
-from ..texture_painting import TextureSources
+from ..maps.painting import Painter, PaintSources
+from ..maps.texture_painting import TextureSources
 from ..textures import Textures
 from .image import ImageLook
 from .terrain import TerrainLook

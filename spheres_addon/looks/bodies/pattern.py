@@ -17,7 +17,7 @@ from .. import recipes
 from ..look import FormatSupport, GeneratedImage, Look, PlainMaterial
 from ..map_names import COLOR_MAP, NORMAL_MAP, ROUGHNESS_MAP
 from ..mapping import ImageMapping
-from ..painting import Painter, PaintSources, as_bytes
+from ..maps.painting import Painter, PaintSources, as_bytes
 from ..ramps import stops
 from ..space import magnification_of
 

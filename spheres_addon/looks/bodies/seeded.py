@@ -16,7 +16,7 @@ from .. import recipes
 from ..look import Color, GeneratedImage, Look
 from ..map_names import COLOR_MAP
 from ..mapping import ImageMapping
-from ..painting import Painter, PaintSources
+from ..maps.painting import Painter, PaintSources
 from ..space import SphereSpace
 
 FIELD_MAP = "field_map"

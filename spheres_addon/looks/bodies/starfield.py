@@ -19,7 +19,7 @@ from ...projection.pixels import encoded
 from .. import recipes
 from ..look import GeneratedImage, PlainMaterial
 from ..map_names import COLOR_MAP
-from ..painting import Painter, PaintSources
+from ..maps.painting import Painter, PaintSources
 from .seeded import SeededLook
 
 CUBE_STRIP = projection_named("CUBE_STRIP")

@@ -19,8 +19,8 @@ from ...mesh.arrays import Floats, lengths, normalised
 from ..look import FormatSupport, Look, PlainMaterial
 from ..map_names import COLOR_MAP, GLOW_MAP, ROUGHNESS_MAP
 from ..mapping import ImageMapping
+from ..maps.painting import RELIEF_TILT, Painter, PaintSources
 from ..nature_maps import CLIMATE_MAP, MADE_FROM, RIVER_MAP, Weather
-from ..painting import RELIEF_TILT, Painter, PaintSources
 from ..palettes import Palette, palette_of
 from ..ramps import Stops
 from ..space import SphereSpace

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..errors import SphereError
-from ..fields.images import ImageField, lat_lon_image
-from ..mesh.arrays import Array, Floats, normalised
-from ..projection.image_layouts import projection_named
-from ..projection.pixels import encoded, pixel_middles
+from ...errors import SphereError
+from ...fields.images import ImageField, lat_lon_image
+from ...mesh.arrays import Array, Floats, normalised
+from ...projection.image_layouts import projection_named
+from ...projection.pixels import encoded, pixel_middles
 
 
 def check_normal_map(pixels: Array, what: str) -> None:

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Array, as_float32, as_items, cross, gather, normalised, with_zeros
-from .surface import Change, Loops, Surface, remapped
-from .topology import joined, next_corners, reversed_faces
+from ..arrays import Array, as_float32, as_items, cross, gather, normalised, with_zeros
+from ..surface import Change, Loops, Surface, remapped
+from ..topology import joined, next_corners, reversed_faces
 
 
 def both_walls(outer: Surface, inner: Surface) -> Surface:

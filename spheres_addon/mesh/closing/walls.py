@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, blocks, cross, dot, gather, lengths, runs
-from .measures import face_normals_at_corners
-from .surface import Loops, Surface, faces_of
+from ..arrays import Bools, Floats, Ints, blocks, cross, dot, gather, lengths, runs
+from ..measures import face_normals_at_corners
+from ..surface import Loops, Surface, faces_of
 
 _MEASURED_VERTICES = 3000  # those where the wall seems thinnest
 

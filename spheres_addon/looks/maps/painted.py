@@ -2,9 +2,9 @@
 
 from dataclasses import field
 
-from ..frozen import frozen
-from .look import FormatSupport, Look, PlainMaterial
-from .map_names import ALL_MAPS, Maps
+from ...frozen import frozen
+from ..look import FormatSupport, Look, PlainMaterial
+from ..map_names import ALL_MAPS, Maps
 from .painting import PaintSources
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Array, Floats, Ints, as_float32, gather, normalised, starts_of, with_zeros
-from .measures import area_vectors
+from ..arrays import Array, Floats, Ints, as_float32, gather, normalised, starts_of, with_zeros
+from ..measures import area_vectors
+from ..surface import Change, Loops, Surface, remapped
+from ..topology import edge_keys, find_edges, open_sides
 from .shell import ready_for_flat_faces
-from .surface import Change, Loops, Surface, remapped
-from .topology import edge_keys, find_edges, open_sides
 
 
 def closed_to_axis(wall: Surface, levels: Ints, heights: Floats) -> Surface:

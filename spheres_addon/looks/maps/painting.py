@@ -11,21 +11,21 @@ from typing import Any
 
 import numpy as np
 
-from ..fields.field import Field
-from ..fields.ground.relief import Relief
-from ..files.image_files import ImageData
-from ..form.conditions import has_lat_lon_uvs
-from ..form.form import Form
-from ..frozen import frozen
-from ..mesh.arrays import Array, Floats, cross, dot, gather, lengths, normalised
-from ..mesh.measures import shading_normals
-from ..mesh.surface import Surface
-from ..mesh.triangulation import triangulated
-from ..parallel import BLOCK, in_blocks
-from ..projection.canvas import Canvas
-from ..projection.image_layouts import ASPECTS
-from ..projection.pixels import encoded
-from .map_names import NORMAL_MAP, SRGB_MAPS, Maps
+from ...fields.field import Field
+from ...fields.ground.relief import Relief
+from ...files.image_files import ImageData
+from ...form.conditions import has_lat_lon_uvs
+from ...form.form import Form
+from ...frozen import frozen
+from ...mesh.arrays import Array, Floats, cross, dot, gather, lengths, normalised
+from ...mesh.measures import shading_normals
+from ...mesh.surface import Surface
+from ...mesh.triangulation import triangulated
+from ...parallel import BLOCK, in_blocks
+from ...projection.canvas import Canvas
+from ...projection.image_layouts import ASPECTS
+from ...projection.pixels import encoded
+from ..map_names import NORMAL_MAP, SRGB_MAPS, Maps
 
 # A painter takes directions, and gives each of its maps as (n, channels). Colours are linear. It gives
 # NORMAL_MAP and RELIEF_TILT as tilts: the wanted normal, scaled to be 1 high, less the upward one.

@@ -4,19 +4,19 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..fields.field import slopes
-from ..fields.images import ImageField, in_object_space
-from ..files.image_files import ImageData
-from ..form.form import Form
-from ..form.material_settings import COLOR_SETTINGS
-from ..mesh.arrays import Array, Floats, dot
-from ..projection.image_layouts import Projection
-from ..projection.map_images import even_slopes, lat_lon_slopes, tilted_normals
-from ..projection.pixels import decoded, grey, has_alpha, resized, with_alpha
-from .map_names import NIGHT_MAP, NORMAL_MAP, ROUGHNESS_MAP, Maps
+from ...fields.field import slopes
+from ...fields.images import ImageField, in_object_space
+from ...files.image_files import ImageData
+from ...form.form import Form
+from ...form.material_settings import COLOR_SETTINGS
+from ...mesh.arrays import Array, Floats, dot
+from ...projection.image_layouts import Projection
+from ...projection.map_images import even_slopes, lat_lon_slopes, tilted_normals
+from ...projection.pixels import decoded, grey, has_alpha, resized, with_alpha
+from ..map_names import NIGHT_MAP, NORMAL_MAP, ROUGHNESS_MAP, Maps
+from ..textures import Textures
 from .normal_maps import check_normal_map
 from .painting import Painter
-from .textures import Textures
 
 _ROUGHNESS_SETTINGS = {"roughness_map", "specular_map"}
 

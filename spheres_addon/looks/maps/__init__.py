@@ -1,0 +1,1 @@
+"""These modules paint a look into maps, for bakes and exports."""
